@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(spvflow VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "MLIR's SPIR-V dialect to SPIR-V binaries and back, checked")
+
+option(SPVFLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SPVFLOW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(SPVFLOW_WERROR "Treat warnings as errors" OFF)
+option(SPVFLOW_SANITIZE "Build with ASan and UBSan" OFF)
+set(SPVFLOW_DEPS_DIR "" CACHE PATH
+  "Folder of conda-forge packages made by scripts/setup; empty to use none")
+set(SPVFLOW_SHARED_DIR "" CACHE PATH
+  "Folder with the corpus/ and triton/ test inputs; empty to skip their tests")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(spvflow/binary)
+add_subdirectory(spvflow/cfg)
+
+add_subdirectory(tools)
+
+if(SPVFLOW_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

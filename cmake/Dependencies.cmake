@@ -1,0 +1,34 @@
+# Finds MLIR, SPIRV-Tools and SPIRV-Headers.
+
+if(NOT MLIR_FOUND)
+  find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+endif()
+
+set(_spirv_hints "")
+if(SPVFLOW_DEPS_DIR)
+  set(_spirv_hints HINTS "${SPVFLOW_DEPS_DIR}/spirv")
+endif()
+find_package(SPIRV-Headers REQUIRED CONFIG ${_spirv_hints})
+find_package(SPIRV-Tools REQUIRED CONFIG ${_spirv_hints})
+if(TARGET SPIRV-Tools-static)
+  set(SPVFLOW_SPIRV_TOOLS SPIRV-Tools-static)
+else()
+  set(SPVFLOW_SPIRV_TOOLS SPIRV-Tools)
+endif()
+get_target_property(SPVFLOW_SPIRV_INCLUDE_DIR SPIRV-Headers::SPIRV-Headers
+  INTERFACE_INCLUDE_DIRECTORIES)
+
+# Loading libLLVM.so takes ten times as long as translating a small module, so
+# our own programs link LLVMSupport statically. A project that embeds spvflow
+# keeps its targets as they are, and spvflow links as that project does.
+if(PROJECT_IS_TOP_LEVEL)
+  foreach(_target IN LISTS MLIR_EXPORTED_TARGETS)
+    get_target_property(_libraries ${_target} INTERFACE_LINK_LIBRARIES)
+    if(_libraries)
+      list(TRANSFORM _libraries REPLACE "^LLVM$" "LLVMSupport")
+      set_property(TARGET ${_target}
+        PROPERTY INTERFACE_LINK_LIBRARIES ${_libraries})
+    endif()
+  endforeach()
+  set_property(TARGET LLVMSupport PROPERTY INTERFACE_LINK_LIBRARIES LLVMDemangle)
+endif()

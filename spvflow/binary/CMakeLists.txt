@@ -1,0 +1,15 @@
+spvflow_add_generator(spvflow-grammar-gen SOURCES GrammarGen.cpp LINK LLVMSupport)
+
+set(grammars "${SPVFLOW_SPIRV_INCLUDE_DIR}/spirv/unified1")
+set(inputs
+  "${grammars}/spirv.core.grammar.json"
+  "${CMAKE_CURRENT_SOURCE_DIR}/GrammarSupplement.json"
+  "${grammars}/extinst.glsl.std.450.grammar.json"
+  "${grammars}/extinst.opencl.std.100.grammar.json")
+add_custom_command(OUTPUT Grammar.inc
+  COMMAND spvflow-grammar-gen ${inputs} Grammar.inc
+  DEPENDS spvflow-grammar-gen ${inputs})
+
+spvflow_add_room(binary PCH llvm
+  SOURCES Grammar.cpp Grammar.inc Module.cpp Operands.cpp Words.cpp
+  LINK LLVMSupport)

@@ -1,0 +1,48 @@
+//===- Operands.h - Splits an instruction into its operands -----*- C++ -*-===//
+
+#ifndef SPVFLOW_BINARY_OPERANDS_H
+#define SPVFLOW_BINARY_OPERANDS_H
+
+#include "spvflow/binary/Grammar.h"
+#include "spvflow/binary/Words.h"
+
+namespace spvflow::binary {
+
+struct Operand {
+  /// Never one of the pairs.
+  OperandClass operandClass;
+  uint8_t enumIndex;
+  /// Where it starts, counting the instruction's first word as 0.
+  uint16_t offset;
+  uint16_t wordCount;
+
+  const EnumKind &enumKind() const {
+    return OperandSpec{operandClass, Quantifier::One, enumIndex}.enumKind();
+  }
+};
+
+/// What the layout of two instructions depends on.
+struct OperandContext {
+  /// For OpSwitch: the words in one case literal.
+  unsigned caseWords = 1;
+  /// For OpExtInst: its set.
+  ExtSet extSet = ExtSet::Other;
+};
+
+/// Replaces `operands` by those of `instruction`, result type and result
+/// included. Returns null, or what is wrong with the instruction.
+///
+/// Words that the grammar cannot explain come back as literals in two places:
+/// after an enumerant that it lacks, and in the DebugInfo sets.
+[[nodiscard]] const char *
+decodeOperands(llvm::ArrayRef<uint32_t> instruction, OperandContext context,
+               llvm::SmallVectorImpl<Operand> &operands);
+
+/// Whether the instruction is OpExtInst or OpExtInstWithForwardRefsKHR.
+constexpr bool isExtInst(spv::Op opcode) {
+  return opcode == spv::Op::OpExtInst || static_cast<uint32_t>(opcode) == 4433;
+}
+
+} // namespace spvflow::binary
+
+#endif // SPVFLOW_BINARY_OPERANDS_H

@@ -1,0 +1,5 @@
+spvflow_add_room(cfg PCH llvm
+  SOURCES
+    Dominators.cpp
+    Graph.cpp
+  LINK spvflow::binary)

@@ -1,0 +1,47 @@
+# Unit tests (GoogleTest) are in unit/<room>/, command-line tests (lit) in lit/.
+
+find_package(GTest REQUIRED)
+
+# Tests see the SPIRV-Tools that the product was built with first on PATH.
+set(SPVFLOW_TEST_PATH "${PROJECT_BINARY_DIR}/bin:${LLVM_TOOLS_BINARY_DIR}")
+if(SPVFLOW_DEPS_DIR)
+  string(APPEND SPVFLOW_TEST_PATH ":${SPVFLOW_DEPS_DIR}/spirv/bin")
+endif()
+set(SPVFLOW_TEST_ENVIRONMENT
+  "ASAN_OPTIONS=allow_user_poisoning=0:detect_container_overflow=0"
+  "SPVFLOW_SOURCE_DIR=${PROJECT_SOURCE_DIR}"
+  "SPVFLOW_BINARY_DIR=${PROJECT_BINARY_DIR}"
+  "SPVFLOW_SHARED_DIR=${SPVFLOW_SHARED_DIR}"
+  "SPVFLOW_DEPS_DIR=${SPVFLOW_DEPS_DIR}")
+
+# spvflow_add_unit_tests(NAME SOURCES ... LINK ...)
+function(spvflow_add_unit_tests name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  set(target ${name}-tests)
+  add_executable(${target} ${ARG_SOURCES})
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/bin")
+  target_link_libraries(${target} PRIVATE
+    ${ARG_LINK} spvflow-test-support GTest::gmock GTest::gtest_main)
+  spvflow_use_pch(${target} test)
+  add_test(NAME ${name} COMMAND ${target} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${SPVFLOW_TEST_ENVIRONMENT}")
+endfunction()
+
+# Test code takes far longer to optimize than to run.
+add_compile_options(-O0)
+target_compile_options(spvflow-pch-test PRIVATE -O0)
+target_link_libraries(spvflow-pch-test PRIVATE GTest::gmock)
+
+add_subdirectory(unit/support)
+add_subdirectory(unit/binary)
+add_subdirectory(unit/cfg)
+
+find_program(SPVFLOW_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}"
+  REQUIRED)
+configure_file(lit/lit.site.cfg.in lit/lit.site.cfg @ONLY)
+add_test(NAME commands COMMAND "${SPVFLOW_LIT}" --succinct --verbose
+  --no-progress-bar --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}/lit")
+set_tests_properties(commands PROPERTIES
+  ENVIRONMENT "${SPVFLOW_TEST_ENVIRONMENT}")

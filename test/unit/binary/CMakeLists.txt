@@ -1,0 +1,1 @@
+spvflow_add_unit_tests(binary SOURCES ModuleTest.cpp LINK spvflow::binary)

@@ -1,0 +1,6 @@
+add_library(spvflow-test-support STATIC
+  Assembly.cpp
+  Files.cpp)
+target_link_libraries(spvflow-test-support PUBLIC
+  MLIRIR ${SPVFLOW_SPIRV_TOOLS} GTest::gmock)
+spvflow_use_pch(spvflow-test-support test)
