@@ -1,0 +1,205 @@
+//===- SpirvTools.cpp - A small front for SPIRV-Tools ---------------------===//
+
+#include "spvflow/validate/SpirvTools.h"
+
+#include "spvflow/binary/Words.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/bit.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <csignal>
+#include <spirv-tools/libspirv.hpp>
+#include <sys/mman.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace spvflow::validate {
+namespace {
+constexpr unsigned kNewestMinor = 6;
+constexpr spv_target_env kUniversal[kNewestMinor + 1] = {
+    SPV_ENV_UNIVERSAL_1_0, SPV_ENV_UNIVERSAL_1_1, SPV_ENV_UNIVERSAL_1_2,
+    SPV_ENV_UNIVERSAL_1_3, SPV_ENV_UNIVERSAL_1_4, SPV_ENV_UNIVERSAL_1_5,
+    SPV_ENV_UNIVERSAL_1_6};
+
+/// SPIRV-Tools, keeping the first error that it reports.
+struct Tools : spvtools::SpirvTools {
+  explicit Tools(spv_target_env environment) : SpirvTools(environment) {
+    SetMessageConsumer([this](spv_message_level_t level, const char *,
+                              const spv_position_t &where, const char *text) {
+      if (level > SPV_MSG_ERROR || !error.empty())
+        return;
+      error = StringRef(text).trim().str();
+      position = where;
+    });
+  }
+  std::string error;
+  spv_position_t position{};
+};
+
+/// Word `index` of a binary of either byte order.
+uint32_t hostWord(ArrayRef<uint32_t> words, size_t index) {
+  return words[0] == spv::MagicNumber ? words[index] : byteswap(words[index]);
+}
+
+std::optional<spv_target_env> parseTargetEnv(StringRef name) {
+  // SPIRV-Tools matches prefixes, so it would take "vulkan1.10" for 1.1.
+  spv_target_env environment, shorter;
+  if (name.empty() || !spvParseTargetEnv(name.str().c_str(), &environment) ||
+      (spvParseTargetEnv(name.drop_back().str().c_str(), &shorter) &&
+       shorter == environment))
+    return std::nullopt;
+  return environment;
+}
+
+spv_target_env universalEnvOf(ArrayRef<uint32_t> words) {
+  unsigned minor = words.size() > 1 ? hostWord(words, 1) >> 8 & 0xff : 0;
+  return kUniversal[std::min(minor, kNewestMinor)];
+}
+
+Validation validateHere(ArrayRef<uint32_t> words, spv_target_env environment) {
+  Tools tools(environment);
+  if (tools.Validate(words.data(), words.size()))
+    return {};
+  Validation result{Validation::Invalid, std::move(tools.error)};
+  // The position counts instructions from 1.
+  if (tools.position.index != 0)
+    result.instruction = tools.position.index - 1;
+  return result;
+}
+
+/// Whether spirv-val is sure to take well under a second.
+bool isSmall(ArrayRef<uint32_t> words) {
+  constexpr size_t kMaxWords = 50000, kMaxBlocks = 256;
+  if (words.size() > kMaxWords)
+    return false;
+  size_t blocks = 0;
+  for (size_t at = binary::kHeaderWords; at < words.size();) {
+    uint32_t first = hostWord(words, at);
+    blocks += binary::opcodeOf(first) == spv::Op::OpLabel;
+    at += std::max(binary::wordCountOf(first), 1U);
+  }
+  return blocks <= kMaxBlocks;
+}
+
+/// A Validation as the child process leaves it in shared memory.
+struct Answer {
+  bool complete = false;
+  Validation::Verdict verdict = Validation::CutShort;
+  std::optional<size_t> instruction;
+  char message[8192] = {};
+};
+
+[[noreturn]] void answerAndExit(ArrayRef<uint32_t> words,
+                                spv_target_env environment,
+                                std::chrono::milliseconds limit,
+                                Answer &answer) {
+  // The parent's handlers would remove its temporary files.
+  for (int number = 1; number < NSIG; ++number)
+    std::signal(number, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+
+  itimerval timer{};
+  timer.it_value.tv_sec = limit.count() / 1000;
+  timer.it_value.tv_usec = limit.count() % 1000 * 1000;
+  setitimer(ITIMER_PROF, &timer, nullptr);
+  // Waiting for a lock that another thread held at the fork uses no processor.
+  alarm(20 * (timer.it_value.tv_sec + 1));
+
+  Validation result = validateHere(words, environment);
+  answer.verdict = result.verdict;
+  answer.instruction = result.instruction;
+  result.message.copy(answer.message, sizeof(answer.message) - 1);
+  answer.complete = true;
+  _exit(0);
+}
+
+Validation cutShort(const Twine &reason) {
+  return {Validation::CutShort, ("spirv-val was cut short: " + reason).str()};
+}
+
+Validation validateInChild(ArrayRef<uint32_t> words, spv_target_env environment,
+                           std::chrono::milliseconds limit) {
+  void *memory = mmap(nullptr, sizeof(Answer), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED)
+    return cutShort("it could not be started: " + sys::StrError());
+  llvm::scope_exit unmap([&] { munmap(memory, sizeof(Answer)); });
+  Answer &answer = *new (memory) Answer;
+
+  pid_t child = fork();
+  if (child < 0)
+    return cutShort("it could not be started: " + sys::StrError());
+  if (child == 0)
+    answerAndExit(words, environment, limit, answer);
+  int status = 0;
+  sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
+
+  if (answer.complete)
+    return {answer.verdict, answer.message, answer.instruction};
+  int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  if (signal == SIGPROF || signal == SIGALRM)
+    return cutShort(formatv("it had no answer after {0:f1} s, being slow on "
+                            "deep nests and long sequences of constructs",
+                            limit.count() / 1000.0));
+  return cutShort("it crashed or ran out of memory");
+}
+} // namespace
+
+char AssemblyError::ID;
+
+void AssemblyError::log(raw_ostream &out) const {
+  out << line << ':' << column << ": " << problem;
+}
+
+Expected<std::vector<uint32_t>> assemble(StringRef text) {
+  unsigned minor = kNewestMinor;
+  constexpr StringLiteral kMark = "; Version: 1.";
+  if (size_t at = text.find(kMark); at != StringRef::npos) {
+    StringRef rest = text.drop_front(at + kMark.size());
+    if (rest.consumeInteger(10, minor) || minor > kNewestMinor)
+      return make_error<AssemblyError>(
+          text.take_front(at).count('\n') + 1, 1,
+          "the version line names none of SPIR-V 1.0 to 1.6");
+  }
+  Tools tools(kUniversal[minor]);
+  std::vector<uint32_t> words;
+  if (tools.Assemble(text.data(), text.size(), &words,
+                     SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS))
+    return words;
+  return make_error<AssemblyError>(tools.position.line + 1,
+                                   tools.position.column + 1, tools.error);
+}
+
+Expected<std::string> disassemble(ArrayRef<uint32_t> words) {
+  Tools tools(kUniversal[kNewestMinor]);
+  std::string text;
+  if (tools.Disassemble(words.data(), words.size(), &text,
+                        SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
+                            SPV_BINARY_TO_TEXT_OPTION_INDENT))
+    return text;
+  return createStringError(Twine(tools.error));
+}
+
+bool isTargetEnv(StringRef name) { return parseTargetEnv(name).has_value(); }
+
+Validation runSpirvVal(ArrayRef<uint32_t> words,
+                       const ValidationOptions &options) {
+  std::optional<spv_target_env> environment =
+      options.targetEnv.empty() ? universalEnvOf(words)
+                                : parseTargetEnv(options.targetEnv);
+  if (!environment)
+    return cutShort("it knows no target environment '" + options.targetEnv +
+                    "'");
+  if (options.timeLimit.count() <= 0 || isSmall(words))
+    return validateHere(words, *environment);
+  return validateInChild(words, *environment, options.timeLimit);
+}
+
+} // namespace spvflow::validate

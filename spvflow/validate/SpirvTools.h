@@ -1,0 +1,67 @@
+//===- SpirvTools.h - A small front for SPIRV-Tools -------------*- C++ -*-===//
+
+#ifndef SPVFLOW_VALIDATE_SPIRVTOOLS_H
+#define SPVFLOW_VALIDATE_SPIRVTOOLS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace spvflow::validate {
+
+/// Text that does not assemble. Prints as "LINE:COLUMN: problem".
+class AssemblyError : public llvm::ErrorInfo<AssemblyError> {
+public:
+  AssemblyError(unsigned line, unsigned column, std::string problem)
+      : line(line), column(column), problem(std::move(problem)) {}
+  void log(llvm::raw_ostream &out) const override;
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  static char ID;
+  /// Both count from 1.
+  unsigned line;
+  unsigned column;
+  std::string problem;
+};
+
+/// Assembles at the version of the text's "; Version: 1.x" line, or else at
+/// 1.6. Numeric ids keep their numbers. Fails with an AssemblyError.
+llvm::Expected<std::vector<uint32_t>> assemble(llvm::StringRef text);
+
+/// Disassembles with readable names, under a header that `assemble` reads back.
+llvm::Expected<std::string> disassemble(llvm::ArrayRef<uint32_t> words);
+
+/// Whether spirv-val's --target-env takes `name`, such as "vulkan1.2".
+bool isTargetEnv(llvm::StringRef name);
+
+struct ValidationOptions {
+  /// Empty for the universal rules of the module's version.
+  llvm::StringRef targetEnv;
+  /// The processor time after which spirv-val is stopped; zero for never. Its
+  /// cost is quadratic in a sequence of constructs, and cubic in their depth.
+  std::chrono::milliseconds timeLimit{3000};
+};
+
+struct Validation {
+  enum Verdict : uint8_t { Valid, Invalid, CutShort };
+  Verdict verdict = Valid;
+  /// spirv-val's first objection, or why it gave no answer.
+  std::string message;
+  /// The index of the instruction objected to, where spirv-val names one.
+  std::optional<size_t> instruction;
+};
+
+/// Runs spirv-val. A large module is judged in a child process, so that the
+/// time limit can end it. Safe to call from several threads.
+Validation runSpirvVal(llvm::ArrayRef<uint32_t> words,
+                       const ValidationOptions &options = {});
+
+} // namespace spvflow::validate
+
+#endif // SPVFLOW_VALIDATE_SPIRVTOOLS_H

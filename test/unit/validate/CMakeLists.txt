@@ -1,0 +1,4 @@
+spvflow_add_unit_tests(validate
+  SOURCES
+    SpirvToolsTest.cpp
+  LINK spvflow::validate)
