@@ -37,6 +37,7 @@ target_link_libraries(spvflow-pch-test PRIVATE GTest::gmock)
 add_subdirectory(unit/support)
 add_subdirectory(unit/binary)
 add_subdirectory(unit/cfg)
+add_subdirectory(unit/input)
 add_subdirectory(unit/validate)
 
 find_program(SPVFLOW_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}"

@@ -1,1 +1,2 @@
 # One thin main per command.
+add_subdirectory(support)

@@ -1,0 +1,195 @@
+//===- Input.cpp - Reading a file and telling its kind --------------------===//
+
+#include "spvflow/dialect/Input.h"
+
+#include "spvflow/binary/Words.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace spvflow::dialect {
+
+static Error refuseSize() {
+  return createStringError(formatv("the input is larger than the limit of {0} "
+                                   "MiB",
+                                   kMaxInputBytes >> 20));
+}
+
+static Error refuseUnreadable(Error cause) {
+  return createStringError("cannot read it: " + toString(std::move(cause)));
+}
+
+/// Reads to the end, but no further than the limit: a pipe may never end.
+static Expected<std::string> readBounded(sys::fs::file_t file) {
+  sys::fs::file_status status;
+  size_t known = sys::fs::status(file, status) ? 0 : status.getSize();
+  if (known > kMaxInputBytes)
+    return refuseSize();
+  std::string bytes(known + 4096, '\0');
+  for (size_t size = 0; size <= kMaxInputBytes;) {
+    if (size == bytes.size())
+      bytes.resize(std::min(2 * size, kMaxInputBytes + 1));
+    Expected<size_t> count =
+        sys::fs::readNativeFile(file, {&bytes[size], bytes.size() - size});
+    if (!count)
+      return refuseUnreadable(count.takeError());
+    if (*count == 0) {
+      bytes.resize(size);
+      return bytes;
+    }
+    size += *count;
+  }
+  return refuseSize();
+}
+
+static Expected<std::string> readBytes(StringRef path) {
+  if (path == "-")
+    return readBounded(sys::fs::getStdinHandle());
+  Expected<sys::fs::file_t> file = sys::fs::openNativeFileForRead(path);
+  if (!file)
+    return refuseUnreadable(file.takeError());
+  scope_exit close([&] { (void)sys::fs::closeFile(*file); });
+  return readBounded(*file);
+}
+
+/// Brings UTF-16, with or without its mark, to UTF-8, and drops the mark.
+static Error decodeText(std::string &bytes) {
+  bool unmarked = bytes.size() >= 4 && !bytes[0] != !bytes[1] &&
+                  !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
+  if (unmarked)
+    bytes.insert(0, bytes[0] ? "\xff\xfe" : "\xfe\xff");
+  ArrayRef<char> encoded(bytes.data(), bytes.size());
+  if (hasUTF16ByteOrderMark(encoded)) {
+    std::string text;
+    if (bytes.size() % 2 != 0 || !convertUTF16ToUTF8String(encoded, text))
+      return createStringError("the input starts as UTF-16 text, but is "
+                               "truncated or damaged");
+    bytes = std::move(text);
+  }
+  if (StringRef(bytes).starts_with("\xef\xbb\xbf"))
+    bytes.erase(0, 3);
+  return Error::success();
+}
+
+static void normalizeLineEnds(std::string &text) {
+  size_t out = text.find('\r');
+  if (out == std::string::npos)
+    return;
+  bool onlyReturns = text.find('\n') == std::string::npos;
+  for (size_t in = out; in < text.size(); ++in) {
+    if (text[in] != '\r')
+      text[out++] = text[in];
+    else if (text[in + 1] != '\n')
+      text[out++] = onlyReturns ? '\n' : '\r';
+  }
+  text.resize(out);
+}
+
+/// The text from its first word that is in no comment of any likely language.
+static StringRef skipComments(StringRef text) {
+  while (true) {
+    text = text.ltrim();
+    if (text.starts_with("//") || text.starts_with(";"))
+      text = text.split('\n').second;
+    else if (text.starts_with("/*"))
+      text = text.split("*/").second;
+    else
+      return text;
+  }
+}
+
+static bool startsWithAny(StringRef text, ArrayRef<StringRef> prefixes) {
+  return any_of(prefixes,
+                [&](StringRef prefix) { return text.starts_with(prefix); });
+}
+
+static bool startsWithInstruction(StringRef code) {
+  if (code.starts_with("%"))
+    code = code.split('=').second.ltrim();
+  return code.size() > 2 && code.starts_with("Op") && isUpper(code[2]);
+}
+
+/// What the bytes are, if they are a kind of file that is often given in error.
+static const char *describeForeignBinary(StringRef bytes) {
+  if (bytes.starts_with("BC\xc0\xde"))
+    return "this is LLVM bitcode; translate it to SPIR-V first";
+  if (startsWithAny(bytes, {"\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd"}))
+    return "this is a compressed file; unpack it first";
+  if (bytes.starts_with("\177ELF"))
+    return "this is an ELF file; extract the SPIR-V module from it first";
+  return nullptr;
+}
+
+static const char *describeForeignText(StringRef code) {
+  if (startsWithAny(code, {"#version ", "#extension ", "layout(", "layout (",
+                           "precision ", "uniform ", "void main"}))
+    return "this is GLSL source; compile it first, as with "
+           "`glslangValidator -V`";
+  if (startsWithAny(code, {"#include ", "#define ", "#pragma ", "#if ",
+                           "#ifdef ", "#ifndef ", "__kernel ", "kernel ",
+                           "typedef ", "struct ", "void ", "[numthreads",
+                           "cbuffer ", "RWStructuredBuffer", "@compute"}))
+    return "this is shader or kernel source; compile it to SPIR-V first";
+  if (startsWithAny(code, {"source_filename", "target datalayout",
+                           "target triple", "define "}))
+    return "this is LLVM IR; translate it to SPIR-V first";
+  if (code.starts_with("version https://git-lfs"))
+    return "this is a Git LFS pointer; fetch the file with `git lfs pull`";
+  return nullptr;
+}
+
+static bool hasBytecodeMagic(StringRef bytes) {
+  return bytes.starts_with("ML\xefR");
+}
+
+static Expected<InputKind> classifyText(StringRef text) {
+  if (binary::hasMagicNumber(text) ||
+      (text.starts_with("ML") && text.contains('\0')))
+    return createStringError(
+        "this binary was damaged by being saved as text, as a PowerShell "
+        "redirect does; write it with the producer's -o option");
+  if (text.contains('\0'))
+    return createStringError("this is neither text, MLIR bytecode nor a SPIR-V "
+                             "binary: it lacks the magic number");
+  StringRef code = skipComments(text);
+  if (code.empty())
+    return createStringError(text.trim().empty()
+                                 ? "the input is empty"
+                                 : "the input is empty but for comments");
+  if (const char *problem = describeForeignText(code))
+    return createStringError(problem);
+  return startsWithInstruction(code) || text.ltrim().starts_with(";")
+             ? InputKind::Assembly
+             : InputKind::MlirText;
+}
+
+Expected<Input> makeInput(StringRef name, std::string bytes) {
+  if (binary::hasMagicNumber(bytes))
+    return Input{name.str(), InputKind::Binary, std::move(bytes)};
+  if (hasBytecodeMagic(bytes))
+    return Input{name.str(), InputKind::MlirBytecode, std::move(bytes)};
+  if (const char *problem = describeForeignBinary(bytes))
+    return createStringError(problem);
+  if (!bytes.empty() && StringRef("\x03\x02\x23").starts_with(bytes))
+    return createStringError("the binary is truncated inside its header");
+  if (Error error = decodeText(bytes))
+    return error;
+  normalizeLineEnds(bytes);
+  Expected<InputKind> kind = classifyText(bytes);
+  if (!kind)
+    return kind.takeError();
+  return Input{name.str(), *kind, std::move(bytes)};
+}
+
+Expected<Input> readInput(StringRef path) {
+  Expected<std::string> bytes = readBytes(path);
+  if (!bytes)
+    return bytes.takeError();
+  return makeInput(path == "-" ? "<stdin>" : path, std::move(*bytes));
+}
+
+} // namespace spvflow::dialect

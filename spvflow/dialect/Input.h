@@ -1,0 +1,79 @@
+//===- Input.h - Users' files, as they have them ----------------*- C++ -*-===//
+//
+// Every command reads its inputs through this file, in two steps:
+//
+//   path --readInput--> Input --loadModule--> a verified spirv.module
+//
+// The first step takes any kind of file and the second takes MLIR.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_DIALECT_INPUT_H
+#define SPVFLOW_DIALECT_INPUT_H
+
+#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace spvflow::dialect {
+
+constexpr size_t kMaxInputBytes = size_t{256} << 20;
+
+/// How deeply MLIR input may nest its regions, types and attributes: twice
+/// what SPIR-V allows control flow.
+constexpr unsigned kMaxInputNesting = 2048;
+
+enum class InputKind { MlirText, MlirBytecode, Binary, Assembly };
+
+struct Input {
+  /// What messages and locations call it: the path, or "<stdin>".
+  std::string name;
+  InputKind kind;
+  /// Text is UTF-8 with LF line ends and no byte-order mark. A binary is as it
+  /// was in the file; binary::Module::parseBytes takes either byte order.
+  std::string contents;
+
+  bool isMlir() const {
+    return kind == InputKind::MlirText || kind == InputKind::MlirBytecode;
+  }
+};
+
+/// Reads a file, or standard input for "-", and tells its kind by its content.
+/// An error names the cause (unreadable, empty, too large, GLSL source) but not
+/// the path.
+llvm::Expected<Input> readInput(llvm::StringRef path);
+
+/// readInput for bytes that are already in memory.
+llvm::Expected<Input> makeInput(llvm::StringRef name, std::string bytes);
+
+/// A single-threaded context with the SPIR-V dialect. It loads the usual
+/// dialects of host code on demand, and admits the attributes of all others.
+std::unique_ptr<mlir::MLIRContext> createContext();
+
+/// Parses MLIR and returns one spirv.module, verified and detached from what
+/// was around it. The module may be top-level, nested in other ops, or a run of
+/// bare SPIR-V ops under a `spirv.target_env`; see completeModule for what is
+/// derived. Of a log of IR dumps, the last dump with SPIR-V in it is read.
+///
+/// `choice` is a module's name or its position, counted from 1; without it the
+/// input must hold one module only. Reports through diagnostics and returns
+/// null on failure. Deep input needs a stack of up to 32 MiB.
+mlir::OwningOpRef<mlir::spirv::ModuleOp>
+loadModule(const Input &input, mlir::MLIRContext *context,
+           llvm::StringRef choice = {});
+
+/// loadModule for all of the input's modules. Returns none on failure.
+std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
+loadModules(const Input &input, mlir::MLIRContext *context);
+
+/// Replaces each `ub.poison`, which MLIR's folders create but the verifier of
+/// spirv.module rejects, by `spirv.Undef`.
+void replacePoison(mlir::Operation *root);
+
+} // namespace spvflow::dialect
+
+#endif // SPVFLOW_DIALECT_INPUT_H

@@ -1,0 +1,250 @@
+//===- InputModule.cpp - From MLIR input to a spirv.module ----------------===//
+//
+// Parses without verifying, finds the modules, and verifies only those: host
+// code is none of our business, and bare ops verify only once they are wrapped.
+//
+//===----------------------------------------------------------------------===//
+
+#include "spvflow/dialect/Input.h"
+#include "spvflow/dialect/InputText.h"
+#include "spvflow/dialect/TargetEnv.h"
+
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+namespace spvflow::dialect {
+
+static Location locateFile(const Input &input, MLIRContext *context) {
+  return FileLineColLoc::get(context, input.name, 0, 0);
+}
+
+static Location locateOffset(const Input &input, size_t offset,
+                             MLIRContext *context) {
+  StringRef before = StringRef(input.contents).take_front(offset);
+  return FileLineColLoc::get(context, input.name, before.count('\n') + 1,
+                             offset - before.rfind('\n'));
+}
+
+static LogicalResult refuseNesting(Location location) {
+  return emitError(location) << "the input is nested more deeply than the "
+                                "limit of "
+                             << kMaxInputNesting << " levels";
+}
+
+static StringRef lineAt(StringRef text, unsigned line) {
+  for (; line > 1 && !text.empty(); --line)
+    text = text.split('\n').second;
+  return text.split('\n').first;
+}
+
+/// Adds the likely cause to one of the parser's errors.
+static void explainParseError(Diagnostic &error, const Input &input) {
+  if (input.kind == InputKind::MlirBytecode) {
+    error << "; the bytecode is truncated, damaged, or from another MLIR";
+    return;
+  }
+  auto location = dyn_cast<FileLineColLoc>(error.getLocation());
+  if (!location)
+    return;
+  if (const char *advice =
+          describeOldSyntax(lineAt(input.contents, location.getLine())))
+    error << "; this is the syntax of an older MLIR than 22: " << advice;
+}
+
+/// The text to parse: all of it, or one dump of a log at its original lines.
+static FailureOr<std::string> selectText(const Input &input, StringRef choice,
+                                         MLIRContext *context) {
+  std::vector<StringRef> dumps = splitDumps(input.contents);
+  llvm::erase_if(dumps, [](StringRef dump) {
+    return !dump.contains("spirv.func") && !dump.contains("spirv.module");
+  });
+  if (dumps.empty())
+    return input.contents;
+  // A pass on each of several modules dumps them one by one.
+  auto named = llvm::find_if(llvm::reverse(dumps), [&](StringRef dump) {
+    return dump.contains(("module @" + choice + " ").str());
+  });
+  StringRef dump = named == dumps.rend() ? dumps.back() : *named;
+  size_t offset = dump.data() - input.contents.data();
+  Location location = locateOffset(input, offset, context);
+  if (!dump.contains("spirv.module") && !dump.contains("spirv.target_env"))
+    return emitError(location)
+           << "the log's last dump of SPIR-V holds no whole module; write the "
+              "log with --mlir-print-ir-module-scope";
+  if (dumps.size() > 1)
+    emitRemark(location) << "reading this dump, the last of the log's "
+                         << dumps.size() << " with SPIR-V in them";
+  size_t lines = StringRef(input.contents).take_front(offset).count('\n');
+  return std::string(lines, '\n').append(dump);
+}
+
+/// The first op that is in too many regions. Bytecode shows this only once it
+/// has been read.
+static Operation *findDeepOp(Block &top) {
+  SmallVector<std::pair<Block *, unsigned>> worklist{{&top, 0}};
+  while (!worklist.empty()) {
+    auto [block, depth] = worklist.pop_back_val();
+    for (Operation &op : *block) {
+      if (depth > kMaxInputNesting)
+        return &op;
+      for (Region &region : op.getRegions())
+        for (Block &nested : region)
+          worklist.emplace_back(&nested, depth + 1);
+    }
+  }
+  return nullptr;
+}
+
+static LogicalResult parseInto(Block &top, const Input &input, StringRef choice,
+                               MLIRContext *context) {
+  if (!input.isMlir())
+    return emitError(locateFile(input, context))
+           << "expected MLIR, but this is SPIR-V "
+           << (input.kind == InputKind::Binary ? "already" : "assembly");
+  bool isText = input.kind == InputKind::MlirText;
+  FailureOr<std::string> source =
+      isText ? selectText(input, choice, context) : input.contents;
+  if (failed(source))
+    return failure();
+  if (isText) {
+    if (auto offset = findExcessNesting(*source, kMaxInputNesting))
+      return refuseNesting(
+          locateOffset({input.name, input.kind, *source}, *offset, context));
+  }
+
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(
+      isText ? llvm::MemoryBuffer::getMemBuffer(*source, input.name)
+             : llvm::MemoryBuffer::getMemBufferCopy(*source, input.name),
+      SMLoc());
+  ScopedDiagnosticHandler explain(context, [&](Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() == DiagnosticSeverity::Error)
+      explainParseError(diagnostic, input);
+    return failure();
+  });
+  return parseSourceFile(sources, &top,
+                         ParserConfig(context, /*verifyAfterParse=*/false));
+}
+
+/// Finds the spirv.modules, and wraps each run of bare SPIR-V ops in a new one.
+static void collectModules(Block &block,
+                           SmallVectorImpl<spirv::ModuleOp> &modules) {
+  SmallVector<Operation *> bare;
+  for (Operation &op : block) {
+    if (auto module = dyn_cast<spirv::ModuleOp>(op)) {
+      modules.push_back(module);
+    } else if (op.getName().getDialectNamespace() == "spirv") {
+      bare.push_back(&op);
+    } else {
+      for (Region &region : op.getRegions())
+        for (Block &nested : region)
+          collectModules(nested, modules);
+    }
+  }
+  if (llvm::any_of(bare, llvm::IsaPred<spirv::FuncOp>))
+    modules.push_back(wrapBareOps(bare));
+}
+
+/// The module's own name, or that of the nearest named op around it.
+static StringRef nameOf(spirv::ModuleOp module) {
+  for (Operation *op = module; op; op = op->getParentOp())
+    if (auto name = op->getAttrOfType<StringAttr>("sym_name"))
+      return name;
+  return {};
+}
+
+static spirv::ModuleOp chooseModule(ArrayRef<spirv::ModuleOp> modules,
+                                    StringRef choice, Location file) {
+  choice.consume_front("@");
+  SmallVector<spirv::ModuleOp> matches;
+  for (auto [index, module] : llvm::enumerate(modules))
+    if (choice.empty() || choice == nameOf(module) ||
+        choice == std::to_string(index + 1))
+      matches.push_back(module);
+  if (matches.size() == 1)
+    return matches.front();
+
+  InFlightDiagnostic error = emitError(file);
+  if (choice.empty())
+    error << "the input holds " << modules.size() << " SPIR-V modules";
+  else
+    error << (matches.empty() ? "no" : "more than one")
+          << " SPIR-V module is called '" << choice << "'";
+  error << "; choose one with --module=NAME or --module=NUMBER";
+  for (auto [index, module] : llvm::enumerate(modules)) {
+    StringRef name = nameOf(module);
+    error.attachNote(module->getLoc())
+        << "module " << index + 1
+        << (name.empty() ? " has no name" : " is @" + name.str());
+  }
+  return nullptr;
+}
+
+void replacePoison(Operation *root) {
+  if (!root->getContext()->getLoadedDialect("ub"))
+    return;
+  root->walk([](Operation *op) {
+    if (op->getName().getStringRef() != "ub.poison" || op->getNumResults() != 1)
+      return;
+    OpBuilder builder(op);
+    op->replaceAllUsesWith(spirv::UndefOp::create(builder, op->getLoc(),
+                                                  op->getResult(0).getType()));
+    op->erase();
+  });
+}
+
+/// Loads the chosen module, or all where there is no choice.
+static std::vector<OwningOpRef<spirv::ModuleOp>>
+load(const Input &input, MLIRContext *context,
+     std::optional<StringRef> choice) {
+  auto top = std::make_unique<Block>();
+  if (failed(parseInto(*top, input, choice.value_or(""), context)))
+    return {};
+  Location file = locateFile(input, context);
+  if (input.kind == InputKind::MlirBytecode && findDeepOp(*top)) {
+    // Destroying it would recurse as deeply.
+    llvm::BuryPointer(std::move(top));
+    (void)refuseNesting(file);
+    return {};
+  }
+
+  SmallVector<spirv::ModuleOp> modules;
+  collectModules(*top, modules);
+  if (modules.empty()) {
+    emitError(file) << "the input holds no spirv.module or spirv.func; lower "
+                       "it first, as with `mlir-opt --convert-gpu-to-spirv`";
+    return {};
+  }
+  if (choice)
+    modules = {chooseModule(modules, *choice, file)};
+  for (spirv::ModuleOp module : modules) {
+    if (!module)
+      return {};
+    replacePoison(module);
+    if (failed(verify(module)) || failed(completeModule(module)))
+      return {};
+  }
+  std::vector<OwningOpRef<spirv::ModuleOp>> detached;
+  for (spirv::ModuleOp module : modules) {
+    module->remove();
+    detached.emplace_back(module);
+  }
+  return detached;
+}
+
+OwningOpRef<spirv::ModuleOp>
+loadModule(const Input &input, MLIRContext *context, StringRef choice) {
+  auto modules = load(input, context, choice);
+  return modules.empty() ? nullptr : std::move(modules.front());
+}
+
+std::vector<OwningOpRef<spirv::ModuleOp>> loadModules(const Input &input,
+                                                      MLIRContext *context) {
+  return load(input, context, std::nullopt);
+}
+
+} // namespace spvflow::dialect

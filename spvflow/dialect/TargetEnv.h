@@ -1,0 +1,40 @@
+//===- TargetEnv.h - What spirv.target_env implies --------------*- C++ -*-===//
+//
+// Compilers such as Triton stop lowering before they have a whole spirv.module,
+// and leave the rest to their translator:
+//
+//   module attributes {spirv.target_env = #spirv.target_env<...>} {
+//     spirv.func @k(...) "None" attributes {spirv.entry_point_abi = ...}
+//   }
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_DIALECT_TARGETENV_H
+#define SPVFLOW_DIALECT_TARGETENV_H
+
+#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+
+namespace spvflow::dialect {
+
+/// The environment on `op` or the nearest op around it, as `spirv.target_env`
+/// or among a gpu.module's targets; null if there is none.
+mlir::spirv::TargetEnvAttr findTargetEnv(mlir::Operation *op);
+
+/// Moves `ops`, which share a block and need not be verified, into a new module
+/// with the addressing and memory model of their environment.
+mlir::spirv::ModuleOp wrapBareOps(llvm::ArrayRef<mlir::Operation *> ops);
+
+/// Gives a verified module what it leaves to its environment: an entry point,
+/// with its interface and execution modes, for each `spirv.entry_point_abi`,
+/// and a `requires` triple if it has none. A whole module stays as it is.
+mlir::LogicalResult completeModule(mlir::spirv::ModuleOp module);
+
+/// The target's version, and those of its capabilities and extensions that
+/// `module` may need. Fails at an op that needs what the target lacks.
+mlir::FailureOr<mlir::spirv::VerCapExtAttr>
+deduceRequirements(mlir::spirv::ModuleOp module,
+                   mlir::spirv::TargetEnvAttr target);
+
+} // namespace spvflow::dialect
+
+#endif // SPVFLOW_DIALECT_TARGETENV_H

@@ -1,0 +1,211 @@
+//===- InputTest.cpp - Kinds of file, and the module found in MLIR --------===//
+
+#include "spvflow/dialect/Input.h"
+#include "spvflow/dialect/InputText.h"
+#include "test/unit/support/Files.h"
+
+#include "mlir/Bytecode/BytecodeWriter.h"
+#include "mlir/IR/Verifier.h"
+
+#include <gmock/gmock.h>
+
+using namespace mlir;
+using namespace std::string_literals;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+namespace spvflow::dialect {
+namespace {
+
+Input make(std::string bytes) {
+  return llvm::cantFail(makeInput("in.mlir", std::move(bytes)));
+}
+
+std::string refusal(std::string bytes) {
+  return toString(makeInput("in", std::move(bytes)).takeError());
+}
+
+/// The diagnostics, then the module if there is one.
+std::string load(std::string bytes, StringRef choice = {}) {
+  auto context = createContext();
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  ScopedDiagnosticHandler handler(context.get(), [&](Diagnostic &diagnostic) {
+    out << diagnostic.getLocation() << ": " << diagnostic << '\n';
+    for (Diagnostic &note : diagnostic.getNotes())
+      out << note << '\n';
+  });
+  if (auto module = loadModule(make(std::move(bytes)), context.get(), choice)) {
+    EXPECT_TRUE(succeeded(verify(*module)));
+    module->print(out);
+  }
+  return text;
+}
+
+std::string moduleText(const std::string &name, const std::string &body = "") {
+  return "spirv.module " + name +
+         " Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {\n" + body +
+         "}\n";
+}
+
+std::string underTarget(const std::string &triple, const std::string &body) {
+  return "module attributes {tt.warps = 8, spirv.target_env = "
+         "#spirv.target_env<#spirv.vce<" +
+         triple + ">, #spirv.resource_limits<>>} {\n" + body + "}\n";
+}
+
+TEST(Input, TellsKindsByContent) {
+  EXPECT_EQ(make("\x03\x02\x23\x07").kind, InputKind::Binary);
+  EXPECT_EQ(make("\x07\x23\x02\x03").kind, InputKind::Binary);
+  EXPECT_EQ(make("ML\xefR").kind, InputKind::MlirBytecode);
+  EXPECT_EQ(make("; SPIR-V\n OpCapability Shader").kind, InputKind::Assembly);
+  EXPECT_EQ(make("%1 = OpTypeVoid").kind, InputKind::Assembly);
+  EXPECT_EQ(make("// OpPhi\nmodule {}").kind, InputKind::MlirText);
+  EXPECT_EQ(make("#map = affine_map<() -> ()>").kind, InputKind::MlirText);
+}
+
+TEST(Input, CleansText) {
+  for (const std::string &saved :
+       {"a\r\nb"s, "a\rb"s, "\xef\xbb\xbf"s + "a\nb", "a\0\n\0b\0"s,
+        "\xff\xfe"s + "a\0\r\0\n\0b\0"s, "\xfe\xff\0a\0\n\0b"s})
+    EXPECT_EQ(make(saved).contents, "a\nb");
+}
+
+TEST(Input, NamesWhatElseItIs) {
+  EXPECT_THAT(refusal(""), HasSubstr("is empty"));
+  EXPECT_THAT(refusal("// x\n"), HasSubstr("but for comments"));
+  EXPECT_THAT(refusal("/* x */\n#version 450\n"), HasSubstr("GLSL source"));
+  EXPECT_THAT(refusal("; ModuleID\ndefine void @f()"), HasSubstr("LLVM IR"));
+  EXPECT_THAT(refusal("\x03\x02"), HasSubstr("truncated"));
+  EXPECT_THAT(refusal("\xff\xfe\x03\0\x02\0#\0\x07\0"s),
+              HasSubstr("PowerShell"));
+  EXPECT_THAT(refusal("abc\0def"s), HasSubstr("magic number"));
+}
+
+TEST(Input, FindsTheModuleBesideHostCode) {
+  EXPECT_EQ(load(R"(module attributes {gpu.container_module, x.y = #x.z<1>} {
+    func.func @host(%m: memref<4xf32>, %i: index, %c: i1) {
+      scf.if %c { %v = vector.load %m[%i] : memref<4xf32>, vector<2xf32> }
+      return
+    }
+    gpu.module @kernels {)" +
+                 moduleText("") + "}}"),
+            load(moduleText("")));
+}
+
+TEST(Input, ChoosesAmongModules) {
+  std::string two = moduleText("@a") + "module @b {" + moduleText("") + "}";
+  EXPECT_THAT(load(two),
+              AllOf(HasSubstr("holds 2 SPIR-V modules"),
+                    HasSubstr("module 1 is @a"), HasSubstr("module 2 is @b")));
+  EXPECT_EQ(load(two, "a"), load(moduleText("@a")));
+  EXPECT_EQ(load(two, "@b"), load(moduleText("")));
+  EXPECT_EQ(load(two, "2"), load(moduleText("")));
+  EXPECT_THAT(load(two, "c"), HasSubstr("no SPIR-V module is called 'c'"));
+  EXPECT_THAT(load("module {}"), HasSubstr("holds no spirv.module"));
+}
+
+TEST(Input, ReadsBytecode) {
+  auto context = createContext();
+  auto module = loadModule(make(moduleText("@a")), context.get());
+  std::string bytes;
+  llvm::raw_string_ostream out(bytes);
+  ASSERT_TRUE(succeeded(writeBytecodeToFile(*module, out)));
+  EXPECT_EQ(load(bytes), load(moduleText("@a")));
+  EXPECT_THAT(load(bytes.substr(0, bytes.size() / 2)), HasSubstr("truncated"));
+}
+
+TEST(Input, ReadsTheLastDumpOfALog) {
+  std::string banner = "// -----// IR Dump After CSE (cse) //----- //\n";
+  std::string log = "$ mlir-opt\n" + banner + moduleText("@a") + "\n" + banner +
+                    moduleText("@b") + "\n" + banner + "module {\n}\n\ndone\n";
+  EXPECT_THAT(load(log), AllOf(HasSubstr(":6:1): reading this dump"),
+                               HasSubstr("spirv.module @b")));
+  EXPECT_THAT(load(log, "a"), HasSubstr("spirv.module @a"));
+  EXPECT_THAT(load(log + banner + "spirv.func @f() \"None\"\n"),
+              HasSubstr("--mlir-print-ir-module-scope"));
+}
+
+TEST(Input, TakesPoisonForUndef) {
+  EXPECT_THAT(load(moduleText("", R"(spirv.func @f() -> i32 "None" {
+    %p = ub.poison : i32
+    spirv.ReturnValue %p : i32 })")),
+              HasSubstr("spirv.Undef : i32"));
+}
+
+TEST(Input, RecognizesOlderSyntax) {
+  EXPECT_THAT(load("spv.module Logical GLSL450 {}"), HasSubstr("older MLIR"));
+  EXPECT_THAT(load(moduleText("", R"(
+    spirv.func @f(%p: !spirv.ptr<vector<2xi32>, Function>, %i: i32) "None" {
+      %q = spirv.AccessChain %p[%i] : !spirv.ptr<vector<2xi32>, Function>, i32
+      spirv.Return })")),
+              HasSubstr("now ends in `-> RESULT-TYPE`"));
+  EXPECT_THAT(load("spirv.module Wrong"), Not(HasSubstr("older MLIR")));
+}
+
+TEST(Input, MeasuresNesting) {
+  EXPECT_EQ(findExcessNesting("{[(<>)]}", 4), std::nullopt);
+  EXPECT_EQ(findExcessNesting("{[(<>)]}", 3), 3U);
+  EXPECT_EQ(findExcessNesting("\"((\\\"(\" // ((\n(a <= b)(c)", 2),
+            std::nullopt);
+  EXPECT_EQ(findExcessNesting("<() -> <<", 2), 8U);
+  EXPECT_EQ(findExcessNesting("!a = <x>\n!b = <!a>\n!c = <!b>", 2), 25U);
+}
+
+TEST(TargetEnv, WrapsBareKernels) {
+  std::string text =
+      load(underTarget("v1.4, [Addresses, Kernel, Int64, Float64, Linkage], "
+                       "[SPV_KHR_expect_assume]",
+                       R"(spirv.GlobalVariable @id built_in("LocalInvocationId")
+           : !spirv.ptr<vector<3xi64>, Input>
+         spirv.GlobalVariable @shared : !spirv.ptr<i32, Workgroup>
+         spirv.GlobalVariable @unused : !spirv.ptr<i32, Workgroup>
+         spirv.func @f() "None" {
+           %0 = spirv.mlir.addressof @id : !spirv.ptr<vector<3xi64>, Input>
+           spirv.Return }
+         spirv.func @k() "None" attributes {spirv.entry_point_abi =
+             #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+           %0 = spirv.mlir.addressof @shared : !spirv.ptr<i32, Workgroup>
+           spirv.FunctionCall @f() : () -> ()
+           spirv.Return })"));
+  EXPECT_THAT(text, HasSubstr("spirv.module Physical64 OpenCL requires "
+                              "#spirv.vce<v1.4, [Addresses, Kernel, Int64], "
+                              "[]>"));
+  EXPECT_THAT(text, HasSubstr("EntryPoint \"Kernel\" @k, @shared, @id\n"));
+  EXPECT_THAT(text, HasSubstr("ExecutionMode @k \"LocalSize\", 8, 1, 1"));
+}
+
+TEST(TargetEnv, LowersAShadersParameters) {
+  std::string text = load(underTarget("v1.3, [Shader, Int8], []", R"(
+    spirv.module Logical GLSL450 {
+      spirv.func @k(%p: !spirv.ptr<!spirv.struct<(i32 [0])>, StorageBuffer>
+          {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1)>}) "None"
+          attributes {spirv.entry_point_abi =
+            #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>} {
+        spirv.Return } })"));
+  EXPECT_THAT(text,
+              AllOf(HasSubstr("bind(0, 1)"), Not(HasSubstr("Int8], []> ")),
+                    HasSubstr("EntryPoint \"GLCompute\" @k\n")));
+  EXPECT_EQ(StringRef(text).count("spirv.ExecutionMode"), 1U);
+}
+
+TEST(TargetEnv, RefusesWhatTheTargetLacks) {
+  std::string function = "spirv.func @f(%x: f64) \"None\" { spirv.Return }";
+  EXPECT_THAT(load(underTarget("v1.0, [Kernel, Addresses], []", function)),
+              HasSubstr(":2:1): 'spirv.func' op needs Float64"));
+  EXPECT_THAT(load(function), HasSubstr("cannot tell the SPIR-V version"));
+}
+
+TEST(TargetEnv, LoadsTritonsDumps) {
+  std::string folder = test::sharedPath("triton");
+  if (folder.empty())
+    GTEST_SKIP() << "the outside inputs were not given";
+  for (const std::string &path : test::filesIn(folder, ".mlir"))
+    EXPECT_THAT(load(test::readFile(path)),
+                AllOf(HasSubstr("[Addresses, Kernel, Int64], []>"),
+                      HasSubstr("EntryPoint \"Kernel\" @kernel_0d1d2d3d, @")));
+}
+
+} // namespace
+} // namespace spvflow::dialect
