@@ -1,7 +1,11 @@
 // out[0] = in[0] != 0 ? in[1] : in[2], written with branches.
 //
-// `mlir-opt --canonicalize` removes the two blocks that only forward a value,
-// which leaves two edges from one block to ^join, each with its own argument.
+// MLIR's canonicalizer merges ^then and ^else, which differ only in an operand.
+// That leaves two edges to one block, each with its own argument:
+//
+//   mlir-opt-22 --canonicalize=region-simplify=aggressive if-else.mlir
+//
+// parallel-edges.mlir is the result.
 //
 // run: in=1,10,20 out=10
 // run: in=0,10,20 out=20
