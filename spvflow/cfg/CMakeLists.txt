@@ -1,5 +1,18 @@
 spvflow_add_room(cfg PCH llvm
   SOURCES
+    Check.cpp
     Dominators.cpp
+    Function.cpp
     Graph.cpp
+    Names.cpp
+    Structure.cpp
+    rules/Blocks.cpp
+    rules/Constructs.cpp
+    rules/Merges.cpp
+    rules/Phis.cpp
+    rules/Report.cpp
+    rules/Shaders.cpp
+    rules/Switches.cpp
+    rules/Terminators.cpp
+    rules/Values.cpp
   LINK spvflow::binary)

@@ -1,4 +1,7 @@
 spvflow_add_unit_tests(cfg
   SOURCES
+    DifferentialTest.cpp
     DominatorsTest.cpp
+    RandomFunction.cpp
+    RulesTest.cpp
   LINK spvflow::cfg)
