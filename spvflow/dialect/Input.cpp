@@ -167,6 +167,16 @@ static Expected<InputKind> classifyText(StringRef text) {
              : InputKind::MlirText;
 }
 
+StringRef Input::line(unsigned number) const {
+  if (number == 0 || kind == InputKind::Binary ||
+      kind == InputKind::MlirBytecode)
+    return {};
+  StringRef rest = contents;
+  while (--number && !rest.empty())
+    rest = rest.split('\n').second;
+  return rest.split('\n').first;
+}
+
 Expected<Input> makeInput(StringRef name, std::string bytes) {
   if (binary::hasMagicNumber(bytes))
     return Input{name.str(), InputKind::Binary, std::move(bytes)};

@@ -40,6 +40,8 @@ struct Input {
   bool isMlir() const {
     return kind == InputKind::MlirText || kind == InputKind::MlirBytecode;
   }
+  /// A line of text, counted from 1; empty if there is none such.
+  llvm::StringRef line(unsigned number) const;
 };
 
 /// Reads a file, or standard input for "-", and tells its kind by its content.
@@ -61,14 +63,16 @@ std::unique_ptr<mlir::MLIRContext> createContext();
 ///
 /// `choice` is a module's name or its position, counted from 1; without it the
 /// input must hold one module only. Reports through diagnostics and returns
-/// null on failure. Deep input needs a stack of up to 32 MiB.
+/// null on failure; `isUnreadable` then tells input that does not even parse
+/// from a module that is refused. Deep input needs a stack of up to 32 MiB.
 mlir::OwningOpRef<mlir::spirv::ModuleOp>
 loadModule(const Input &input, mlir::MLIRContext *context,
-           llvm::StringRef choice = {});
+           llvm::StringRef choice = {}, bool *isUnreadable = nullptr);
 
 /// loadModule for all of the input's modules. Returns none on failure.
 std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
-loadModules(const Input &input, mlir::MLIRContext *context);
+loadModules(const Input &input, mlir::MLIRContext *context,
+            bool *isUnreadable = nullptr);
 
 /// Replaces each `ub.poison`, which MLIR's folders create but the verifier of
 /// spirv.module rejects, by `spirv.Undef`.

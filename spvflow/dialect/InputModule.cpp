@@ -12,6 +12,7 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -22,37 +23,17 @@ static Location locateFile(const Input &input, MLIRContext *context) {
   return FileLineColLoc::get(context, input.name, 0, 0);
 }
 
-static Location locateOffset(const Input &input, size_t offset,
+static Location locateOffset(StringRef name, StringRef text, size_t offset,
                              MLIRContext *context) {
-  StringRef before = StringRef(input.contents).take_front(offset);
-  return FileLineColLoc::get(context, input.name, before.count('\n') + 1,
+  StringRef before = text.take_front(offset);
+  return FileLineColLoc::get(context, name, before.count('\n') + 1,
                              offset - before.rfind('\n'));
 }
 
-static LogicalResult refuseNesting(Location location) {
-  return emitError(location) << "the input is nested more deeply than the "
-                                "limit of "
-                             << kMaxInputNesting << " levels";
-}
-
-static StringRef lineAt(StringRef text, unsigned line) {
-  for (; line > 1 && !text.empty(); --line)
-    text = text.split('\n').second;
-  return text.split('\n').first;
-}
-
-/// Adds the likely cause to one of the parser's errors.
-static void explainParseError(Diagnostic &error, const Input &input) {
-  if (input.kind == InputKind::MlirBytecode) {
-    error << "; the bytecode is truncated, damaged, or from another MLIR";
-    return;
-  }
-  auto location = dyn_cast<FileLineColLoc>(error.getLocation());
-  if (!location)
-    return;
-  if (const char *advice =
-          describeOldSyntax(lineAt(input.contents, location.getLine())))
-    error << "; this is the syntax of an older MLIR than 22: " << advice;
+static void refuseNesting(Location location) {
+  emitError(location) << "the input is nested more deeply than the "
+                         "limit of "
+                      << kMaxInputNesting << " levels";
 }
 
 /// The text to parse: all of it, or one dump of a log at its original lines.
@@ -70,7 +51,7 @@ static FailureOr<std::string> selectText(const Input &input, StringRef choice,
   });
   StringRef dump = named == dumps.rend() ? dumps.back() : *named;
   size_t offset = dump.data() - input.contents.data();
-  Location location = locateOffset(input, offset, context);
+  Location location = locateOffset(input.name, input.contents, offset, context);
   if (!dump.contains("spirv.module") && !dump.contains("spirv.target_env"))
     return emitError(location)
            << "the log's last dump of SPIR-V holds no whole module; write the "
@@ -99,35 +80,90 @@ static Operation *findDeepOp(Block &top) {
   return nullptr;
 }
 
-static LogicalResult parseInto(Block &top, const Input &input, StringRef choice,
-                               MLIRContext *context) {
-  if (!input.isMlir())
-    return emitError(locateFile(input, context))
-           << "expected MLIR, but this is SPIR-V "
-           << (input.kind == InputKind::Binary ? "already" : "assembly");
-  bool isText = input.kind == InputKind::MlirText;
-  FailureOr<std::string> source =
-      isText ? selectText(input, choice, context) : input.contents;
-  if (failed(source))
-    return failure();
-  if (isText) {
-    if (auto offset = findExcessNesting(*source, kMaxInputNesting))
-      return refuseNesting(
-          locateOffset({input.name, input.kind, *source}, *offset, context));
-  }
-
+/// Runs MLIR's parser, which damaged bytecode or an endless affine expression
+/// can crash. A program that enables crash recovery gets an error instead.
+static std::unique_ptr<Block> runParser(const Input &input, StringRef source,
+                                        MLIRContext *context) {
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(
-      isText ? llvm::MemoryBuffer::getMemBuffer(*source, input.name)
-             : llvm::MemoryBuffer::getMemBufferCopy(*source, input.name),
-      SMLoc());
-  ScopedDiagnosticHandler explain(context, [&](Diagnostic &diagnostic) {
-    if (diagnostic.getSeverity() == DiagnosticSeverity::Error)
-      explainParseError(diagnostic, input);
+      llvm::MemoryBuffer::getMemBufferCopy(source, input.name), SMLoc());
+  auto top = std::make_unique<Block>();
+  LogicalResult parsed = failure();
+  if (!llvm::CrashRecoveryContext().RunSafely([&] {
+        parsed =
+            parseSourceFile(sources, top.get(),
+                            ParserConfig(context, /*verifyAfterParse=*/false));
+      })) {
+    llvm::BuryPointer(std::move(top));
+    emitError(locateFile(input, context))
+        << "MLIR's parser broke down on this input"
+        << (input.kind == InputKind::MlirText ? ", which is nested too deeply"
+                                              : "");
+  }
+  return succeeded(parsed) ? std::move(top) : nullptr;
+}
+
+static std::unique_ptr<Block> parseBytecode(const Input &input,
+                                            MLIRContext *context) {
+  std::unique_ptr<Block> top;
+  {
+    ScopedDiagnosticHandler explain(context, [](Diagnostic &error) {
+      error << "; the bytecode is truncated or damaged, or needs another MLIR "
+               "or other dialects";
+      return failure();
+    });
+    top = runParser(input, input.contents, context);
+  }
+  if (!top || !findDeepOp(*top))
+    return top;
+  // Destroying it would recurse as deeply.
+  llvm::BuryPointer(std::move(top));
+  refuseNesting(locateFile(input, context));
+  return nullptr;
+}
+
+static std::unique_ptr<Block> parseText(const Input &input, StringRef choice,
+                                        MLIRContext *context) {
+  FailureOr<std::string> text = selectText(input, choice, context);
+  if (failed(text))
+    return nullptr;
+  if (auto excess = findExcess(*text, kMaxInputNesting, kMaxInputBytes)) {
+    Location location =
+        locateOffset(input.name, *text, excess->offset, context);
+    if (excess->kind == Excess::Depth)
+      refuseNesting(location);
+    else
+      emitError(location) << "this alias stands for more than the limit of "
+                          << (kMaxInputBytes >> 20) << " MiB of text";
+    return nullptr;
+  }
+
+  // Host code may be in any dialect. If it does not parse, try without it.
+  {
+    ScopedDiagnosticHandler ignore(context, [](Diagnostic &) {});
+    if (std::unique_ptr<Block> top = runParser(input, *text, context))
+      return top;
+  }
+  blankHostCode(*text);
+  ScopedDiagnosticHandler explain(context, [&](Diagnostic &error) {
+    if (auto location = dyn_cast<FileLineColLoc>(error.getLocation()))
+      if (const char *now = describeOldSyntax(input.line(location.getLine())))
+        error << "; this is the syntax of an older MLIR than 22: " << now;
     return failure();
   });
-  return parseSourceFile(sources, &top,
-                         ParserConfig(context, /*verifyAfterParse=*/false));
+  return runParser(input, *text, context);
+}
+
+static std::unique_ptr<Block> parse(const Input &input, StringRef choice,
+                                    MLIRContext *context) {
+  if (input.kind == InputKind::MlirText)
+    return parseText(input, choice, context);
+  if (input.kind == InputKind::MlirBytecode)
+    return parseBytecode(input, context);
+  emitError(locateFile(input, context))
+      << "expected MLIR, but this is SPIR-V "
+      << (input.kind == InputKind::Binary ? "already" : "assembly");
+  return nullptr;
 }
 
 /// Finds the spirv.modules, and wraps each run of bare SPIR-V ops in a new one.
@@ -199,19 +235,14 @@ void replacePoison(Operation *root) {
 
 /// Loads the chosen module, or all where there is no choice.
 static std::vector<OwningOpRef<spirv::ModuleOp>>
-load(const Input &input, MLIRContext *context,
-     std::optional<StringRef> choice) {
-  auto top = std::make_unique<Block>();
-  if (failed(parseInto(*top, input, choice.value_or(""), context)))
+load(const Input &input, MLIRContext *context, std::optional<StringRef> choice,
+     bool *isUnreadable) {
+  std::unique_ptr<Block> top = parse(input, choice.value_or(""), context);
+  if (isUnreadable)
+    *isUnreadable = !top;
+  if (!top)
     return {};
   Location file = locateFile(input, context);
-  if (input.kind == InputKind::MlirBytecode && findDeepOp(*top)) {
-    // Destroying it would recurse as deeply.
-    llvm::BuryPointer(std::move(top));
-    (void)refuseNesting(file);
-    return {};
-  }
-
   SmallVector<spirv::ModuleOp> modules;
   collectModules(*top, modules);
   if (modules.empty()) {
@@ -236,15 +267,16 @@ load(const Input &input, MLIRContext *context,
   return detached;
 }
 
-OwningOpRef<spirv::ModuleOp>
-loadModule(const Input &input, MLIRContext *context, StringRef choice) {
-  auto modules = load(input, context, choice);
+OwningOpRef<spirv::ModuleOp> loadModule(const Input &input,
+                                        MLIRContext *context, StringRef choice,
+                                        bool *isUnreadable) {
+  auto modules = load(input, context, choice, isUnreadable);
   return modules.empty() ? nullptr : std::move(modules.front());
 }
 
-std::vector<OwningOpRef<spirv::ModuleOp>> loadModules(const Input &input,
-                                                      MLIRContext *context) {
-  return load(input, context, std::nullopt);
+std::vector<OwningOpRef<spirv::ModuleOp>>
+loadModules(const Input &input, MLIRContext *context, bool *isUnreadable) {
+  return load(input, context, std::nullopt, isUnreadable);
 }
 
 } // namespace spvflow::dialect

@@ -24,62 +24,123 @@ static StringRef aliasAt(StringRef text, size_t at) {
   return text.substr(at, length == StringRef::npos ? length : length + 1);
 }
 
-std::optional<size_t> findExcessNesting(StringRef text, unsigned limit) {
+namespace {
+/// Steps through text, past its strings and comments, and counts brackets.
+class Scanner {
+public:
+  explicit Scanner(StringRef text) : text(text) {}
+
+  bool atEnd() const { return at >= text.size(); }
+  size_t offset() const { return at; }
+  size_t depth() const { return open.size(); }
+
+  /// Takes a string, a comment, an alias's name or else one character.
+  StringRef take();
+  /// Takes the rest of the line, and further ones while a bracket is open.
+  void takeStatement();
+
+private:
+  void countBracket(char c);
+
+  StringRef text;
+  size_t at = 0;
   SmallVector<char, 64> open;
-  // How deep each alias's definition goes, and the one that is being defined.
-  DenseMap<StringRef, size_t> aliasDepths;
+};
+
+void Scanner::countBracket(char c) {
+  if (c == '(' || c == '[' || c == '{' || c == '<') {
+    open.push_back(c);
+  } else if (c == '>') {
+    if (!open.empty() && open.back() == '<' && text[at - 1] != '-')
+      open.pop_back();
+  } else if (c == ')' || c == ']' || c == '}') {
+    // A '<' that is still open was a comparison.
+    while (!open.empty() && open.pop_back_val() == '<')
+      ;
+  }
+}
+
+StringRef Scanner::take() {
+  size_t start = at;
+  char c = text[at];
+  if (c == '"')
+    at = endOfString(text, at);
+  else if (c == '/' && text.substr(at, 2) == "//")
+    at = std::min(text.find('\n', at), text.size()) - 1;
+  else if (c == '!' || c == '#')
+    at += aliasAt(text, at).size() - 1;
+  else
+    countBracket(c);
+  return text.slice(start, ++at);
+}
+
+void Scanner::takeStatement() {
+  for (size_t outer = depth(); !atEnd();)
+    if (take() == "\n" && depth() <= outer)
+      return;
+}
+
+/// What an alias stands for.
+struct Extent {
+  size_t depth = 0, size = 0;
+};
+} // namespace
+
+std::optional<Excess> findExcess(StringRef text, size_t maxDepth,
+                                 size_t maxSize) {
+  DenseMap<StringRef, Extent> aliases;
   StringRef defining;
-  auto reach = [&](size_t depth) {
-    if (!defining.empty())
-      aliasDepths[defining] = std::max(aliasDepths[defining], depth);
-    return depth <= limit;
-  };
-  for (size_t at = 0; at < text.size(); ++at) {
-    switch (char c = text[at]) {
-    case '"':
-      at = endOfString(text, at);
-      break;
-    case '/':
-      if (text.substr(at, 2) == "//")
-        at = std::min(text.find('\n', at), text.size()) - 1;
-      break;
-    case '\n':
-      if (open.empty())
-        defining = {};
-      break;
-    case '(':
-    case '[':
-    case '{':
-    case '<':
-      open.push_back(c);
-      if (!reach(open.size()))
-        return at;
-      break;
-    case '>':
-      if (!open.empty() && open.back() == '<' && text[at - 1] != '-')
-        open.pop_back();
-      break;
-    case ')':
-    case ']':
-    case '}':
-      // A '<' that is still open was a comparison.
-      while (!open.empty() && open.pop_back_val() == '<')
-        ;
-      break;
-    case '!':
-    case '#': {
-      StringRef name = aliasAt(text, at);
-      if (open.empty() &&
-          text.drop_front(at + name.size()).ltrim().starts_with("="))
-        defining = name;
-      else if (!reach(open.size() + aliasDepths.lookup(name)))
-        return at;
-      at += name.size() - 1;
-      break;
+  Extent defined;
+  for (Scanner scanner(text); !scanner.atEnd();) {
+    size_t offset = scanner.offset();
+    StringRef token = scanner.take();
+    Extent extent{0, token.size()};
+    if (token[0] == '!' || token[0] == '#') {
+      if (scanner.depth() == 0 &&
+          text.substr(scanner.offset()).ltrim().starts_with("=")) {
+        aliases[std::exchange(defining, token)] = std::exchange(defined, {});
+        continue;
+      }
+      extent = aliases.lookup(token);
+    } else if (token[0] == '\n' && scanner.depth() == 0 && !defining.empty() &&
+               !text.take_front(offset).rtrim().ends_with("=")) {
+      aliases[std::exchange(defining, "")] = std::exchange(defined, {});
     }
-    }
+    extent.depth += scanner.depth();
+    if (extent.depth > maxDepth)
+      return Excess{Excess::Depth, offset};
+    if (defining.empty())
+      continue;
+    defined = {std::max(defined.depth, extent.depth),
+               defined.size + extent.size};
+    if (defined.size > maxSize)
+      return Excess{Excess::Size, offset};
   }
   return std::nullopt;
+}
+
+void blankHostCode(std::string &text) {
+  for (Scanner scanner(text); !scanner.atEnd();) {
+    size_t start = scanner.offset();
+    StringRef line = StringRef(text).substr(start).split('\n').first.ltrim();
+    StringRef name = line.take_while(
+        [](char c) { return isAlnum(c) || c == '_' || c == '.'; });
+    if (is_contained({"module", "builtin.module", "gpu.module"}, name)) {
+      while (!scanner.atEnd() && scanner.take() != "\n")
+        ;
+      continue;
+    }
+    scanner.takeStatement();
+    if (!name.contains('.') || name.starts_with("spirv.") ||
+        name.starts_with("spv."))
+      continue;
+    size_t end = std::min(scanner.offset(), text.size());
+    // A misspelt function must stay an error.
+    StringRef op = StringRef(text).slice(start, end);
+    if (!op.contains("spirv.func") && !op.contains("spirv.Return"))
+      std::replace_if(
+          &text[start], &text[end], [](char c) { return c != '\n'; }, ' ');
+  }
 }
 
 /// A dump ends at the empty line after its op; the tool's own output or the

@@ -1,6 +1,7 @@
 add_library(spvflow-tool-support STATIC
   Output.cpp
-  Tool.cpp)
+  Tool.cpp
+  Workers.cpp)
 target_link_libraries(spvflow-tool-support PUBLIC
   LLVMSupport ${SPVFLOW_SPIRV_TOOLS})
 set_source_files_properties(Tool.cpp PROPERTIES

@@ -3,6 +3,7 @@
 #include "tools/support/Tool.h"
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Support/thread.h"
@@ -46,6 +47,19 @@ static void printVersion(raw_ostream &out) {
   _exit(badCallStatus);
 }
 
+/// Lets a CrashRecoveryContext survive a crash, even for want of stack. Outside
+/// one, a crash takes its usual course.
+static void enableCrashRecovery() {
+  static char spareStack[1 << 16];
+  stack_t spare{.ss_sp = spareStack, .ss_size = sizeof(spareStack)};
+  sigaltstack(&spare, nullptr);
+  CrashRecoveryContext::Enable();
+  struct sigaction action{};
+  sigaction(SIGSEGV, nullptr, &action);
+  action.sa_flags |= SA_ONSTACK;
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
 /// Raising the limit is free, whereas a second thread slows every malloc.
 static ExitStatus runOnLargeStack(function_ref<ExitStatus()> body) {
   rlimit limit{};
@@ -79,6 +93,8 @@ int runTool(int argc, char **argv, const ToolInfo &info,
   std::signal(SIGXFSZ, SIG_IGN);
   install_bad_alloc_error_handler(exitOutOfMemory);
   std::set_new_handler([] { exitOutOfMemory(nullptr, nullptr, false); });
+
+  enableCrashRecovery();
 
   std::string epilogue = ("\nEXAMPLES:\n" + info.examples).str();
   cl::extrahelp examples(epilogue);

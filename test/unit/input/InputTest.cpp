@@ -145,12 +145,36 @@ TEST(Input, RecognizesOlderSyntax) {
 }
 
 TEST(Input, MeasuresNesting) {
-  EXPECT_EQ(findExcessNesting("{[(<>)]}", 4), std::nullopt);
-  EXPECT_EQ(findExcessNesting("{[(<>)]}", 3), 3U);
-  EXPECT_EQ(findExcessNesting("\"((\\\"(\" // ((\n(a <= b)(c)", 2),
-            std::nullopt);
-  EXPECT_EQ(findExcessNesting("<() -> <<", 2), 8U);
-  EXPECT_EQ(findExcessNesting("!a = <x>\n!b = <!a>\n!c = <!b>", 2), 25U);
+  auto tooDeepAt = [](StringRef text, size_t limit) {
+    std::optional<Excess> excess = findExcess(text, limit, 1000);
+    return excess && excess->kind == Excess::Depth ? excess->offset : 0;
+  };
+  EXPECT_EQ(tooDeepAt("{[(<>)]}", 4), 0U);
+  EXPECT_EQ(tooDeepAt("{[(<>)]}", 3), 3U);
+  EXPECT_EQ(tooDeepAt("\"((\\\"(\" // ((\n(a <= b)(c)", 2), 0U);
+  EXPECT_EQ(tooDeepAt("<() -> <<", 2), 8U);
+  EXPECT_EQ(tooDeepAt("!a = <x>\n!b = <!a>\n!c = <!b>", 2), 25U);
+  EXPECT_EQ(tooDeepAt("!a = i32\n{{!a}} {{!a}}", 2), 0U);
+  EXPECT_EQ(tooDeepAt("!a = <x> !b =\n<!a> !c = <!b>", 2), 25U);
+}
+
+TEST(Input, RefusesAliasesThatDouble) {
+  std::string text = "#a0 = [1]\n";
+  for (int i = 1; i < 64; ++i)
+    text += llvm::formatv("#a{0} = [#a{1}, #a{1}]\n", i, i - 1);
+  EXPECT_THAT(load(text), HasSubstr("alias stands for more than the limit"));
+}
+
+TEST(Input, PassesOverHostCodeOfAnyDialect) {
+  std::string host = R"(module {
+    llvm.func @main() {
+      llvm.return // }
+    }
+    tt.func @f(%p: !tt.ptr<f32>) -> i32
+)";
+  EXPECT_EQ(load(host + moduleText("") + "}"), load(moduleText("")));
+  EXPECT_THAT(load(host + moduleText("", "tt.x\n") + "}"),
+              HasSubstr(":7:1): Dialect `tt' not found"));
 }
 
 TEST(TargetEnv, WrapsBareKernels) {

@@ -1,0 +1,221 @@
+//===- Workers.cpp - Jobs in processes that may crash or hang -------------===//
+//
+// Each worker leads a process group and talks to the parent over a socket:
+//
+//   parent --job number--> worker --size, result--> parent
+//
+// The parent sleeps in poll() until a result or the nearest deadline. A job's
+// progress is a word of shared memory, so storing it costs no system call.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Workers.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <csignal>
+#include <cstring>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+using Clock = std::chrono::steady_clock;
+
+namespace spvflow::tools {
+namespace {
+
+using Work = function_ref<std::string(size_t, volatile unsigned &)>;
+
+constexpr int kInterrupts[] = {SIGHUP, SIGINT, SIGTERM};
+
+struct Worker {
+  /// Zero while there is no process.
+  pid_t pid = 0;
+  int socket = -1;
+  volatile unsigned *progress = nullptr;
+  std::optional<size_t> job;
+  Clock::time_point start;
+};
+
+/// The workers that an interrupt must end.
+ArrayRef<Worker> liveWorkers;
+
+void endWorkersAndDie(int number) {
+  for (const Worker &worker : liveWorkers)
+    if (worker.pid > 0)
+      kill(-worker.pid, SIGKILL);
+  std::signal(number, SIG_DFL);
+  raise(number);
+}
+
+/// Repeats `read` or `write` until all the bytes have passed.
+template <typename Call, typename Byte>
+bool transfer(Call call, int socket, Byte *bytes, size_t size) {
+  while (size) {
+    ssize_t count = sys::RetryAfterSignal(-1, call, socket, bytes, size);
+    if (count <= 0)
+      return false;
+    bytes += count;
+    size -= count;
+  }
+  return true;
+}
+
+bool sendNumber(int socket, size_t number) {
+  return transfer(write, socket, reinterpret_cast<char *>(&number),
+                  sizeof(number));
+}
+
+bool receiveNumber(int socket, size_t &number) {
+  return transfer(read, socket, reinterpret_cast<char *>(&number),
+                  sizeof(number));
+}
+
+[[noreturn]] void serve(int socket, volatile unsigned &progress, Work work) {
+  setsid();
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (int number : kInterrupts)
+    std::signal(number, SIG_DFL);
+  for (size_t job = 0; receiveNumber(socket, job);) {
+    std::string result = work(job, progress);
+    if (!sendNumber(socket, result.size()) ||
+        !transfer(write, socket, result.data(), result.size()))
+      break;
+  }
+  _exit(0);
+}
+
+Error start(Worker &worker, Work work) {
+  int sockets[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+    return errorCodeToError(errnoAsErrorCode());
+  outs().flush();
+  pid_t pid = fork();
+  if (pid == 0) {
+    close(sockets[0]);
+    serve(sockets[1], *worker.progress, work);
+  }
+  std::error_code failure = errnoAsErrorCode();
+  close(sockets[1]);
+  if (pid < 0) {
+    close(sockets[0]);
+    return errorCodeToError(failure);
+  }
+  worker.pid = pid;
+  worker.socket = sockets[0];
+  return Error::success();
+}
+
+/// Ends the worker and what it started, and says how the worker ended.
+std::string stop(Worker &worker) {
+  // It may not lead its group yet.
+  kill(worker.pid, SIGKILL);
+  kill(-worker.pid, SIGKILL);
+  int status = 0;
+  sys::RetryAfterSignal(-1, waitpid, std::exchange(worker.pid, 0), &status, 0);
+  close(std::exchange(worker.socket, -1));
+  if (WIFSIGNALED(status))
+    return formatv("signal {0}, {1}", WTERMSIG(status),
+                   strsignal(WTERMSIG(status)));
+  return formatv("exit status {0}", WEXITSTATUS(status));
+}
+
+/// Takes the result of a worker whose socket is ready, or else times it out.
+JobOutcome collect(Worker &worker, bool ready) {
+  JobOutcome outcome{JobOutcome::Finished};
+  size_t size = 0;
+  bool answered = ready && receiveNumber(worker.socket, size);
+  outcome.text.resize(answered ? size : 0);
+  if (!answered || !transfer(read, worker.socket, outcome.text.data(), size)) {
+    outcome.kind = ready ? JobOutcome::Crashed : JobOutcome::TimedOut;
+    outcome.text = stop(worker);
+  }
+  outcome.progress = *worker.progress;
+  outcome.elapsed = Clock::now() - worker.start;
+  return outcome;
+}
+
+/// The milliseconds that the worker's job has left, or a day if that is less.
+int timeLeft(const Worker &worker, const WorkerOptions &options) {
+  constexpr double kDay = 24 * 3600e3;
+  if (!worker.job || options.timeLimit.count() <= 0)
+    return kDay;
+  std::chrono::duration<double, std::milli> left =
+      options.timeLimit - (Clock::now() - worker.start);
+  return std::clamp(std::ceil(left.count()), 0.0, kDay);
+}
+
+Error dispatch(MutableArrayRef<Worker> workers, size_t count,
+               const WorkerOptions &options, Work work,
+               function_ref<void(size_t, JobOutcome)> finish) {
+  std::vector<pollfd> sockets(workers.size());
+  for (size_t next = 0, done = 0; done < count;) {
+    int wait = std::numeric_limits<int>::max();
+    for (auto [worker, socket] : zip(workers, sockets)) {
+      if (!worker.job && next < count) {
+        if (Error error = worker.pid ? Error::success() : start(worker, work))
+          return error;
+        *worker.progress = 0;
+        worker.start = Clock::now();
+        worker.job = next;
+        // If the worker is dead, the poll below says so.
+        (void)sendNumber(worker.socket, next++);
+      }
+      socket = {worker.job ? worker.socket : -1, POLLIN, 0};
+      wait = std::min(wait, timeLeft(worker, options));
+    }
+    poll(sockets.data(), sockets.size(), wait);
+    // Reporting may block, so see who is late before anything is reported.
+    SmallVector<std::pair<size_t, JobOutcome>> ended;
+    for (auto [worker, socket] : zip(workers, sockets))
+      if (worker.job && (socket.revents || timeLeft(worker, options) == 0))
+        ended.emplace_back(*std::exchange(worker.job, std::nullopt),
+                           collect(worker, socket.revents != 0));
+    done += ended.size();
+    for (auto &[job, outcome] : ended)
+      finish(job, std::move(outcome));
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Error runInWorkers(size_t count, const WorkerOptions &options, Work work,
+                   function_ref<void(size_t, JobOutcome)> finish) {
+  if (count == 0)
+    return Error::success();
+  std::vector<Worker> workers(std::clamp<size_t>(options.processes, 1, count));
+  size_t sharedSize = workers.size() * sizeof(unsigned);
+  void *shared = mmap(nullptr, sharedSize, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED)
+    return errorCodeToError(errnoAsErrorCode());
+  for (auto [index, worker] : enumerate(workers))
+    worker.progress = static_cast<unsigned *>(shared) + index;
+
+  liveWorkers = workers;
+  SmallVector<void (*)(int)> handlers;
+  for (int number : kInterrupts) {
+    handlers.push_back(std::signal(number, endWorkersAndDie));
+    if (handlers.back() == SIG_IGN)
+      std::signal(number, SIG_IGN);
+  }
+  scope_exit cleanUp([&] {
+    for (Worker &worker : workers)
+      if (worker.pid)
+        stop(worker);
+    for (auto [number, handler] : zip(kInterrupts, handlers))
+      std::signal(number, handler);
+    liveWorkers = {};
+    munmap(shared, sharedSize);
+  });
+  return dispatch(workers, count, options, work, finish);
+}
+
+} // namespace spvflow::tools
