@@ -21,6 +21,7 @@ include(cmake/Targets.cmake)
 add_subdirectory(spvflow/binary)
 add_subdirectory(spvflow/cfg)
 add_subdirectory(spvflow/dialect)
+add_subdirectory(spvflow/serializer)
 add_subdirectory(spvflow/validate)
 
 add_subdirectory(tools)

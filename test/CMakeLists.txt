@@ -37,6 +37,7 @@ target_link_libraries(spvflow-pch-test PRIVATE GTest::gmock)
 add_subdirectory(unit/support)
 add_subdirectory(unit/binary)
 add_subdirectory(unit/cfg)
+add_subdirectory(unit/serializer)
 add_subdirectory(unit/input)
 add_subdirectory(unit/validate)
 

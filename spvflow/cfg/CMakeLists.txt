@@ -2,6 +2,11 @@ spvflow_add_room(cfg PCH llvm
   SOURCES
     Check.cpp
     Dominators.cpp
+    FlatFunction.cpp
+    FlatNest.cpp
+    FlatValues.cpp
+    RemoveIllegalPhis.cpp
+    RestoreDominance.cpp
     Function.cpp
     Graph.cpp
     Names.cpp

@@ -1,6 +1,7 @@
 add_library(spvflow-test-support STATIC
   Assembly.cpp
+  Translate.cpp
   Files.cpp)
 target_link_libraries(spvflow-test-support PUBLIC
-  MLIRIR ${SPVFLOW_SPIRV_TOOLS} GTest::gmock)
+  spvflow::serializer ${SPVFLOW_SPIRV_TOOLS} GTest::gmock)
 spvflow_use_pch(spvflow-test-support test)

@@ -1,0 +1,147 @@
+//===- Declarations.h - Ids for types, constants and symbols ----*- C++ -*-===//
+//
+// Each is declared when it is first asked for, after all that it needs. They
+// need one another (an array's length may be a specialization constant), so
+// they share a class; Types.cpp, Constants.cpp and Symbols.cpp hold one each.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_SERIALIZER_DECLARATIONS_H
+#define SPVFLOW_SERIALIZER_DECLARATIONS_H
+
+#include "spvflow/cfg/FlatFunction.h"
+#include "spvflow/dialect/Decorations.h"
+#include "spvflow/serializer/ModuleWriter.h"
+
+#include "llvm/ADT/SmallSet.h"
+
+namespace spvflow::serializer {
+
+class Declarations final : public cfg::FlatModule {
+public:
+  /// Writes the capabilities, the extensions and the memory model.
+  Declarations(mlir::spirv::ModuleOp module, ModuleWriter &writer);
+
+  ModuleWriter &writer;
+
+  uint32_t version() const { return versionWord; }
+  bool isShader() const { return hasCapability(spv::Capability::Shader); }
+
+  Id type(mlir::Type type) {
+    auto found = types.find(type);
+    return found != types.end() ? found->second : declareType(type);
+  }
+  /// `value` is any spelling of a constant, or a symbol.
+  Id constant(mlir::Attribute value, mlir::Type type);
+  Id replicatedConstant(mlir::Attribute value, mlir::Type type);
+  /// An unsigned 32-bit constant.
+  Id integer(uint32_t value);
+  Id integerType();
+  Id symbol(mlir::StringAttr name);
+  /// The literal words of an integer in a constant or a case.
+  uint64_t literal(const llvm::APInt &value, mlir::Type type) const;
+
+  /// Writes a module-level op other than a function or graph.
+  void writeGlobal(mlir::Operation *op);
+
+  /// Appends an operand of any kind but Value.
+  void appendOperand(llvm::SmallVectorImpl<uint32_t> &words,
+                     const dialect::RawOperand &operand);
+  /// Refuses an instruction that the grammar does not lay out with exactly
+  /// `idCount` id operands.
+  void checkLayout(llvm::ArrayRef<uint32_t> instruction, size_t idCount);
+
+  void decorate(Id target, llvm::ArrayRef<dialect::Decoration> decorations);
+  /// Gives `target` the decorations of the current op.
+  void decorateFromOp(Id target);
+
+  Id newId() override { return writer.newId(); }
+  Id newIdLike(Id original) override;
+  llvm::ArrayRef<uint32_t> declaration(Id id) const override {
+    return writer.declaration(id);
+  }
+  bool hasCapability(spv::Capability capability) const override {
+    return capabilities.contains(capability);
+  }
+  spv::AddressingModel addressingModel() const override { return addressing; }
+  Id undef(Id type) override;
+  Id boolType() override;
+  Id boolean(bool value) override;
+
+private:
+  // Declarations.cpp
+  void writeRequirements(mlir::spirv::ModuleOp module);
+  /// The decorations as instructions with no target yet.
+  Words encodeDecorations(llvm::ArrayRef<dialect::Decoration> decorations);
+  void emitDecorations(Id target, llvm::ArrayRef<uint32_t> encoded);
+  /// Guards the recursion through types, constants and symbols.
+  bool isTooDeep();
+
+  // Types.cpp
+  Id declareType(mlir::Type type);
+  Id buildType(mlir::Type type);
+  Id internType(Op opcode, llvm::ArrayRef<uint32_t> operands,
+                llvm::ArrayRef<dialect::Decoration> decorations = {});
+  Id scalarType(mlir::Type type);
+  Id arrayType(mlir::Type element, uint32_t length, uint32_t stride);
+  Id structType(mlir::spirv::StructType type);
+  Id pointerType(mlir::Type type, uint32_t storage, mlir::Type pointee,
+                 bool isDistinct);
+  Id tensorType(mlir::spirv::TensorArmType type);
+  Id signatureType(Op opcode, uint32_t first, mlir::TypeRange inputs,
+                   mlir::TypeRange outputs);
+  Id standInType(mlir::Type type);
+
+  // Constants.cpp
+  Id buildConstant(mlir::Attribute value, mlir::Type type);
+  Id denseConstant(mlir::DenseElementsAttr value, mlir::Type type,
+                   uint64_t &next);
+  bool encodeScalar(mlir::Attribute value, mlir::Type type,
+                    llvm::SmallVectorImpl<uint32_t> &words);
+  mlir::Type elementType(mlir::Type composite, unsigned index);
+  std::optional<uint64_t> elementCount(mlir::Type composite);
+
+  // Symbols.cpp
+  void indexModule(mlir::spirv::ModuleOp module);
+  Id declareSymbol(mlir::Operation *op);
+  Id declareVariable(mlir::spirv::GlobalVariableOp variable);
+  Id declareSpecConstant(mlir::spirv::SpecConstantOp constant);
+  Id declareNew(Op opcode, Id type, llvm::ArrayRef<uint32_t> operands);
+  Id writeRaw(mlir::Operation *op);
+  void writeEntryPoint(Section section, Op opcode,
+                       llvm::ArrayRef<uint32_t> prefix,
+                       mlir::FlatSymbolRefAttr function,
+                       mlir::ArrayAttr interface);
+  void writeExecutionMode(mlir::spirv::ExecutionModeOp mode);
+
+  mlir::MLIRContext *context;
+  uint32_t versionWord = 0;
+  spv::AddressingModel addressing;
+  llvm::SmallSet<spv::Capability, 16> capabilities;
+  bool hasDecorateString = false;
+  unsigned depth = 0;
+
+  llvm::DenseMap<mlir::Type, Id> types;
+  llvm::DenseMap<mlir::Type, mlir::Operation *> standIns;
+  llvm::DenseSet<mlir::Type> impliedBlocks;
+  /// Pointers whose pointee is being declared, with the id of their forward
+  /// declaration once they need one.
+  llvm::DenseMap<mlir::Type, std::optional<Id>> openPointers;
+  llvm::DenseMap<Id, uint32_t> structDepths;
+  llvm::DenseMap<std::pair<mlir::Attribute, mlir::Type>, Id> constants;
+
+  struct Symbol {
+    mlir::Operation *op;
+    std::optional<Id> id;
+  };
+  llvm::DenseMap<mlir::StringAttr, Symbol> symbols;
+  llvm::DenseMap<Id, uint32_t> modeCounts;
+  uint32_t variableCount = 0;
+  /// The raw ops that follow a function.
+  llvm::DenseSet<mlir::Operation *> trailing;
+  llvm::DenseMap<Id, Words> decorationsOf;
+};
+
+} // namespace spvflow::serializer
+
+#endif // SPVFLOW_SERIALIZER_DECLARATIONS_H

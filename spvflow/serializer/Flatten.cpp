@@ -1,0 +1,389 @@
+//===- Flatten.cpp - Regions to one graph ---------------------------------===//
+//
+// Blocks are visited depth first along their branches. That meets each
+// definition before its uses, whatever the layout, and never meets dead code.
+//
+//===----------------------------------------------------------------------===//
+
+#include "spvflow/serializer/Flatten.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using spvflow::cfg::BlockIndex;
+using spvflow::cfg::BranchKind;
+using spvflow::cfg::kNoBlock;
+using spvflow::dialect::OpKind;
+
+namespace spvflow::serializer {
+namespace {
+namespace raw = dialect::raw;
+
+class Flattener {
+public:
+  Flattener(Declarations &declarations, InstructionWriter &instructions,
+            SourceFunction &result)
+      : declarations(declarations), writer(declarations.writer),
+        instructions(instructions), result(result), flat(result.flat) {}
+
+  void run(spirv::FuncOp function);
+
+private:
+  struct Target {
+    BlockIndex block = kNoBlock;
+    bool isVisited = false;
+  };
+  /// What a spirv.raw.merge says.
+  struct MarkedMerge {
+    BlockIndex block;
+    Operation *op;
+  };
+
+  BlockIndex newBlock(Operation *origin);
+  void setOrigin(BlockIndex block, Operation *op) {
+    flat[block].origin = result.origins.size();
+    result.origins.push_back(op);
+  }
+  void enter(BlockIndex block) {
+    current = block;
+    flat[block].body.begin = flat.code.size();
+  }
+  void leave() { flat[current].body.end = flat.code.size(); }
+  void addParameters(BlockIndex block, Block *source);
+  BlockIndex blockFor(Block *source);
+  BlockIndex deadBlock(Operation *origin, BlockIndex header = kNoBlock);
+
+  bool visitRegion(Region &region, BlockIndex *header);
+  bool visitBlock(Block &block);
+  void visitBranch(Operation *op, OpKind kind);
+  void addEdge(Block *target, OperandRange arguments, uint64_t literal = 0);
+  void addCases(spirv::SwitchOp op);
+  void leaveLoopHeader();
+  bool visitRegionOp(Operation *op, bool isLoop);
+  cfg::CodeRange encodeControl(Operation *op, Op opcode, uint32_t mask,
+                               Attribute list);
+  bool visitMark(Operation *op);
+  void declareMarkedMerges();
+
+  Declarations &declarations;
+  ModuleWriter &writer;
+  InstructionWriter &instructions;
+  SourceFunction &result;
+  cfg::FlatFunction &flat;
+
+  BlockIndex current = 0;
+  /// The flat block at which the innermost loop's header starts.
+  BlockIndex loopHeader = kNoBlock;
+  DenseMap<Block *, Target> targets;
+  SmallVector<Block *, 16> work;
+  SmallVector<MarkedMerge, 0> markedMerges;
+  DenseMap<Attribute, BlockIndex> markedLabels;
+};
+
+BlockIndex Flattener::newBlock(Operation *origin) {
+  flat.blocks.emplace_back();
+  setOrigin(flat.size() - 1, origin);
+  return flat.size() - 1;
+}
+
+void Flattener::addParameters(BlockIndex block, Block *source) {
+  for (BlockArgument argument : source->getArguments()) {
+    Id type = declarations.type(argument.getType()), id = writer.newId();
+    flat[block].parameters.push_back({id, type});
+    instructions.define(argument, id);
+    if (writer.tracksLocations)
+      result.locations.try_emplace(id, argument.getLoc());
+  }
+}
+
+BlockIndex Flattener::blockFor(Block *source) {
+  BlockIndex &block = targets[source].block;
+  if (block == kNoBlock)
+    block = newBlock(writer.current);
+  return block;
+}
+
+/// A continue block if `header` is given, and otherwise a merge block.
+BlockIndex Flattener::deadBlock(Operation *origin, BlockIndex header) {
+  BlockIndex block = newBlock(origin);
+  flat[block].isDead = true;
+  if (header == kNoBlock)
+    flat.setUnreachable(block);
+  else
+    flat.setPlainBranch(block, flat.undefEdge(header, declarations));
+  return block;
+}
+
+void Flattener::addEdge(Block *target, OperandRange arguments,
+                        uint64_t literal) {
+  BlockIndex block = blockFor(target);
+  cfg::FlatEdge &edge = flat[current].branch.edges.emplace_back();
+  edge.target = block;
+  edge.literal = literal;
+  for (Value argument : arguments)
+    edge.arguments.push_back(instructions.idOf(argument));
+}
+
+void Flattener::addCases(spirv::SwitchOp op) {
+  Type type = op.getSelector().getType();
+  flat[current].branch.caseWords = type.getIntOrFloatBitWidth() > 32 ? 2 : 1;
+  addEdge(op.getDefaultTarget(), op.getDefaultOperands());
+  DenseIntElementsAttr literals = op.getLiteralsAttr();
+  if (!literals ||
+      !writer.checkLimit(op.getTargets().size(), binary::kMaxSwitchCases,
+                         "cases in one switch"))
+    return;
+  // The op's own accessor adds up the sizes of all earlier cases on each call.
+  OperandRange arguments =
+      op->getOperands().drop_front(1 + op.getDefaultOperands().size());
+  SmallVector<uint64_t> seen;
+  for (auto [value, target, count] :
+       llvm::zip(literals, op.getTargets(), op.getCaseOperandSegments())) {
+    seen.push_back(declarations.literal(value, type));
+    addEdge(target, arguments.take_front(count), seen.back());
+    arguments = arguments.drop_front(count);
+  }
+  llvm::sort(seen);
+  if (auto *repeat = std::adjacent_find(seen.begin(), seen.end());
+      repeat != seen.end())
+    writer.error() << "this switch has two cases for " << *repeat;
+}
+
+/// Only a plain or conditional branch may follow OpLoopMerge.
+void Flattener::leaveLoopHeader() {
+  if (current != loopHeader)
+    return;
+  leave();
+  BlockIndex rest = flat.addBlock(current);
+  flat.setPlainBranch(current, {rest});
+  enter(rest);
+}
+
+void Flattener::visitBranch(Operation *op, OpKind kind) {
+  bool headsSelection = kind != OpKind::Branch &&
+                        op->getBlock()->isEntryBlock() &&
+                        isa<spirv::SelectionOp>(op->getParentOp());
+  if (headsSelection || kind == OpKind::Switch)
+    leaveLoopHeader();
+  leave();
+  setOrigin(current, op);
+  cfg::FlatBranch &branch = flat[current].branch;
+  if (kind == OpKind::Branch) {
+    branch.kind = BranchKind::Plain;
+    return addEdge(op->getSuccessor(0), op->getOperands());
+  }
+  branch.condition = instructions.idOf(op->getOperand(0));
+  if (kind == OpKind::Switch) {
+    branch.kind = BranchKind::Switch;
+    result.hasParallelEdges = true;
+    return addCases(cast<spirv::SwitchOp>(op));
+  }
+  auto conditional = cast<spirv::BranchConditionalOp>(op);
+  ArrayAttr weights = conditional.getBranchWeightsAttr();
+  auto weight = [&](unsigned index) {
+    return weights ? cast<IntegerAttr>(weights[index]).getValue().getZExtValue()
+                   : 0;
+  };
+  if (weights && weight(0) + weight(1) > UINT32_MAX)
+    writer.error() << "the sum of these branch weights does not fit in 32 bits";
+  branch.kind = BranchKind::Conditional;
+  branch.hasWeights = bool(weights);
+  result.hasParallelEdges |= op->getSuccessor(0) == op->getSuccessor(1);
+  unsigned trueCount = op->getSuccessor(0)->getNumArguments();
+  addEdge(op->getSuccessor(0), op->getOperands().slice(1, trueCount),
+          weight(0));
+  addEdge(op->getSuccessor(1), op->getOperands().drop_front(1 + trueCount),
+          weight(1));
+}
+
+/// Returns whether the block's last op is reached.
+bool Flattener::visitBlock(Block &block) {
+  for (Operation &op : block) {
+    writer.current = &op;
+    const dialect::OpRow *row = dialect::findRow(&op);
+    OpKind kind = row ? row->kind : OpKind::Regular;
+    if (kind == OpKind::Selection || kind == OpKind::Loop) {
+      if (!visitRegionOp(&op, kind == OpKind::Loop))
+        return false;
+    } else if (kind == OpKind::Branch || kind == OpKind::BranchConditional ||
+               kind == OpKind::Switch) {
+      visitBranch(&op, kind);
+      return true;
+    } else if (kind == OpKind::Merge) {
+      for (auto [value, yielded] :
+           llvm::zip(op.getParentOp()->getResults(), op.getOperands()))
+        instructions.define(value, instructions.idOf(yielded));
+      return true;
+    } else if (&op == &block.back()) {
+      leaveLoopHeader();
+      instructions.write(&op, row, flat.code, current == 0);
+      leave();
+      setOrigin(current, &op);
+      if (!dialect::endsBlock(&op))
+        writer.error() << "'" << op.getName() << "' cannot end a block";
+      return true;
+    } else if (row || !visitMark(&op)) {
+      instructions.write(&op, row, flat.code, current == 0);
+    }
+  }
+  writer.error() << "a block here is empty";
+  return false;
+}
+
+/// The entry block runs on in the current flat block. `header` is null for a
+/// function's body, and receives the flat block in which the entry's branch
+/// lands. Returns whether the region's merge is reached.
+bool Flattener::visitRegion(Region &region, BlockIndex *header) {
+  Block *merge = header ? &region.back() : nullptr;
+  bool reachesMerge = false;
+  size_t base = work.size();
+  for (Block *block = &region.front(); !writer.failed();) {
+    bool reachesEnd = visitBlock(*block);
+    if (header && block == &region.front())
+      *header = reachesEnd ? current : kNoBlock;
+    if (reachesEnd)
+      for (BlockOperand &successor :
+           llvm::reverse(block->back().getBlockOperands()))
+        work.push_back(successor.get());
+    reachesMerge |= block == merge;
+
+    Target *next = nullptr;
+    while (work.size() > base && !writer.failed() && (!next || next->isVisited))
+      next = &targets[block = work.pop_back_val()];
+    if (!next || std::exchange(next->isVisited, true))
+      break;
+    enter(next->block);
+    addParameters(current, block);
+    if (header && isa<spirv::LoopOp>(region.getParentOp()) &&
+        block == region.front().getNextNode())
+      loopHeader = current;
+  }
+  work.truncate(base);
+  return reachesMerge;
+}
+
+cfg::CodeRange Flattener::encodeControl(Operation *op, Op opcode, uint32_t mask,
+                                        Attribute list) {
+  if (mask == 0 && !list)
+    return {};
+  llvm::SaveAndRestore at(writer.current, op);
+  size_t labels = opcode == Op::OpLoopMerge ? 2 : 1;
+  SmallVector<uint32_t> words(1 + labels);
+  SmallVector<dialect::RawOperand> operands;
+  if (!list)
+    words.push_back(mask);
+  else if (failed(dialect::readRawOperands(op, list, operands)))
+    writer.fail();
+  for (const dialect::RawOperand &operand : operands)
+    declarations.appendOperand(words, operand);
+  writer.close(words, 0, opcode);
+  declarations.checkLayout(words, labels);
+  return flat.append(ArrayRef(words).drop_front(1 + labels));
+}
+
+/// Returns whether the code after the op is reached.
+bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
+  Region &region = op->getRegion(0);
+  if (region.empty()) {
+    for (Value value : op->getResults())
+      instructions.define(
+          value, declarations.undef(declarations.type(value.getType())));
+    return true;
+  }
+  BlockIndex header = kNoBlock;
+  bool reachesMerge = visitRegion(region, &header);
+  if (writer.failed())
+    return false;
+  if (isLoop)
+    header = blockFor(region.front().getNextNode());
+
+  // A selection whose header does not choose is just its blocks.
+  if (isLoop ||
+      (header != kNoBlock && flat[header].branch.kind > BranchKind::Plain)) {
+    cfg::FlatMerge merge;
+    merge.block = reachesMerge ? blockFor(&region.back()) : deadBlock(op);
+    if (isLoop) {
+      merge.continueTarget = targets.lookup(region.back().getPrevNode()).block;
+      if (merge.continueTarget == kNoBlock)
+        merge.continueTarget = deadBlock(op, header);
+    }
+    merge.control = encodeControl(
+        op, isLoop ? Op::OpLoopMerge : Op::OpSelectionMerge,
+        isLoop ? static_cast<uint32_t>(cast<spirv::LoopOp>(op).getLoopControl())
+               : static_cast<uint32_t>(
+                     cast<spirv::SelectionOp>(op).getSelectionControl()),
+        region.back().back().getDiscardableAttr(raw::kControl));
+    flat[header].merge = merge;
+    result.declaresMerges = true;
+  }
+  if (reachesMerge)
+    enter(blockFor(&region.back()));
+  return reachesMerge;
+}
+
+/// Takes note of a spirv.raw.label or spirv.raw.merge, if that is the op.
+bool Flattener::visitMark(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  if (name != raw::kLabelOp && name != raw::kMergeOp)
+    return false;
+  if (!op->hasAttrOfType<IntegerAttr>(raw::kLabel))
+    writer.error() << "'" << name << "' needs a number as its 'label'";
+  else if (name == raw::kMergeOp)
+    markedMerges.push_back({current, op});
+  else
+    markedLabels[op->getAttr(raw::kLabel)] = current;
+  return true;
+}
+
+void Flattener::declareMarkedMerges() {
+  for (auto [block, op] : markedMerges) {
+    Attribute continueLabel = op->getAttr(raw::kContinue);
+    BranchKind kind = flat[block].branch.kind;
+    // Folding may have left a branch that no merge can precede.
+    if (kind != BranchKind::Conditional &&
+        kind != (continueLabel ? BranchKind::Plain : BranchKind::Switch))
+      continue;
+    auto labelled = [&](Attribute label, BlockIndex header) {
+      auto found = markedLabels.find(label);
+      return found != markedLabels.end() ? found->second
+                                         : deadBlock(op, header);
+    };
+    cfg::FlatMerge merge;
+    merge.block = labelled(op->getAttr(raw::kLabel), kNoBlock);
+    if (continueLabel)
+      merge.continueTarget = labelled(continueLabel, block);
+    merge.control = encodeControl(
+        op, continueLabel ? Op::OpLoopMerge : Op::OpSelectionMerge, 0,
+        op->getAttr(raw::kOperands));
+    flat[block].merge = merge;
+    result.declaresMerges = true;
+  }
+}
+
+void Flattener::run(spirv::FuncOp function) {
+  enter(newBlock(function));
+  addParameters(0, &function.front());
+  visitRegion(function.getBody(), nullptr);
+  if (writer.failed())
+    return;
+  declareMarkedMerges();
+  if (!instructions.variables().empty()) {
+    Words body(instructions.variables());
+    llvm::append_range(body, flat.words(flat[0].body));
+    flat[0].body = flat.append(body);
+  }
+}
+} // namespace
+
+void flatten(spirv::FuncOp function, Declarations &declarations,
+             InstructionWriter &instructions, SourceFunction &result) {
+  result.flat.blocks.clear();
+  result.flat.code.clear();
+  result.origins.clear();
+  result.locations.clear();
+  result.declaresMerges = result.hasParallelEdges = false;
+  instructions.startFunction();
+  Flattener(declarations, instructions, result).run(function);
+}
+
+} // namespace spvflow::serializer

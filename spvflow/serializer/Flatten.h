@@ -1,0 +1,45 @@
+//===- Flatten.h - Regions to one graph -------------------------*- C++ -*-===//
+//
+// A region op dissolves into the block that holds it. What comes before it runs
+// on into its entry block, and what comes after it is the body of its merge:
+//
+//   ^b: A                          b: A; SelectionMerge m; br %c t, m(%x)
+//       %r = selection {           t: T; br m(%y)
+//         br %c ^t, ^m(%x)   =>    m(%r): B
+//       ^t: T; br ^m(%y)
+//       ^m(%v): merge %v }
+//       B
+//
+// So a region's results need no phis of their own, and an edge's source is the
+// flat block in which its branch landed. Code that no path reaches is left out.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_SERIALIZER_FLATTEN_H
+#define SPVFLOW_SERIALIZER_FLATTEN_H
+
+#include "spvflow/serializer/Instructions.h"
+
+namespace spvflow::serializer {
+
+/// A flat function with the ops that its blocks' origins number.
+struct SourceFunction {
+  cfg::FlatFunction flat;
+  std::vector<mlir::Operation *> origins;
+  /// Of the parameters; kept only if the writer tracks locations.
+  llvm::DenseMap<Id, mlir::Location> locations;
+  bool declaresMerges = false;
+  bool hasParallelEdges = false;
+
+  mlir::Operation *originOf(cfg::BlockIndex block) const {
+    return origins[flat[block].origin];
+  }
+};
+
+/// Replaces the contents of `result` by those of a function that has a body.
+void flatten(mlir::spirv::FuncOp function, Declarations &declarations,
+             InstructionWriter &instructions, SourceFunction &result);
+
+} // namespace spvflow::serializer
+
+#endif // SPVFLOW_SERIALIZER_FLATTEN_H

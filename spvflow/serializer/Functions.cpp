@@ -1,0 +1,182 @@
+//===- Functions.cpp - Writes functions and graphs ------------------------===//
+
+#include "spvflow/serializer/Functions.h"
+
+#include "spvflow/cfg/RemoveIllegalPhis.h"
+#include "spvflow/serializer/EmitBlocks.h"
+#include "spvflow/serializer/LegalizeEdges.h"
+#include "spvflow/serializer/OrderCases.h"
+
+using namespace mlir;
+using namespace spvflow::cfg;
+
+namespace spvflow::serializer {
+
+static bool reconvergesMaximally(spirv::ModuleOp module) {
+  auto extensions = module->getAttrOfType<ArrayAttr>(dialect::raw::kExtensions);
+  return extensions &&
+         llvm::is_contained(extensions,
+                            StringAttr::get(module.getContext(),
+                                            "SPV_KHR_maximal_reconvergence"));
+}
+
+FunctionWriter::FunctionWriter(spirv::ModuleOp module,
+                               Declarations &declarations)
+    : declarations(declarations), writer(declarations.writer),
+      instructions(declarations),
+      labelsMustDiffer(declarations.version() >= binary::versionWord(6) ||
+                       reconvergesMaximally(module)) {}
+
+void FunctionWriter::refuse(const FlatProblem &problem, StringRef advice) {
+  writer.current = source.originOf(problem.block);
+  writer.error() << problem.message << advice;
+}
+
+/// The structure that the binary will have, if any.
+std::optional<FlatNest> FunctionWriter::findNest() {
+  bool isShader = declarations.isShader();
+  if (!isShader && !source.declaresMerges)
+    return std::nullopt;
+  auto rules = isShader ? FlatNest::Rules::Shader : FlatNest::Rules::Declared;
+  FlatNest nest(source.flat, rules);
+  if (nest.misfit()) {
+    if (isShader && writer.options.structurize != Structurize::Never)
+      refuse(*nest.misfit(), "; a Shader's control flow must be structured");
+    return std::nullopt;
+  }
+  for (const FlatNest::Construct &construct : nest.constructs()) {
+    if (construct.depth <= binary::kMaxNestingDepth)
+      continue;
+    writer.current = source.originOf(construct.head);
+    writer.checkLimit(construct.depth, binary::kMaxNestingDepth,
+                      "levels of nested control flow");
+    return std::nullopt;
+  }
+  if (nest.closeDeadEnds(source.flat, declarations))
+    return FlatNest(source.flat, rules);
+  return nest;
+}
+
+/// Each block after its dominators, and dead blocks last.
+static std::vector<BlockIndex> plainOrder(const FlatFunction &function) {
+  std::vector<BlockIndex> order =
+      structuredOrder(function, /*followMerges=*/false);
+  for (BlockIndex block = 0; block < function.size(); ++block)
+    if (function[block].isDead)
+      order.push_back(block);
+  return order;
+}
+
+/// Returns the order in which to write the blocks.
+std::vector<BlockIndex> FunctionWriter::makeLegal() {
+  FlatFunction &flat = source.flat;
+  std::optional<FlatNest> nest = findNest();
+  if (writer.failed())
+    return {};
+  if (std::optional<FlatProblem> problem =
+          removeIllegalPhis(flat, declarations)) {
+    refuse(*problem);
+    return {};
+  }
+  bool changed = false;
+  if (source.hasParallelEdges) {
+    if (nest)
+      orderCases(flat, *nest);
+    legalizeEdges(flat, declarations, nest ? &*nest : nullptr,
+                  {!declarations.isShader(), labelsMustDiffer});
+    changed = true;
+  }
+  if (!nest)
+    return plainOrder(flat);
+  return changed ? structuredOrder(flat) : nest->order().vec();
+}
+
+void FunctionWriter::writeParameters(spirv::FuncOp function, Words &words) {
+  bool hasAttributes = bool(function.getArgAttrsAttr());
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+    Parameter parameter =
+        function.isExternal()
+            ? Parameter{writer.newId(), declarations.type(type)}
+            : source.flat[0].parameters[index];
+    binary::appendInstruction(words, Op::OpFunctionParameter,
+                              {parameter.type, parameter.id});
+    if (!hasAttributes)
+      continue;
+    dialect::Decorations decorations;
+    if (failed(dialect::readParameterDecorations(function, index, decorations)))
+      return writer.fail();
+    declarations.decorate(parameter.id, decorations);
+  }
+}
+
+static std::optional<uint32_t> controlOf(spirv::FuncOp function) {
+  Attribute list = function->getDiscardableAttr(dialect::raw::kControl);
+  if (!list)
+    return static_cast<uint32_t>(function.getFunctionControl());
+  auto elements = dyn_cast<ArrayAttr>(list);
+  auto mask = elements && elements.size() == 1
+                  ? dialect::readRawOperand(elements[0])
+                  : std::nullopt;
+  if (!mask || mask->kind != dialect::RawOperand::Kind::Word)
+    return std::nullopt;
+  return mask->word;
+}
+
+void FunctionWriter::write(spirv::FuncOp function) {
+  Id id = declarations.symbol(function.getSymNameAttr());
+  Id signature = declarations.type(function.getFunctionType());
+  std::optional<uint32_t> control = controlOf(function);
+  if (!control)
+    writer.error() << "'" << dialect::raw::kControl << "' must list one mask";
+  if (!function.isExternal() && !writer.failed())
+    flatten(function, declarations, instructions, source);
+  if (writer.failed())
+    return;
+
+  writer.current = function;
+  Words &words = writer[function.isExternal() ? Section::FunctionDeclarations
+                                              : Section::Functions];
+  writer.mark(words, function.getLoc(), /*mayBeLine=*/true);
+  binary::appendInstruction(
+      words, Op::OpFunction,
+      {writer.declaration(signature)[2], id, *control, signature});
+  writeParameters(function, words);
+  if (!function.isExternal() && source.flat.size() == 1)
+    emitBlocks(source, BlockIndex(0), writer, words);
+  else if (!function.isExternal())
+    emitBlocks(source, makeLegal(), writer, words);
+  words.push_back(binary::firstWord(Op::OpFunctionEnd, 1));
+}
+
+void FunctionWriter::write(spirv::GraphARMOp graph) {
+  using spirv::Opcode;
+  Id id = declarations.symbol(graph.getSymNameAttr());
+  if (!graph.getBody().hasOneBlock()) {
+    writer.error() << "a graph must have one block";
+    return;
+  }
+  writer.emit(Section::Graphs, Op(Opcode::OpGraphARM),
+              {declarations.type(graph.getFunctionType()), id});
+  instructions.startFunction();
+  for (BlockArgument input : graph.getArguments()) {
+    instructions.define(input, writer.newId());
+    writer.emit(Section::Graphs, Op(Opcode::OpGraphInputARM),
+                {declarations.type(input.getType()), instructions.idOf(input),
+                 declarations.integer(input.getArgNumber())});
+  }
+  for (Operation &op : graph.front()) {
+    writer.current = &op;
+    if (!isa<spirv::GraphOutputsARMOp>(op)) {
+      instructions.write(&op, dialect::findRow(&op), writer[Section::Graphs],
+                         true);
+      continue;
+    }
+    for (OpOperand &output : op.getOpOperands())
+      writer.emit(Section::Graphs, Op(Opcode::OpGraphSetOutputARM),
+                  {instructions.idOf(output.get()),
+                   declarations.integer(output.getOperandNumber())});
+  }
+  writer.emit(Section::Graphs, Op(Opcode::OpGraphEndARM), {});
+}
+
+} // namespace spvflow::serializer

@@ -1,0 +1,38 @@
+//===- Functions.h - Writes functions and graphs ----------------*- C++ -*-===//
+
+#ifndef SPVFLOW_SERIALIZER_FUNCTIONS_H
+#define SPVFLOW_SERIALIZER_FUNCTIONS_H
+
+#include "spvflow/cfg/FlatNest.h"
+#include "spvflow/serializer/Flatten.h"
+
+namespace spvflow::serializer {
+
+/// Takes each function through
+///
+///   flatten -> [structurize] -> remove illegal phis -> legalize edges -> emit
+///
+/// and keeps its buffers from one to the next.
+class FunctionWriter {
+public:
+  FunctionWriter(mlir::spirv::ModuleOp module, Declarations &declarations);
+
+  void write(mlir::spirv::FuncOp function);
+  void write(mlir::spirv::GraphARMOp graph);
+
+private:
+  void refuse(const cfg::FlatProblem &problem, llvm::StringRef advice = {});
+  std::optional<cfg::FlatNest> findNest();
+  std::vector<cfg::BlockIndex> makeLegal();
+  void writeParameters(mlir::spirv::FuncOp function, Words &words);
+
+  Declarations &declarations;
+  ModuleWriter &writer;
+  InstructionWriter instructions;
+  SourceFunction source;
+  bool labelsMustDiffer;
+};
+
+} // namespace spvflow::serializer
+
+#endif // SPVFLOW_SERIALIZER_FUNCTIONS_H

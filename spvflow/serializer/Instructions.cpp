@@ -1,0 +1,268 @@
+//===- Instructions.cpp - Ops that are not control flow -------------------===//
+
+#include "spvflow/serializer/Instructions.h"
+
+using namespace mlir;
+using spvflow::dialect::OpKind;
+using spvflow::dialect::RawOperand;
+using spvflow::dialect::SlotKind;
+
+namespace spvflow::serializer {
+
+void InstructionWriter::startFunction() {
+  ids.clear();
+  hoisted.clear();
+  variableCount = 0;
+}
+
+Id InstructionWriter::refuseUndefined() {
+  writer.error() << "this uses a value whose definition does not dominate it";
+  return writer.newId();
+}
+
+Id InstructionWriter::resultType(Operation *op) {
+  return declarations.type(op->getNumResults()
+                               ? op->getResult(0).getType()
+                               : NoneType::get(op->getContext()));
+}
+
+/// Gives the instruction its result id, first word and decorations.
+void InstructionWriter::finish(Operation *op, Words &code, size_t start,
+                               Op opcode, bool hasResult) {
+  writer.close(code, start, opcode);
+  if (!hasResult)
+    return;
+  Id id = code[start + 2] = writer.newId();
+  if (op->getNumResults())
+    define(op->getResult(0), id);
+  if (!op->getRawDictionaryAttrs().empty())
+    declarations.decorateFromOp(id);
+}
+
+/// Returns the number of ids appended.
+size_t InstructionWriter::appendSlots(Operation *op, const dialect::OpRow &row,
+                                      Words &code, bool &hasMask) {
+  MutableArrayRef<OpOperand> operands = op->getOpOperands();
+  size_t idCount = operands.size();
+  // Masks that were left out, and must be written if anything follows them.
+  unsigned skipped = 0;
+  for (const dialect::Slot &slot : row.slots) {
+    if (slot.kind == SlotKind::Value) {
+      code.push_back(idOf(operands.consume_front().get()));
+      continue;
+    }
+    if (slot.kind == SlotKind::Values) {
+      if (!operands.empty())
+        code.append(skipped, 0);
+      for (OpOperand &operand : operands)
+        code.push_back(idOf(operand.get()));
+      continue;
+    }
+    Attribute attribute = slot.attributeOf(op);
+    if (!attribute) {
+      skipped += slot.kind == SlotKind::Enum;
+      continue;
+    }
+    code.append(std::exchange(skipped, 0), 0);
+    if (slot.kind == SlotKind::Enum) {
+      hasMask |=
+          isa<spirv::MemoryAccessAttr, spirv::ImageOperandsAttr>(attribute);
+      code.push_back(slot.toWord(attribute));
+    } else if (slot.kind == SlotKind::EnumId) {
+      code.push_back(declarations.integer(slot.toWord(attribute)));
+      ++idCount;
+    } else if (slot.kind == SlotKind::TypeId) {
+      code.push_back(declarations.type(cast<TypeAttr>(attribute).getValue()));
+      ++idCount;
+    } else {
+      for (Attribute number : slot.kind == SlotKind::Word
+                                  ? ArrayRef(attribute)
+                                  : cast<ArrayAttr>(attribute).getValue())
+        code.push_back(cast<IntegerAttr>(number).getValue().getZExtValue());
+    }
+  }
+  return idCount;
+}
+
+/// How many of the instruction's words are not indices or arguments, where
+/// SPIR-V limits those to 255.
+static std::optional<size_t> fixedWords(Op opcode) {
+  switch (opcode) {
+  case Op::OpAccessChain:
+  case Op::OpInBoundsAccessChain:
+  case Op::OpCompositeExtract:
+  case Op::OpFunctionCall:
+    return 4;
+  case Op::OpPtrAccessChain:
+  case Op::OpInBoundsPtrAccessChain:
+  case Op::OpCompositeInsert:
+  case Op::OpExtInst:
+    return 5;
+  default:
+    return std::nullopt;
+  }
+}
+
+void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,
+                                     Words &code) {
+  size_t start = code.size();
+  bool hasResult = op->getNumResults(), hasMask = false;
+  code.push_back(0);
+  if (hasResult) {
+    code.push_back(resultType(op));
+    code.push_back(0);
+  }
+  if (row.opcode == Op::OpExtInst)
+    code.append(
+        {writer.import(dialect::importName(row.extSet)), row.extNumber});
+  size_t idCount = appendSlots(op, row, code, hasMask);
+  if (row.kind == OpKind::GenericCastToPtrExplicit)
+    code.push_back(static_cast<uint32_t>(
+        cast<spirv::PointerType>(op->getResult(0).getType())
+            .getStorageClass()));
+  finish(op, code, start, row.opcode, hasResult);
+  // The dialect lets a mask name bits whose operands the op has no place for.
+  if (hasMask)
+    declarations.checkLayout(ArrayRef(code).drop_front(start), idCount);
+}
+
+void InstructionWriter::writeCall(spirv::FunctionCallOp call, Words &code) {
+  size_t start = code.size();
+  code.append({0, resultType(call), 0,
+               declarations.symbol(call.getCalleeAttr().getAttr())});
+  for (OpOperand &argument : call->getOpOperands())
+    code.push_back(idOf(argument.get()));
+  finish(call, code, start, Op::OpFunctionCall, /*hasResult=*/true);
+}
+
+void InstructionWriter::writeForeign(Operation *op, Words &code) {
+  StringRef name = op->getName().getStringRef();
+  if (name == "ub.poison" && op->getNumResults() == 1)
+    return define(op->getResult(0), declarations.undef(resultType(op)));
+  if (Attribute value = op->getDiscardableAttr(dialect::raw::kValue);
+      value && name == dialect::raw::kValueOp && op->getNumResults() == 1)
+    return define(op->getResult(0),
+                  declarations.constant(value, op->getResult(0).getType()));
+  if (!dialect::isRawOp(op)) {
+    writer.error() << "'" << name << "' is not an op of the SPIR-V dialect; "
+                   << "convert it before serializing";
+    return;
+  }
+  FailureOr<dialect::RawInstruction> given = dialect::readRawInstruction(op);
+  if (failed(given))
+    return writer.fail();
+  const binary::InstructionInfo &info = *given->info;
+  if (dialect::isNeverRaw(given->opcode()) || info.hasResult != info.hasType ||
+      op->getNumResults() > info.hasResult)
+    writer.error() << "'" << name << "' cannot be written in a function with "
+                   << op->getNumResults() << " results";
+  else if (binary::isTerminator(given->opcode()) && op->getNextNode())
+    writer.error() << "'" << name << "' must end its block";
+  if (writer.failed())
+    return;
+
+  Words words{0};
+  if (info.hasResult)
+    words.append({resultType(op), 0});
+  unsigned next = 0;
+  for (const RawOperand &operand : given->operands) {
+    if (operand.kind == RawOperand::Kind::Value)
+      words.push_back(idOf(op->getOperand(next++)));
+    else
+      declarations.appendOperand(words, operand);
+  }
+  finish(op, words, 0, given->opcode(), info.hasResult);
+  declarations.checkLayout(
+      words, count_if(given->operands, std::mem_fn(&RawOperand::isId)));
+  if (info.name.starts_with("Decorate"))
+    writer.emit(Section::Decorations, given->opcode(),
+                ArrayRef(words).drop_front());
+  else
+    code.append(words);
+}
+
+Id InstructionWriter::specConstantOperation(spirv::SpecConstantOperationOp op) {
+  Operation *wrapped = &op.getBody().front().front();
+  const dialect::OpRow *row = dialect::findRow(wrapped);
+  Id type = resultType(op);
+  Words operands{static_cast<uint32_t>(row->opcode)};
+  bool hasMask = false;
+  appendSlots(wrapped, *row, operands, hasMask);
+  return writer.intern(Op::OpSpecConstantOp, type, operands).first;
+}
+
+std::optional<Id> InstructionWriter::moduleLevelId(Operation *op, OpKind kind) {
+  switch (kind) {
+  case OpKind::Constant:
+    return declarations.constant(cast<spirv::ConstantOp>(op).getValue(),
+                                 op->getResult(0).getType());
+  case OpKind::EXTConstantCompositeReplicate:
+    return declarations.replicatedConstant(
+        cast<spirv::EXTConstantCompositeReplicateOp>(op).getValue(),
+        op->getResult(0).getType());
+  case OpKind::Undef:
+    return declarations.undef(resultType(op));
+  case OpKind::AddressOf:
+    return declarations.symbol(
+        cast<spirv::AddressOfOp>(op).getVariableAttr().getAttr());
+  case OpKind::ReferenceOf:
+    return declarations.symbol(
+        cast<spirv::ReferenceOfOp>(op).getSpecConstAttr().getAttr());
+  case OpKind::SpecConstantOperation:
+    return specConstantOperation(cast<spirv::SpecConstantOperationOp>(op));
+  case OpKind::GraphConstantARM:
+    return writer
+        .intern(Op(spirv::Opcode::OpGraphConstantARM), resultType(op),
+                cast<spirv::GraphConstantARMOp>(op).getGraphConstantId())
+        .first;
+  default:
+    return std::nullopt;
+  }
+}
+
+/// Moves the OpVariable that ends `code`. Unless it runs just once, a store
+/// takes its place, so that it has its initial value each time.
+void InstructionWriter::hoistVariable(Words &code, size_t start,
+                                      bool runsOnce) {
+  constexpr size_t kWordsWithoutInitializer = 4;
+  writer.checkLimit(++variableCount, binary::kMaxLocalVariables,
+                    "variables in one function");
+  SmallVector<uint32_t, 5> variable(ArrayRef(code).drop_front(start));
+  code.truncate(start);
+  if (variable.size() > kWordsWithoutInitializer && !runsOnce)
+    binary::appendInstruction(code, Op::OpStore,
+                              {variable[2], variable.pop_back_val()});
+  writer.mark(hoisted, writer.current->getLoc(), /*mayBeLine=*/true);
+  binary::appendInstruction(hoisted, Op::OpVariable,
+                            ArrayRef(variable).drop_front());
+}
+
+void InstructionWriter::write(Operation *op, const dialect::OpRow *row,
+                              Words &code, bool runsOnce) {
+  writer.mark(code, op->getLoc(), /*mayBeLine=*/true);
+  size_t start = code.size();
+  if (!row)
+    writeForeign(op, code);
+  else if (row->kind == OpKind::Regular ||
+           row->kind == OpKind::GenericCastToPtrExplicit)
+    writeRegular(op, *row, code);
+  else if (row->kind == OpKind::FunctionCall)
+    writeCall(cast<spirv::FunctionCallOp>(op), code);
+  else if (std::optional<Id> id = moduleLevelId(op, row->kind))
+    define(op->getResult(0), *id);
+  else
+    writer.error() << "'" << op->getName() << "' cannot be written here";
+
+  size_t size = code.size() - start;
+  if (size == 0)
+    return;
+  Op opcode = binary::opcodeOf(code[start]);
+  if (opcode == Op::OpVariable)
+    return hoistVariable(code, start, runsOnce);
+  if (size > binary::kMaxIndices)
+    if (std::optional<size_t> fixed = fixedWords(opcode))
+      writer.checkLimit(size - *fixed, binary::kMaxIndices,
+                        "indices or arguments in one instruction");
+}
+
+} // namespace spvflow::serializer

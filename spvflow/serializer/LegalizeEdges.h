@@ -1,0 +1,43 @@
+//===- LegalizeEdges.h - Splits parallel edges ------------------*- C++ -*-===//
+//
+// A phi has one entry per predecessor block, so two edges from one block cannot
+// carry different values. Each such edge gets a block of its own:
+//
+//   br %c ^t(%a), ^t(%b)    =>    br %c ^e1, ^e2
+//                                 ^e1: br ^t(%a)
+//                                 ^e2: br ^t(%b)
+//
+// Where that would break the structure, a private selection on the same
+// condition chooses the values first, and the real branch follows with equal
+// arguments:
+//
+//   SelectionMerge ^m; br %c ^e1, ^e2
+//   ^e1: br ^m(%a)
+//   ^e2: br ^m(%b)
+//   ^m(%v): br ^t(%v)
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_SERIALIZER_LEGALIZEEDGES_H
+#define SPVFLOW_SERIALIZER_LEGALIZEEDGES_H
+
+#include "spvflow/cfg/FlatNest.h"
+
+namespace spvflow::serializer {
+
+struct EdgeRules {
+  /// Intel's GPU compiler crashes on two edges from one block into a phi, even
+  /// with equal values, so Kernel code has none.
+  bool isKernel;
+  /// From SPIR-V 1.6 on, and under maximal reconvergence.
+  bool labelsMustDiffer;
+};
+
+/// `nest` describes the function as it is on entry, or is null if the function
+/// has no structure to keep. Returns whether anything changed.
+bool legalizeEdges(cfg::FlatFunction &function, cfg::FlatModule &module,
+                   const cfg::FlatNest *nest, EdgeRules rules);
+
+} // namespace spvflow::serializer
+
+#endif // SPVFLOW_SERIALIZER_LEGALIZEEDGES_H

@@ -1,0 +1,199 @@
+//===- ModuleWriter.cpp - The sections of a binary ------------------------===//
+
+#include "spvflow/serializer/ModuleWriter.h"
+
+#include "spvflow/binary/Grammar.h"
+#include "spvflow/cfg/FlatValues.h"
+
+using namespace mlir;
+
+namespace spvflow::serializer {
+
+InFlightDiagnostic ModuleWriter::error() {
+  if (std::exchange(hasFailed, true))
+    return {};
+  return emitError(current->getLoc());
+}
+
+bool ModuleWriter::checkLimit(uint64_t count, uint64_t limit, StringRef what) {
+  if (count > limit)
+    error() << "this needs " << count << " " << what << ", but SPIR-V allows "
+            << limit;
+  return count <= limit;
+}
+
+void ModuleWriter::refuseLong(SmallVectorImpl<uint32_t> &words, size_t start,
+                              Op opcode) {
+  checkLimit(words.size() - start, binary::kMaxInstructionWords,
+             "words in one " + binary::opcodeName(opcode));
+  words.truncate(start + binary::kMaxInstructionWords);
+  words[start] = binary::firstWord(opcode, binary::kMaxInstructionWords);
+}
+
+static size_t countCharacters(StringRef utf8) {
+  return llvm::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+void ModuleWriter::appendString(SmallVectorImpl<uint32_t> &words,
+                                StringRef text) {
+  if (text.contains('\0'))
+    error() << "a SPIR-V string cannot hold a NUL character";
+  if (text.size() > binary::kMaxStringCharacters)
+    checkLimit(countCharacters(text), binary::kMaxStringCharacters,
+               "characters in one string");
+  binary::appendString(words, text);
+}
+
+void ModuleWriter::emit(Section section, Op opcode,
+                        ArrayRef<uint32_t> operands) {
+  Words &words = (*this)[section];
+  mark(words, current->getLoc(), /*mayBeLine=*/false);
+  size_t start = words.size();
+  binary::appendInstruction(words, opcode, operands);
+  close(words, start, opcode);
+}
+
+void ModuleWriter::declare(Op opcode, Id type, Id id,
+                           ArrayRef<uint32_t> operands) {
+  Section section =
+      opcode == Op::OpExtInstImport ? Section::Imports : Section::Globals;
+  Words &words = (*this)[section];
+  bool isLine = opcode == Op::OpVariable;
+  mark(words, current->getLoc(), isLine);
+  size_t start = words.size();
+  words.push_back(0);
+  if (type)
+    words.push_back(type);
+  words.push_back(id);
+  words.append(operands.begin(), operands.end());
+  close(words, start, opcode);
+  if (declarations.size() <= id)
+    declarations.resize(id + 1);
+  declarations[id] = {section, start};
+}
+
+std::pair<Id, bool> ModuleWriter::intern(Op opcode, Id type,
+                                         ArrayRef<uint32_t> operands,
+                                         ArrayRef<uint32_t> variant) {
+  SmallVector<uint32_t, 16> key{binary::firstWord(opcode, operands.size()),
+                                type};
+  key.append(operands.begin(), operands.end());
+  key.append(variant.begin(), variant.end());
+  if (auto found = interned.find(key); found != interned.end())
+    return {found->second, false};
+  Id id = interned[ArrayRef(key).copy(keys)] = newId();
+  declare(opcode, type, id, operands);
+  return {id, true};
+}
+
+ArrayRef<uint32_t> ModuleWriter::declaration(Id id) const {
+  if (id >= declarations.size() ||
+      declarations[id].first == Section::Capabilities)
+    return {};
+  auto [section, start] = declarations[id];
+  const Words &words = sections[static_cast<size_t>(section)];
+  return ArrayRef(words).slice(start, binary::wordCountOf(words[start]));
+}
+
+Id ModuleWriter::import(StringRef name) {
+  auto [entry, isNew] = imports.try_emplace(name);
+  if (isNew) {
+    SmallVector<uint32_t> operands;
+    appendString(operands, name);
+    declare(Op::OpExtInstImport, 0, entry->second = newId(), operands);
+  }
+  return entry->second;
+}
+
+Id ModuleWriter::debugString(StringRef text) {
+  auto [entry, isNew] = debugStrings.try_emplace(text);
+  if (isNew) {
+    SmallVector<uint32_t> operands{entry->second = newId()};
+    appendString(operands, text);
+    emit(Section::Strings, Op::OpString, operands);
+  }
+  return entry->second;
+}
+
+void ModuleWriter::name(Id id, StringRef text) {
+  // A name is only debug information, so one that does not fit is left out.
+  if (!options.emitSymbolName || text.size() > binary::kMaxStringCharacters ||
+      text.contains('\0'))
+    return;
+  SmallVector<uint32_t, 16> operands{id};
+  binary::appendString(operands, text);
+  emit(Section::Names, Op::OpName, operands);
+}
+
+void ModuleWriter::appendMark(SmallVectorImpl<uint32_t> &words,
+                              Location location, bool mayBeLine) {
+  binary::appendInstruction(
+      words, Op::OpLine, {0, static_cast<uint32_t>(marks.size()), mayBeLine});
+  marks.push_back({location, mayBeLine && options.emitDebugInfo
+                                 ? location->findInstanceOf<FileLineColLoc>()
+                                 : FileLineColLoc()});
+}
+
+void ModuleWriter::declareFiles() {
+  // Declaring a string adds a mark.
+  for (size_t i = 0; i < marks.size(); ++i)
+    if (FileLineColLoc line = marks[i].line)
+      debugString(line.getFilename());
+}
+
+void ModuleWriter::copyResolvingMarks(SmallVectorImpl<uint32_t> &binary) {
+  SourceMap map{{}, std::move(addedLabels)};
+  Mark mark{current->getLoc(), {}};
+  FileLineColLoc inEffect;
+  bool lineIsDue = false;
+  auto copy = [&](ArrayRef<uint32_t> words) {
+    binary.append(words.begin(), words.end());
+    map.instructions.push_back(mark.location);
+  };
+  for (ArrayRef<uint32_t> section : sections) {
+    cfg::forEachInstruction(section, [&](ArrayRef<uint32_t> words) {
+      Op opcode = binary::opcodeOf(words[0]);
+      if (opcode == Op::OpLine) {
+        mark = marks[words[2]];
+        lineIsDue = words[3];
+        return;
+      }
+      if (std::exchange(lineIsDue, false) && mark.line != inEffect) {
+        if ((inEffect = mark.line))
+          copy({binary::firstWord(Op::OpLine, 4),
+                debugString(inEffect.getFilename()), inEffect.getLine(),
+                inEffect.getColumn()});
+        else
+          copy(binary::firstWord(Op::OpNoLine, 1));
+      }
+      copy(words);
+      if (binary::isTerminator(opcode))
+        inEffect = {};
+    });
+  }
+  if (options.sourceMap)
+    *options.sourceMap = std::move(map);
+}
+
+LogicalResult ModuleWriter::finish(uint32_t version,
+                                   SmallVectorImpl<uint32_t> &binary) {
+  declareFiles();
+  checkLimit(nextId, binary::kMaxIdBound, "ids");
+  if (hasFailed)
+    return failure();
+  // Generator 0 is for tools that Khronos has not registered.
+  binary.assign({spv::MagicNumber, version, 0, nextId, 0});
+  if (tracksLocations) {
+    copyResolvingMarks(binary);
+    return success();
+  }
+  size_t size = binary.size();
+  for (const Words &section : sections)
+    size += section.size();
+  binary.reserve(size);
+  for (const Words &section : sections)
+    binary.append(section.begin(), section.end());
+  return success();
+}
+
+} // namespace spvflow::serializer

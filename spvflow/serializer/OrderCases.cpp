@@ -1,0 +1,51 @@
+//===- OrderCases.cpp - The order of a switch's cases ---------------------===//
+
+#include "spvflow/serializer/OrderCases.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace spvflow::cfg;
+
+namespace spvflow::serializer {
+
+void orderCases(FlatFunction &function, const FlatNest &nest) {
+  using Kind = FlatNest::Kind;
+  if (none_of(nest.constructs(),
+              [](auto &each) { return each.kind == Kind::Switch; }))
+    return;
+  std::vector<BlockIndex> fallsFrom(function.size(), kNoBlock),
+      fallsInto = fallsFrom;
+  for (const FlatNest::Construct &construct : nest.constructs()) {
+    if (construct.kind == Kind::Case && construct.leadsTo != kNoBlock) {
+      fallsInto[construct.head] = construct.leadsTo;
+      fallsFrom[construct.leadsTo] = construct.head;
+    }
+  }
+
+  // A block is the target of one switch at most, so one table serves all.
+  std::vector<uint32_t> rank(function.size(), 0);
+  uint32_t next = 0;
+  for (const FlatNest::Construct &construct : nest.constructs()) {
+    if (construct.kind != Kind::Switch)
+      continue;
+    auto cases =
+        MutableArrayRef(function[construct.head].branch.edges).drop_front();
+    for (const FlatEdge &edge : cases) {
+      if (rank[edge.target])
+        continue;
+      BlockIndex block = edge.target;
+      while (fallsFrom[block] != kNoBlock)
+        block = fallsFrom[block];
+      for (; block != kNoBlock; block = fallsInto[block])
+        rank[block] = ++next;
+    }
+    auto byRank = [&](const FlatEdge &a, const FlatEdge &b) {
+      return rank[a.target] < rank[b.target];
+    };
+    if (!is_sorted(cases, byRank))
+      stable_sort(cases, byRank);
+  }
+}
+
+} // namespace spvflow::serializer
