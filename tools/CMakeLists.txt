@@ -1,2 +1,3 @@
 # One thin main per command.
 add_subdirectory(support)
+add_subdirectory(spv-translate)

@@ -1,0 +1,201 @@
+//===- Main.cpp - spv-translate -------------------------------------------===//
+//
+// Stands in for mlir-translate, so it takes that tool's flags and fails with 1.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/spv-translate/Translate.h"
+#include "tools/support/Tool.h"
+
+#include "mlir/IR/AsmState.h"
+#include "mlir/Support/ToolUtilities.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace spvflow;
+using namespace spvflow::tools;
+
+namespace {
+using VerifyLevel = mlir::SourceMgrDiagnosticVerifierHandler::Level;
+
+cl::opt<std::string> inputPath(cl::Positional, cl::desc("[IN]"), cl::init("-"),
+                               cl::cat(category()));
+cl::opt<std::string> outputPath("o", cl::value_desc("OUT"), cl::init("-"),
+                                cl::desc("Write here, not to standard output"),
+                                cl::cat(category()));
+cl::opt<Translation> translation(
+    cl::desc("Translation to perform"), cl::cat(category()),
+    cl::values(clEnumValN(Translation::Serialize, "serialize-spirv",
+                          "MLIR text or bytecode to a binary"),
+               clEnumValN(Translation::Deserialize, "deserialize-spirv",
+                          "A binary or assembly to MLIR"),
+               clEnumValN(Translation::RoundTrip, "test-spirv-roundtrip",
+                          "MLIR to a binary and back"),
+               clEnumValN(Translation::RoundTripDebug,
+                          "test-spirv-roundtrip-debug",
+                          "The same, keeping locations")));
+cl::opt<std::string>
+    moduleChoice("module", cl::value_desc("NAME|NUMBER"), cl::cat(category()),
+                 cl::desc("Take this module of an input with several"));
+cl::opt<bool> validateFlag("validate", cl::cat(category()),
+                           cl::desc("Validate the binary, and fail if it is "
+                                    "wrong"));
+cl::opt<std::string>
+    targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category()),
+              cl::desc("Validate for this environment, such as vulkan1.2"));
+cl::opt<Structurize> structurize(
+    "structurize", cl::init(Structurize::Auto), cl::cat(category()),
+    cl::desc("What to do with a shader that lacks structure"),
+    cl::values(clEnumValN(Structurize::Auto, "auto", "Add it (default)"),
+               clEnumValN(Structurize::Error, "error", "Refuse the shader"),
+               clEnumValN(Structurize::Never, "never",
+                          "Write the graph as it stands")));
+cl::opt<bool> debugInfo("emit-debug-info", cl::cat(category()),
+                        cl::desc("Write locations as OpLine"));
+cl::alias debugInfoAlias("g", cl::aliasopt(debugInfo), cl::cat(category()),
+                         cl::NotHidden, cl::desc("Same as --emit-debug-info"));
+cl::opt<bool> symbolNames("emit-symbol-names", cl::init(true),
+                          cl::cat(category()),
+                          cl::desc("Write names as OpName (default: true)"));
+cl::opt<bool> stockOnly("stock-only", cl::cat(category()),
+                        cl::desc("Refuse a binary that needs a raw spelling"));
+cl::opt<bool> structuredRegions(
+    "spirv-structurize-control-flow", cl::init(true), cl::cat(category()),
+    cl::desc("Deserialize to selection and loop ops (default: true)"));
+cl::opt<std::string> copyPrefix(
+    "spirv-save-validation-files-with-prefix", cl::value_desc("PREFIX"),
+    cl::cat(category()),
+    cl::desc("Also write each binary to a new file, PREFIXxxxxxx.spv"));
+cl::opt<std::string>
+    splitMarker("split-input-file", cl::ValueOptional, cl::cat(category()),
+                cl::value_desc("MARKER"),
+                cl::desc("Translate each part between '// -----' lines"));
+cl::opt<std::string>
+    outputMarker("output-split-marker", cl::value_desc("MARKER"),
+                 cl::cat(category()),
+                 cl::desc("Write this line between the parts' results"));
+cl::opt<VerifyLevel> verifyLevel(
+    "verify-diagnostics", cl::ValueOptional, cl::init(VerifyLevel::None),
+    cl::desc("Succeed if messages match the input's expected-* comments"),
+    cl::cat(category()),
+    cl::values(clEnumValN(VerifyLevel::All, "all", "All messages"),
+               clEnumValN(VerifyLevel::All, "", "The same"),
+               clEnumValN(VerifyLevel::OnlyExpected, "only-expected",
+                          "Only the expected ones")));
+cl::opt<bool> errorsOnly("error-diagnostics-only", cl::cat(category()),
+                         cl::desc("Print no warnings or remarks"));
+cl::opt<bool> noImplicitModule("no-implicit-module", cl::cat(category()),
+                               cl::desc("Accepted, and never needed"));
+cl::opt<bool> allowUnregistered("allow-unregistered-dialect",
+                                cl::cat(category()),
+                                cl::desc("Accepted, and never needed"));
+
+TranslateOptions gatherOptions() {
+  TranslateOptions options{.translation = translation,
+                           .module = moduleChoice,
+                           .serialization = {.emitSymbolName = symbolNames,
+                                             .emitDebugInfo = debugInfo,
+                                             .structurize = structurize},
+                           .structuredRegions = structuredRegions,
+                           .stockOnly = stockOnly,
+                           .copyPrefix = copyPrefix};
+  if (validateFlag || !targetEnv.empty())
+    options.validation = {.targetEnv = targetEnv};
+  return options;
+}
+
+/// Translates, and prints the diagnostics or checks them against the input's.
+LogicalResult translateAndReport(const dialect::Input &input,
+                                 mlir::TimingScope &timing, raw_ostream &out) {
+  std::unique_ptr<mlir::MLIRContext> context = dialect::createContext();
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(
+      MemoryBuffer::getMemBuffer(input.contents, input.name), SMLoc());
+  auto run = [&] {
+    mlir::ScopedDiagnosticHandler filter(
+        context.get(), [](mlir::Diagnostic &diagnostic) {
+          return success(errorsOnly && diagnostic.getSeverity() !=
+                                           mlir::DiagnosticSeverity::Error);
+        });
+    return translate(input, context.get(), gatherOptions(), timing, out);
+  };
+  if (verifyLevel == VerifyLevel::None) {
+    mlir::SourceMgrDiagnosticHandler printer(sources, context.get());
+    return run();
+  }
+  mlir::SourceMgrDiagnosticVerifierHandler verifier(sources, context.get(),
+                                                    verifyLevel);
+  (void)run();
+  return verifier.verify();
+}
+
+LogicalResult translateParts(const dialect::Input &input,
+                             mlir::TimingScope &timing, raw_ostream &out) {
+  if (!splitMarker.getNumOccurrences() ||
+      input.kind == dialect::InputKind::Binary ||
+      input.kind == dialect::InputKind::MlirBytecode)
+    return translateAndReport(input, timing, out);
+  auto translatePart = [&](std::unique_ptr<MemoryBuffer> text,
+                           raw_ostream &partOut) {
+    // The whole was read, so a part can only be at fault for being empty.
+    std::optional<dialect::Input> part = expectedToOptional(dialect::makeInput(
+        text->getBufferIdentifier(), text->getBuffer().str()));
+    return part ? translateAndReport(*part, timing, partOut) : success();
+  };
+  return mlir::splitAndProcessBuffer(
+      MemoryBuffer::getMemBuffer(input.contents, input.name), translatePart,
+      out,
+      splitMarker.empty() ? StringRef(mlir::kDefaultSplitMarker) : splitMarker,
+      outputMarker);
+}
+
+ExitStatus fail(StringRef where, const Twine &message) {
+  printError(where, message);
+  return kFinding;
+}
+
+ExitStatus run() {
+  if (translation.getNumOccurrences() != 1)
+    return fail("", "give one of --serialize-spirv, --deserialize-spirv, "
+                    "--test-spirv-roundtrip and --test-spirv-roundtrip-debug");
+  if (!targetEnv.empty() && !validate::isTargetEnv(targetEnv))
+    return fail("", "unknown target environment '" + targetEnv +
+                        "'; try vulkan1.2, opencl2.2 or spv1.5");
+  Expected<dialect::Input> input = dialect::readInput(inputPath);
+  if (!input)
+    return fail(inputPath == "-" ? "<stdin>" : inputPath.getValue(),
+                toString(input.takeError()));
+
+  mlir::DefaultTimingManager timer;
+  mlir::applyDefaultTimingManagerCLOptions(timer);
+  mlir::TimingScope timing = timer.getRootScope();
+  std::string result;
+  raw_string_ostream out(result);
+  bool translated = succeeded(translateParts(*input, timing, out));
+  // Tests read the parts that succeeded from a pipe; a file gets all or none.
+  if (translated || outputPath == "-")
+    if (Error error = writeOutput(outputPath, result))
+      return fail(outputPath, toString(std::move(error)));
+  return translated ? kSuccess : kFinding;
+}
+} // namespace
+
+int main(int argc, char **argv) {
+  mlir::registerAsmPrinterCLOptions();
+  mlir::registerMLIRContextCLOptions();
+  mlir::registerDefaultTimingManagerCLOptions();
+  return runTool(
+      argc, argv,
+      {.overview = "Translates between MLIR's SPIR-V dialect and SPIR-V "
+                   "binaries.\nIt takes mlir-translate's flags, "
+                   "--mlir-print-debuginfo and the other --mlir-* among "
+                   "them.\nExit status: 0 on success, 1 on any failure.",
+       .examples =
+           "  spv-translate --serialize-spirv kernel.mlir -o kernel.spv "
+           "--validate\n"
+           "  spv-translate --deserialize-spirv shader.spv\n"
+           "  mlir-opt --canonicalize kernel.mlir | spv-translate "
+           "--serialize-spirv -o kernel.spv\n",
+       .badCall = kFinding},
+      run);
+}

@@ -1,0 +1,163 @@
+//===- Translate.cpp - One input through one translation ------------------===//
+
+#include "tools/spv-translate/Translate.h"
+
+#include "spvflow/binary/Module.h"
+#include "tools/support/Tool.h"
+
+#if __has_include("spvflow/deserializer/Deserialize.h")
+#include "spvflow/deserializer/Deserialize.h"
+#endif
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace mlir;
+
+namespace spvflow::tools {
+namespace {
+
+class Translator {
+public:
+  Translator(const dialect::Input &input, MLIRContext *context,
+             const TranslateOptions &options, TimingScope &timing)
+      : input(input), context(context), options(options), timing(timing),
+        file(FileLineColLoc::get(context, input.name, 0, 0)) {}
+
+  FailureOr<binary::Words> serializeInput();
+  FailureOr<binary::Words> readBinary();
+  LogicalResult printAsMlir(ArrayRef<uint32_t> words, MLIRContext *target,
+                            raw_ostream &out);
+
+private:
+  LogicalResult validateBinary(ArrayRef<uint32_t> words, const SourceMap &map);
+  LogicalResult saveCopy(ArrayRef<uint32_t> words);
+
+  const dialect::Input &input;
+  MLIRContext *context;
+  const TranslateOptions &options;
+  TimingScope &timing;
+  Location file;
+};
+
+StringRef bytesOf(ArrayRef<uint32_t> words) {
+  return {reinterpret_cast<const char *>(words.data()),
+          words.size() * sizeof(uint32_t)};
+}
+
+LogicalResult Translator::validateBinary(ArrayRef<uint32_t> words,
+                                         const SourceMap &map) {
+  if (!options.validation)
+    return success();
+  TimingScope scope = timing.nest("Validate");
+  validate::Validation result =
+      validate::runSpirvVal(words, *options.validation);
+  if (result.verdict == validate::Validation::CutShort)
+    emitWarning(file, result.message);
+  if (result.verdict != validate::Validation::Invalid)
+    return success();
+  size_t index = result.instruction.value_or(0);
+  return emitError(index < map.instructions.size() ? map.instructions[index]
+                                                   : file,
+                   result.message);
+}
+
+LogicalResult Translator::saveCopy(ArrayRef<uint32_t> words) {
+  if (options.copyPrefix.empty())
+    return success();
+  SmallString<256> path;
+  do {
+    llvm::sys::fs::createUniquePath("%%%%%%.spv", path, /*MakeAbsolute=*/false);
+    path.insert(path.begin(), options.copyPrefix.begin(),
+                options.copyPrefix.end());
+  } while (llvm::sys::fs::exists(path));
+  if (llvm::Error error = writeOutput(path, bytesOf(words)))
+    return emitError(FileLineColLoc::get(context, path, 0, 0),
+                     toString(std::move(error)));
+  return success();
+}
+
+FailureOr<binary::Words> Translator::serializeInput() {
+  TimingScope scope = timing.nest("Parse");
+  OwningOpRef<spirv::ModuleOp> module =
+      dialect::loadModule(input, context, options.module);
+  if (!module)
+    return failure();
+  scope = timing.nest("Serialize");
+  SourceMap map;
+  SerializationOptions serialization = options.serialization;
+  serialization.sourceMap = options.validation ? &map : nullptr;
+  serialization.emitDebugInfo |=
+      options.translation == Translation::RoundTripDebug;
+  binary::Words words;
+  if (failed(serialize(*module, words, serialization)))
+    return failure();
+  scope.stop();
+  if (failed(validateBinary(words, map)) || failed(saveCopy(words)))
+    return failure();
+  return words;
+}
+
+FailureOr<binary::Words> Translator::readBinary() {
+  if (input.isMlir())
+    return emitError(file, "expected a SPIR-V binary or assembly, but this is "
+                           "neither; MLIR takes --serialize-spirv");
+  llvm::Expected<binary::Module> module =
+      [&]() -> llvm::Expected<binary::Module> {
+    if (input.kind == dialect::InputKind::Binary)
+      return binary::Module::parseBytes(input.contents);
+    auto words = validate::assemble(input.contents);
+    return words ? binary::Module::parse(*words) : words.takeError();
+  }();
+  if (!module)
+    return emitError(file, toString(module.takeError()));
+  if (failed(validateBinary(module->words(), {})))
+    return failure();
+  return binary::Words(module->words());
+}
+
+LogicalResult Translator::printAsMlir([[maybe_unused]] ArrayRef<uint32_t> words,
+                                      [[maybe_unused]] MLIRContext *target,
+                                      [[maybe_unused]] raw_ostream &out) {
+#if __has_include("spvflow/deserializer/Deserialize.h")
+  TimingScope scope = timing.nest("Deserialize");
+  OwningOpRef<spirv::ModuleOp> module = deserialize(
+      words, target,
+      {.enableControlFlowStructurization = options.structuredRegions,
+       .stockOnly = options.stockOnly,
+       .sourceName = input.name});
+  if (!module)
+    return failure();
+  scope = timing.nest("Print");
+  module->print(out);
+  return success();
+#else
+  return emitError(file, "this build has no deserializer");
+#endif
+}
+
+} // namespace
+
+LogicalResult translate(const dialect::Input &input, MLIRContext *context,
+                        const TranslateOptions &options, TimingScope &timing,
+                        raw_ostream &out) {
+  Translator translator(input, context, options, timing);
+  bool fromBinary = options.translation == Translation::Deserialize;
+  FailureOr<binary::Words> words =
+      fromBinary ? translator.readBinary() : translator.serializeInput();
+  if (failed(words))
+    return failure();
+  if (fromBinary)
+    return translator.printAsMlir(*words, context, out);
+  if (options.translation == Translation::Serialize) {
+    out << bytesOf(*words);
+    return success();
+  }
+  // The source's context already has its structs, and a name is bound once.
+  std::unique_ptr<MLIRContext> fresh = dialect::createContext();
+  ScopedDiagnosticHandler forward(fresh.get(), [&](Diagnostic &diagnostic) {
+    context->getDiagEngine().emit(std::move(diagnostic));
+  });
+  return translator.printAsMlir(*words, fresh.get(), out);
+}
+
+} // namespace spvflow::tools

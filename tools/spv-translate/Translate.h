@@ -1,0 +1,38 @@
+//===- Translate.h - One input through one translation ----------*- C++ -*-===//
+
+#ifndef SPVFLOW_TOOLS_SPV_TRANSLATE_TRANSLATE_H
+#define SPVFLOW_TOOLS_SPV_TRANSLATE_TRANSLATE_H
+
+#include "spvflow/dialect/Input.h"
+#include "spvflow/serializer/Serialize.h"
+#include "spvflow/validate/SpirvTools.h"
+
+#include "mlir/Support/Timing.h"
+
+namespace spvflow::tools {
+
+enum class Translation { Serialize, Deserialize, RoundTrip, RoundTripDebug };
+
+struct TranslateOptions {
+  Translation translation;
+  /// Which module of several.
+  llvm::StringRef module;
+  SerializationOptions serialization;
+  bool structuredRegions = true;
+  bool stockOnly = false;
+  /// Set if binaries are to be validated.
+  std::optional<validate::ValidationOptions> validation;
+  /// If not empty, each binary also goes to a new file that starts so.
+  llvm::StringRef copyPrefix;
+};
+
+/// Reports through the context's diagnostics, and writes nothing on failure.
+mlir::LogicalResult translate(const dialect::Input &input,
+                              mlir::MLIRContext *context,
+                              const TranslateOptions &options,
+                              mlir::TimingScope &timing,
+                              llvm::raw_ostream &out);
+
+} // namespace spvflow::tools
+
+#endif // SPVFLOW_TOOLS_SPV_TRANSLATE_TRANSLATE_H
