@@ -2,6 +2,7 @@ spvflow_add_room(cfg PCH llvm
   SOURCES
     Check.cpp
     Dominators.cpp
+    Dot.cpp
     FlatFunction.cpp
     FlatNest.cpp
     FlatValues.cpp

@@ -17,6 +17,7 @@ spvflow_add_room(dialect PCH mlir
     Raw.cpp
     Input.cpp
     InputContext.cpp
+    InputFaults.cpp
     InputModule.cpp
     InputText.cpp
     TargetEnv.cpp

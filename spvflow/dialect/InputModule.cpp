@@ -6,10 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "spvflow/dialect/Input.h"
+#include "spvflow/dialect/InputFaults.h"
 #include "spvflow/dialect/InputText.h"
 #include "spvflow/dialect/TargetEnv.h"
 
-#include "mlir/IR/Verifier.h"
+
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -146,6 +147,7 @@ static std::unique_ptr<Block> parseText(const Input &input, StringRef choice,
   }
   blankHostCode(*text);
   ScopedDiagnosticHandler explain(context, [&](Diagnostic &error) {
+    explainMissingValue(error, *text);
     if (auto location = dyn_cast<FileLineColLoc>(error.getLocation()))
       if (const char *now = describeOldSyntax(input.line(location.getLine())))
         error << "; this is the syntax of an older MLIR than 22: " << now;
@@ -256,7 +258,7 @@ load(const Input &input, MLIRContext *context, std::optional<StringRef> choice,
     if (!module)
       return {};
     replacePoison(module);
-    if (failed(verify(module)) || failed(completeModule(module)))
+    if (failed(verifyAndExplain(module)) || failed(completeModule(module)))
       return {};
   }
   std::vector<OwningOpRef<spirv::ModuleOp>> detached;

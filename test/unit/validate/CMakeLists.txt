@@ -1,4 +1,5 @@
 spvflow_add_unit_tests(validate
   SOURCES
+    InspectionTest.cpp
     SpirvToolsTest.cpp
   LINK spvflow::validate)

@@ -1,0 +1,57 @@
+//===- InspectionTest.cpp -------------------------------------------------===//
+
+#include "spvflow/validate/Inspection.h"
+
+#include <gmock/gmock.h>
+
+using namespace spvflow;
+using namespace spvflow::validate;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+namespace {
+constexpr const char *kText = R"(OpCapability Kernel OpCapability Linkage
+OpMemoryModel Logical OpenCL ; OpNop
+%file = OpString "%a = OpNop \" ;
+OpNop"
+%void = OpTypeVoid  %type = OpTypeFunction %void
+%wide = OpTypeInt 64 0
+%main = OpFunction %void None %type
+%entry = OpLabel
+  OpBranch %entry
+OpFunctionEnd)";
+
+binary::Module parse(llvm::StringRef text) {
+  return llvm::cantFail(binary::Module::parse(llvm::cantFail(assemble(text))));
+}
+
+TEST(Inspection, AssemblyKeepsItsLinesAndNames) {
+  binary::Module module = parse(kText);
+  Inspection inspection(module, "k.spvasm");
+  inspection.setAssembly(kText);
+  std::vector<Finding> ours = inspection.runRules();
+  ASSERT_EQ(ours.size(), 1U);
+  EXPECT_EQ(ours[0].rule, "branch-to-entry");
+  EXPECT_EQ(ours[0].place.line, 9U);
+  EXPECT_EQ(ours[0].place.column, 3U);
+  EXPECT_EQ(ours[0].place.instruction, "OpBranch %entry");
+
+  std::optional<Finding> theirs = inspection.runSpirvVal();
+  ASSERT_TRUE(theirs);
+  EXPECT_THAT(theirs->message, testing::EndsWith("Int64 capability."));
+  EXPECT_EQ(theirs->place.line, 6U);
+}
+
+TEST(Inspection, AFindingSurvivesAsADiagnostic) {
+  binary::Module module = parse(kText);
+  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  std::vector<std::string> seen;
+  context.getDiagEngine().registerHandler([&](mlir::Diagnostic &diagnostic) {
+    Finding finding = Finding::of(diagnostic, "");
+    seen = {finding.place.file, finding.rule, finding.message};
+  });
+  Inspection(module, "k.spv").runRules().at(0).emit(&context);
+  EXPECT_THAT(
+      seen, ElementsAre("k.spv", "branch-to-entry", HasSubstr("(`OpBranch %")));
+}
+} // namespace
