@@ -30,3 +30,7 @@ if(SPVFLOW_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
+
+if(SPVFLOW_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,3 +1,4 @@
 # One thin main per command.
 add_subdirectory(support)
 add_subdirectory(spv-translate)
+add_subdirectory(spv-check)

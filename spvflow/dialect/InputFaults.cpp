@@ -41,8 +41,7 @@ void explainMissingValue(Diagnostic &error, StringRef text) {
   if (!isErased &&
       !StringRef(error.str()).starts_with("use of undeclared SSA value name"))
     return;
-  auto locate = [&](
-                    size_t at) -> Location {
+  auto locate = [&](size_t at) -> Location {
     StringRef before = text.take_front(at);
     return FileLineColLoc::get(file.getFilename(), before.count('\n') + 1,
                                at - before.rfind('\n'));

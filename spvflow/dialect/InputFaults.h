@@ -15,8 +15,8 @@
 
 namespace spvflow::dialect {
 
-/// Extends `error` if it is the parser's complaint about a value that nothing in
-/// `text` defines.
+/// Extends `error` if it is the parser's complaint about a value that nothing
+/// in `text` defines.
 void explainMissingValue(mlir::Diagnostic &error, llvm::StringRef text);
 
 /// mlir::verify, with the other two faults explained.

@@ -10,7 +10,6 @@
 #include "spvflow/dialect/InputText.h"
 #include "spvflow/dialect/TargetEnv.h"
 
-
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"

@@ -1,0 +1,14 @@
+# One program, build/bench/spvflow-bench; choose with --benchmark_filter.
+
+find_package(benchmark REQUIRED)
+
+add_executable(spvflow-bench
+  CheckBench.cpp
+  Shapes.cpp)
+target_link_libraries(spvflow-bench PRIVATE
+  spvflow::serializer
+  spvflow::validate
+  benchmark::benchmark_main)
+set_target_properties(spvflow-bench PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+spvflow_use_pch(spvflow-bench mlir)

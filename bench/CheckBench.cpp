@@ -1,0 +1,62 @@
+//===- CheckBench.cpp - The rule checker against spirv-val ----------------===//
+
+#include "bench/Shapes.h"
+#include "bench/Timing.h"
+#include "spvflow/cfg/Check.h"
+#include "spvflow/dialect/Input.h"
+#include "spvflow/validate/SpirvTools.h"
+
+using namespace spvflow;
+using namespace spvflow::bench;
+
+namespace {
+constexpr unsigned kRuns = 20;
+
+binary::Words wordsOf(const Shape &shape, unsigned count) {
+  return serializeOrDie(*shape.parse(count, dialect::createContext().get()));
+}
+
+/// From words to findings, as `spv-check --cfg-only` goes.
+double timeRules(const binary::Words &words) {
+  return leastSeconds(kRuns, [&] {
+    if (!cfg::check(llvm::cantFail(binary::Module::parse(words))).empty())
+      llvm::reportFatalInternalError("a shape breaks a rule");
+  });
+}
+
+void againstSpirvVal(benchmark::State &state, const char *name,
+                     unsigned count) {
+  binary::Words words = wordsOf(shapeNamed(name), count);
+  while (state.KeepRunning()) {
+    double ours = timeRules(words);
+    double theirs = leastSeconds(1, [&] {
+      if (validate::runSpirvVal(words, {.timeLimit = {}}).verdict !=
+          validate::Validation::Valid)
+        state.SkipWithError("spirv-val rejects the shape");
+    });
+    state.counters = {{"ours_ms", ours * 1e3},
+                      {"spirv_val_ms", theirs * 1e3},
+                      {"speedup", theirs / ours}};
+  }
+}
+
+void rulesGrowth(benchmark::State &state, const Shape *shape) {
+  unsigned count = shape->growthBase();
+  binary::Words small = wordsOf(*shape, count);
+  binary::Words large = wordsOf(*shape, 10 * count);
+  while (state.KeepRunning()) {
+    double base = timeRules(small), tenfold = timeRules(large);
+    state.counters = {{"tenfold_ms", tenfold * 1e3},
+                      {"growth", tenfold / base}};
+  }
+}
+
+[[maybe_unused]] const bool kRegistered = [] {
+  for (auto [name, count] : {std::pair{"loops", 5000}, {"nest", 300}})
+    registerOnce(std::string("rules/spirv-val/") + name, againstSpirvVal, name,
+                 count);
+  for (const Shape &shape : allShapes())
+    registerOnce("rules/growth/" + shape.name.str(), rulesGrowth, &shape);
+  return true;
+}();
+} // namespace

@@ -1,0 +1,50 @@
+//===- Shapes.h - Modules of a given shape and size -------------*- C++ -*-===//
+
+#ifndef SPVFLOW_BENCH_SHAPES_H
+#define SPVFLOW_BENCH_SHAPES_H
+
+#include "spvflow/binary/Words.h"
+
+#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+#include <string>
+
+namespace spvflow::bench {
+
+/// A pattern of code that repeats `count` times:
+///
+///   straight    one arithmetic, load or store op, all in one block
+///   diamonds    an unstructured if/else joined by a block argument (a kernel)
+///   selections  an if/else selection that yields a value
+///   loops       a loop that carries a counter and a sum
+///   nest        a selection inside the one before; at most 1,023
+///   switch      a case that passes a value to the merge; at most 16,383
+///   funcs       a small function, and a call to it
+struct Shape {
+  llvm::StringLiteral name;
+  /// The ops that each repetition adds.
+  unsigned opsPerCount;
+  /// The largest count within SPIR-V's limits, or within reason.
+  unsigned maxCount;
+  void (*writeBody)(llvm::raw_ostream &out, unsigned count);
+
+  /// The count for about 10,000 ops, or less if ten times that is too many.
+  unsigned growthBase() const {
+    return std::min(10000 / opsPerCount, maxCount / 10);
+  }
+
+  std::string text(unsigned count) const;
+  mlir::OwningOpRef<mlir::spirv::ModuleOp>
+  parse(unsigned count, mlir::MLIRContext *context) const;
+};
+
+llvm::ArrayRef<Shape> allShapes();
+const Shape &shapeNamed(llvm::StringRef name);
+
+/// Our serializer's output. A refusal ends the program.
+binary::Words serializeOrDie(mlir::spirv::ModuleOp module);
+
+} // namespace spvflow::bench
+
+#endif // SPVFLOW_BENCH_SHAPES_H

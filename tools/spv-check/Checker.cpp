@@ -1,0 +1,168 @@
+//===- Checker.cpp - Checks one file of any kind --------------------------===//
+//
+// Each kind of input becomes a binary, with a way back from its instructions to
+// the text. Our rules run on that binary, then spirv-val.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/spv-check/Checker.h"
+
+#include "spvflow/dialect/Input.h"
+#include "spvflow/serializer/Serialize.h"
+#include "spvflow/validate/Inspection.h"
+
+using namespace llvm;
+using namespace spvflow::validate;
+using mlir::DiagnosticSeverity;
+
+namespace spvflow::tools {
+namespace {
+class FileChecker {
+public:
+  FileChecker(StringRef path, const CheckOptions &options) : options(options) {
+    report.file = path == "-" ? "<stdin>" : path.str();
+  }
+
+  FileReport run(StringRef path);
+
+private:
+  void add(Finding finding);
+  void refuse(StringRef file, Error error);
+  std::optional<dialect::Input> read(StringRef path);
+  std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
+  loadMlir(const dialect::Input &input);
+
+  void checkMlir(mlir::spirv::ModuleOp source);
+  void checkBinary(const dialect::Input &input);
+  void check(Inspection &inspection, ArrayRef<binary::Id> added = {});
+
+  const CheckOptions &options;
+  FileReport report;
+  /// Made only for MLIR, since that takes longer than checking a binary.
+  std::unique_ptr<mlir::MLIRContext> context;
+};
+
+void FileChecker::add(Finding finding) {
+  if (options.warningsAreErrors &&
+      finding.severity == DiagnosticSeverity::Warning)
+    finding.severity = DiagnosticSeverity::Error;
+  if (finding.severity == DiagnosticSeverity::Error)
+    report.status = worseOf(report.status, kFinding);
+  report.findings.push_back(std::move(finding));
+}
+
+void FileChecker::refuse(StringRef file, Error error) {
+  Finding finding{{{file.str()}}, DiagnosticSeverity::Error, "input"};
+  handleAllErrors(
+      std::move(error),
+      [&](const AssemblyError &cause) {
+        finding.place.line = cause.line;
+        finding.place.column = cause.column;
+        finding.message = cause.problem;
+      },
+      [&](const binary::ParseError &cause) {
+        finding.place.word = cause.word;
+        finding.message = cause.problem;
+      },
+      [&](const ErrorInfoBase &cause) { finding.message = cause.message(); });
+  add(std::move(finding));
+  report.status = kBadCall;
+}
+
+std::optional<dialect::Input> FileChecker::read(StringRef path) {
+  Expected<dialect::Input> input = dialect::readInput(path);
+  if (!input) {
+    refuse(path == "-" ? "<stdin>" : path, input.takeError());
+    return std::nullopt;
+  }
+  if (input->kind == dialect::InputKind::MlirText ||
+      input->kind == dialect::InputKind::Assembly)
+    report.texts.emplace_back(input->name, input->contents);
+  return std::move(*input);
+}
+
+std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
+FileChecker::loadMlir(const dialect::Input &input) {
+  context = dialect::createContext();
+  context->printOpOnDiagnostic(false);
+  context->getDiagEngine().registerHandler(
+      [this, file = input.name](mlir::Diagnostic &diagnostic) {
+        add(Finding::of(diagnostic, file));
+      });
+  std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>> modules;
+  if (options.module.empty() && options.source.empty())
+    modules = dialect::loadModules(input, context.get());
+  else if (auto one = dialect::loadModule(input, context.get(), options.module))
+    modules.push_back(std::move(one));
+
+  // What breaks a rule, ours or an op's, is a finding. Other text is
+  // unreadable.
+  auto isFinding = [](const Finding &finding) {
+    return finding.rule != "mlir" ||
+           StringRef(finding.message).contains("' op ");
+  };
+  if (modules.empty() && none_of(report.findings, isFinding))
+    report.status = kBadCall;
+  return modules;
+}
+
+void FileChecker::check(Inspection &inspection, ArrayRef<binary::Id> added) {
+  for (Finding &finding : inspection.runRules())
+    add(std::move(finding));
+  if (!options.cfgOnly)
+    if (std::optional<Finding> finding =
+            inspection.runSpirvVal(options.spirvVal))
+      add(std::move(*finding));
+  if (options.dot)
+    inspection.writeDot(*options.dot, added);
+}
+
+void FileChecker::checkMlir(mlir::spirv::ModuleOp source) {
+  SourceMap map;
+  binary::Words words;
+  if (failed(serialize(source, words, {.sourceMap = &map})))
+    return;
+  Expected<binary::Module> module = binary::Module::parse(words);
+  if (!module)
+    return refuse(report.file, module.takeError());
+  Inspection inspection(*module, report.file);
+  inspection.setLocations(map.instructions);
+  check(inspection, map.addedLabels);
+}
+
+Expected<binary::Module> readBinary(const dialect::Input &input) {
+  if (input.kind == dialect::InputKind::Binary)
+    return binary::Module::parseBytes(input.contents);
+  Expected<std::vector<uint32_t>> words = assemble(input.contents);
+  if (!words)
+    return words.takeError();
+  return binary::Module::parse(*words);
+}
+
+void FileChecker::checkBinary(const dialect::Input &input) {
+  Expected<binary::Module> module = readBinary(input);
+  if (!module)
+    return refuse(report.file, module.takeError());
+  Inspection inspection(*module, report.file);
+  if (input.kind == dialect::InputKind::Assembly)
+    inspection.setAssembly(input.contents);
+  check(inspection);
+}
+
+FileReport FileChecker::run(StringRef path) {
+  if (std::optional<dialect::Input> input = read(path)) {
+    if (!input->isMlir())
+      checkBinary(*input);
+    else
+      for (auto &module : loadMlir(*input))
+        checkMlir(*module);
+  }
+  return std::move(report);
+}
+} // namespace
+
+FileReport checkFile(StringRef path, const CheckOptions &options) {
+  return FileChecker(path, options).run(path);
+}
+
+} // namespace spvflow::tools

@@ -1,0 +1,107 @@
+//===- Main.cpp - spv-check -----------------------------------------------===//
+
+#include "tools/spv-check/Checker.h"
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace spvflow;
+using namespace spvflow::tools;
+
+namespace {
+enum class Format { Text, Json };
+
+cl::list<std::string> paths(cl::Positional, cl::OneOrMore, cl::desc("FILE..."),
+                            cl::cat(category()));
+cl::opt<bool>
+    cfgOnly("cfg-only", cl::cat(category()),
+            cl::desc("Run the control-flow rules, but not spirv-val"));
+cl::opt<bool> werror("werror", cl::cat(category()),
+                     cl::desc("Treat warnings as errors"));
+cl::opt<std::string>
+    targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category()),
+              cl::desc("spirv-val's environment, such as vulkan1.2 or "
+                       "opencl2.2 (default: the module's SPIR-V version)"));
+cl::opt<unsigned>
+    timeLimit("time-limit", cl::value_desc("SECONDS"), cl::cat(category()),
+              cl::desc("Stop spirv-val after this much processor time "
+                       "(default: 3; 0 for never)"));
+cl::opt<std::string>
+    moduleChoice("module", cl::value_desc("NAME|NUMBER"), cl::cat(category()),
+                 cl::desc("Take only this module of an MLIR file"));
+cl::opt<std::string>
+    dotPath("dot", cl::value_desc("OUT"), cl::cat(category()),
+            cl::desc("Draw the control flow for Graphviz (- for standard "
+                     "output)"));
+cl::opt<Format> outputFormat(
+    "format", cl::desc("How to report"), cl::cat(category()),
+    cl::values(clEnumValN(Format::Text, "text", "messages on standard error"),
+               clEnumValN(Format::Json, "json", "JSON on standard output")));
+
+/// What is wrong with the options; empty if nothing.
+std::string findMisuse() {
+  if (!targetEnv.empty() && !validate::isTargetEnv(targetEnv))
+    return "unknown target environment '" + targetEnv +
+           "'; try vulkan1.2, opencl2.2 or spv1.5";
+  if (cfgOnly && !targetEnv.empty())
+    return "--target-env is for spirv-val, which --cfg-only skips";
+  if (dotPath == "-" && outputFormat == Format::Json)
+    return "--dot=- and --format=json cannot share standard output";
+  for (const std::string &path : paths)
+    if (!dotPath.empty() && sys::fs::equivalent(path, dotPath))
+      return "--dot would overwrite the input " + path;
+  return "";
+}
+
+ExitStatus run() {
+  if (std::string misuse = findMisuse(); !misuse.empty()) {
+    printError("", misuse);
+    return kBadCall;
+  }
+  std::string picture;
+  raw_string_ostream dot(picture);
+  CheckOptions options{.cfgOnly = cfgOnly,
+                       .warningsAreErrors = werror,
+                       .spirvVal = {targetEnv},
+                       .module = moduleChoice,
+                       .dot = dotPath.empty() ? nullptr : &dot};
+  if (timeLimit.getNumOccurrences())
+    options.spirvVal.timeLimit = std::chrono::seconds(timeLimit);
+
+  ExitStatus status = kSuccess;
+  std::vector<FileReport> reports;
+  for (const std::string &path : paths) {
+    FileReport report = checkFile(path, options);
+    status = worseOf(status, report.status);
+    if (outputFormat == Format::Text) {
+      errs().SetBuffered();
+      printText(errs(), report);
+      errs().SetUnbuffered();
+      continue;
+    }
+    report.texts.clear();
+    reports.push_back(std::move(report));
+  }
+  if (outputFormat == Format::Json)
+    printJson(outs(), reports);
+  if (picture.empty())
+    return status;
+  if (Error error = writeOutput(dotPath, picture)) {
+    printError(dotPath, std::move(error));
+    return kBadCall;
+  }
+  return status;
+}
+} // namespace
+
+int main(int argc, char **argv) {
+  return runTool(
+      argc, argv,
+      {.overview = "Checks SPIR-V binaries, assembly and MLIR, and explains "
+                   "what is wrong.\nExit status: 0 all is well; 1 a finding; 2 "
+                   "a wrong call or unreadable input; 3 no verdict.",
+       .examples = "  spv-check kernel.mlir\n"
+                   "  spv-check --target-env vulkan1.2 shader.spv\n"
+                   "  spv-check --dot - kernel.spv | dot -Tsvg > kernel.svg\n"},
+      run);
+}

@@ -1,0 +1,29 @@
+//===- Report.h - What spv-check has to say of a file -----------*- C++ -*-===//
+
+#ifndef SPVFLOW_TOOLS_SPV_CHECK_REPORT_H
+#define SPVFLOW_TOOLS_SPV_CHECK_REPORT_H
+
+#include "spvflow/validate/Finding.h"
+#include "tools/support/Tool.h"
+
+namespace spvflow::tools {
+
+struct FileReport {
+  std::string file;
+  ExitStatus status = kSuccess;
+  /// The prover's verdict, if it ran.
+  llvm::StringRef proof;
+  std::vector<validate::Finding> findings;
+  /// The names and contents of the texts that findings may point into.
+  std::vector<std::pair<std::string, std::string>> texts;
+};
+
+/// The status that wins: unreadable input, then a finding, then no verdict.
+ExitStatus worseOf(ExitStatus a, ExitStatus b);
+
+void printText(llvm::raw_ostream &out, const FileReport &report);
+void printJson(llvm::raw_ostream &out, llvm::ArrayRef<FileReport> reports);
+
+} // namespace spvflow::tools
+
+#endif // SPVFLOW_TOOLS_SPV_CHECK_REPORT_H
