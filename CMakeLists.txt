@@ -23,6 +23,7 @@ add_subdirectory(spvflow/cfg)
 add_subdirectory(spvflow/dialect)
 add_subdirectory(spvflow/serializer)
 add_subdirectory(spvflow/validate)
+add_subdirectory(spvflow/fuzz)
 
 add_subdirectory(tools)
 

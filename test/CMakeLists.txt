@@ -40,6 +40,7 @@ add_subdirectory(unit/cfg)
 add_subdirectory(unit/serializer)
 add_subdirectory(unit/input)
 add_subdirectory(unit/validate)
+add_subdirectory(unit/fuzz)
 
 find_program(SPVFLOW_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}"
   REQUIRED)

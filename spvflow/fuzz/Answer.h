@@ -1,0 +1,26 @@
+//===- Answer.h - What a recipe's program must compute ----------*- C++ -*-===//
+
+#ifndef SPVFLOW_FUZZ_ANSWER_H
+#define SPVFLOW_FUZZ_ANSWER_H
+
+#include "spvflow/fuzz/Recipe.h"
+
+namespace spvflow::fuzz {
+
+/// The program's only buffer. It holds the table that pointers point into, if
+/// there are any; each invocation's position; and then a stretch for each one.
+struct Answer {
+  std::vector<int32_t> before;
+  std::vector<int32_t> after;
+};
+
+/// Whether some path from the entry returns.
+bool canEnd(const Recipe &recipe);
+
+/// Chooses a path for each invocation, preferring edges not yet taken. Nothing
+/// if no path ends.
+std::optional<Answer> answerOf(const Recipe &recipe);
+
+} // namespace spvflow::fuzz
+
+#endif // SPVFLOW_FUZZ_ANSWER_H

@@ -1,0 +1,36 @@
+//===- Generate.h - Seeded random recipes -----------------------*- C++ -*-===//
+
+#ifndef SPVFLOW_FUZZ_GENERATE_H
+#define SPVFLOW_FUZZ_GENERATE_H
+
+#include "spvflow/fuzz/Recipe.h"
+
+namespace spvflow::fuzz {
+
+enum class Shape : uint8_t {
+  /// Any graph at all, with no construct declared.
+  Graph,
+  /// Nested selections and loops, as a Shader may have them.
+  Regions,
+  /// Any graphs, inside and around regions.
+  Mixed,
+  /// A structured binary, with breaks and continues at any depth.
+  Binary,
+};
+
+/// What is not set is drawn from the seed.
+struct GeneratorOptions {
+  std::optional<Flavour> flavour;
+  std::optional<Shape> shape;
+  /// The size is drawn up to this, with most recipes small. Closing the open
+  /// constructs may add a few nodes; a `Graph` never has more.
+  unsigned maxNodes = 24;
+  unsigned maxMinorVersion = 6;
+};
+
+/// The same on every machine. At least one path ends.
+Recipe generate(uint64_t seed, const GeneratorOptions &options = {});
+
+} // namespace spvflow::fuzz
+
+#endif // SPVFLOW_FUZZ_GENERATE_H

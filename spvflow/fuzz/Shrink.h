@@ -1,0 +1,17 @@
+//===- Shrink.h - The smallest recipe that still fails ----------*- C++ -*-===//
+
+#ifndef SPVFLOW_FUZZ_SHRINK_H
+#define SPVFLOW_FUZZ_SHRINK_H
+
+#include "spvflow/fuzz/Recipe.h"
+
+namespace spvflow::fuzz {
+
+/// Simplifies `recipe` until no single edit leaves `stillFails` true. That is
+/// only asked about recipes that can be built.
+Recipe shrink(Recipe recipe,
+              llvm::function_ref<bool(const Recipe &)> stillFails);
+
+} // namespace spvflow::fuzz
+
+#endif // SPVFLOW_FUZZ_SHRINK_H

@@ -1,0 +1,4 @@
+spvflow_add_unit_tests(fuzz
+  SOURCES
+    ProgramsTest.cpp
+  LINK spvflow-fuzz-programs spvflow::serializer spvflow::validate)
