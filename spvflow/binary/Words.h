@@ -73,6 +73,12 @@ std::optional<llvm::StringRef> readString(llvm::ArrayRef<uint32_t> words);
 
 constexpr size_t stringWords(size_t length) { return length / 4 + 1; }
 
+/// The words as a file holds them.
+inline llvm::StringRef bytesOf(llvm::ArrayRef<uint32_t> words) {
+  return {reinterpret_cast<const char *>(words.data()),
+          words.size() * sizeof(uint32_t)};
+}
+
 /// Whether `bytes` opens with the magic number, in either byte order.
 bool hasMagicNumber(llvm::StringRef bytes);
 

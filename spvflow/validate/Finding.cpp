@@ -2,6 +2,9 @@
 
 #include "spvflow/validate/Finding.h"
 
+#include "spvflow/binary/Module.h"
+#include "spvflow/validate/SpirvTools.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -32,18 +35,39 @@ Finding Finding::of(const Diagnostic &diagnostic, StringRef fallbackFile) {
   return finding;
 }
 
+Finding Finding::of(llvm::Error error, StringRef file) {
+  Finding finding{{{file.str()}}, DiagnosticSeverity::Error, "input"};
+  handleAllErrors(
+      std::move(error),
+      [&](const AssemblyError &cause) {
+        finding.place.line = cause.line;
+        finding.place.column = cause.column;
+        finding.message = cause.problem;
+      },
+      [&](const binary::ParseError &cause) {
+        finding.place.word = cause.word;
+        finding.message = cause.problem;
+      },
+      [&](const llvm::ErrorInfoBase &cause) {
+        finding.message = cause.message();
+      });
+  return finding;
+}
+
 void Finding::emit(MLIRContext *context) const {
   auto locationOf = [&](const Place &where) -> Location {
     return FileLineColLoc::get(context, where.file, where.line, where.column);
   };
   auto textOf = [](const Note &note) {
-    bool showsInstruction = !note.place.line && !note.place.instruction.empty();
-    return note.message +
-           (showsInstruction ? " (`" + note.place.instruction + "`)" : "");
+    const Place &place = note.place;
+    if (place.line || !place.word)
+      return note.message;
+    return note.message + " (word " + llvm::utostr(*place.word) +
+           (place.instruction.empty() ? ")" : ", `" + place.instruction + "`)");
   };
   InFlightDiagnostic diagnostic =
       context->getDiagEngine().emit(locationOf(place), severity);
-  diagnostic << textOf(*this) + " [" + rule + "]";
+  diagnostic << textOf(*this) + (namesRule() ? " [" + rule + "]" : "");
   for (const Note &note : notes)
     diagnostic.attachNote(locationOf(note.place)) << textOf(note);
 }

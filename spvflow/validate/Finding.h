@@ -4,6 +4,7 @@
 #define SPVFLOW_VALIDATE_FINDING_H
 
 #include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/Error.h"
 
 #include <optional>
 #include <string>
@@ -20,6 +21,10 @@ struct Place {
   /// The offset in the binary, in words, and the instruction there.
   std::optional<size_t> word;
   std::string instruction;
+  /// The text of the line, once Sources::quote has found it.
+  std::string source;
+  /// If one edge of the branch here is meant, its index among the successors.
+  std::optional<unsigned> edge;
 
   /// In `fallbackFile` if the location names no file.
   static Place of(mlir::Location location, llvm::StringRef fallbackFile);
@@ -36,11 +41,16 @@ struct Finding : Note {
   std::vector<Note> notes;
 
   bool isError() const { return severity == mlir::DiagnosticSeverity::Error; }
+  /// Whether the rule says more than where the message came from.
+  bool namesRule() const { return rule != "mlir" && rule != "input"; }
 
   /// The rule is that in brackets at the end of the message, or else "mlir".
   static Finding of(const mlir::Diagnostic &diagnostic,
                     llvm::StringRef fallbackFile);
-  /// The inverse. A place without a line shows its instruction in the message.
+  /// Input that cannot be read, assembled or split into instructions.
+  static Finding of(llvm::Error error, llvm::StringRef file);
+  /// The inverse of the first. A place without a line shows its instruction in
+  /// the message.
   void emit(mlir::MLIRContext *context) const;
 };
 

@@ -11,6 +11,15 @@ using mlir::DiagnosticSeverity;
 
 namespace spvflow::validate {
 
+Expected<binary::Module> readBinary(const dialect::Input &input) {
+  if (input.kind == dialect::InputKind::Binary)
+    return binary::Module::parseBytes(input.contents);
+  Expected<std::vector<uint32_t>> words = assemble(input.contents);
+  if (!words)
+    return words.takeError();
+  return binary::Module::parse(*words);
+}
+
 /// Gives the ids of one instruction the names that they have in the text.
 void Inspection::nameIds(const binary::Instruction &inst,
                          const AssemblyInstruction &text) {
@@ -59,6 +68,20 @@ Place Inspection::placeOf(size_t instruction) const {
   place.word = subject.offsetOf(inst);
   place.instruction = idNames.print(inst);
   return place;
+}
+
+void Inspection::relocate(Finding &finding) const {
+  StringRef rest = finding.message;
+  size_t word = 0;
+  if (!rest.consume_front("word ") || rest.consumeInteger(10, word) ||
+      !rest.consume_front(": "))
+    return;
+  const binary::Instruction *after = partition_point(
+      subject.instructions(), [&](const binary::Instruction &inst) {
+        return subject.offsetOf(inst) <= word;
+      });
+  finding.place = placeOf(after - subject.instructions().begin() - 1);
+  finding.message = rest.str();
 }
 
 std::vector<Finding> Inspection::runRules() {

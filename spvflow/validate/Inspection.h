@@ -11,11 +11,15 @@
 #define SPVFLOW_VALIDATE_INSPECTION_H
 
 #include "spvflow/cfg/Dot.h"
+#include "spvflow/dialect/Input.h"
 #include "spvflow/validate/AssemblyMap.h"
 #include "spvflow/validate/Finding.h"
 #include "spvflow/validate/SpirvTools.h"
 
 namespace spvflow::validate {
+
+/// The module of an input that is a binary or assembly.
+llvm::Expected<binary::Module> readBinary(const dialect::Input &input);
 
 /// A binary under examination, with a way back to the text it was made from.
 class Inspection {
@@ -30,9 +34,13 @@ public:
   void setLocations(llvm::ArrayRef<mlir::Location> locations);
 
   const binary::Module &module() const { return subject; }
+  llvm::StringRef fileName() const { return file; }
   const cfg::Names &names() const { return idNames; }
   /// Just the file, if there is no such instruction.
   Place placeOf(size_t instruction) const;
+  /// Moves a finding whose message opens with "word N: ", as the deserializer's
+  /// do, to the place of the instruction there.
+  void relocate(Finding &finding) const;
 
   std::vector<Finding> runRules();
   /// An error, or a warning if spirv-val was cut short. Nothing if it accepts

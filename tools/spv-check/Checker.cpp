@@ -9,6 +9,7 @@
 
 #include "spvflow/dialect/Input.h"
 #include "spvflow/serializer/Serialize.h"
+#include "spvflow/validate/FindingText.h"
 #include "spvflow/validate/Inspection.h"
 
 using namespace llvm;
@@ -38,6 +39,7 @@ private:
 
   const CheckOptions &options;
   FileReport report;
+  Sources sources;
   /// Made only for MLIR, since that takes longer than checking a binary.
   std::unique_ptr<mlir::MLIRContext> context;
 };
@@ -48,24 +50,12 @@ void FileChecker::add(Finding finding) {
     finding.severity = DiagnosticSeverity::Error;
   if (finding.severity == DiagnosticSeverity::Error)
     report.status = worseOf(report.status, kFinding);
+  sources.quote(finding);
   report.findings.push_back(std::move(finding));
 }
 
 void FileChecker::refuse(StringRef file, Error error) {
-  Finding finding{{{file.str()}}, DiagnosticSeverity::Error, "input"};
-  handleAllErrors(
-      std::move(error),
-      [&](const AssemblyError &cause) {
-        finding.place.line = cause.line;
-        finding.place.column = cause.column;
-        finding.message = cause.problem;
-      },
-      [&](const binary::ParseError &cause) {
-        finding.place.word = cause.word;
-        finding.message = cause.problem;
-      },
-      [&](const ErrorInfoBase &cause) { finding.message = cause.message(); });
-  add(std::move(finding));
+  add(Finding::of(std::move(error), file));
   report.status = kBadCall;
 }
 
@@ -75,33 +65,27 @@ std::optional<dialect::Input> FileChecker::read(StringRef path) {
     refuse(path == "-" ? "<stdin>" : path, input.takeError());
     return std::nullopt;
   }
-  if (input->kind == dialect::InputKind::MlirText ||
-      input->kind == dialect::InputKind::Assembly)
-    report.texts.emplace_back(input->name, input->contents);
+  sources.add(*input);
   return std::move(*input);
 }
 
 std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
 FileChecker::loadMlir(const dialect::Input &input) {
   context = dialect::createContext();
-  context->printOpOnDiagnostic(false);
   context->getDiagEngine().registerHandler(
       [this, file = input.name](mlir::Diagnostic &diagnostic) {
         add(Finding::of(diagnostic, file));
       });
   std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>> modules;
+  bool isUnreadable = false;
   if (options.module.empty() && options.source.empty())
-    modules = dialect::loadModules(input, context.get());
-  else if (auto one = dialect::loadModule(input, context.get(), options.module))
+    modules = dialect::loadModules(input, context.get(), &isUnreadable);
+  else if (auto one = dialect::loadModule(input, context.get(), options.module,
+                                          &isUnreadable))
     modules.push_back(std::move(one));
-
-  // What breaks a rule, ours or an op's, is a finding. Other text is
-  // unreadable.
-  auto isFinding = [](const Finding &finding) {
-    return finding.rule != "mlir" ||
-           StringRef(finding.message).contains("' op ");
-  };
-  if (modules.empty() && none_of(report.findings, isFinding))
+  // Text that does not parse because it breaks one of our rules is a finding.
+  if (isUnreadable &&
+      none_of(report.findings, std::mem_fn(&Finding::namesRule)))
     report.status = kBadCall;
   return modules;
 }
@@ -128,15 +112,6 @@ void FileChecker::checkMlir(mlir::spirv::ModuleOp source) {
   Inspection inspection(*module, report.file);
   inspection.setLocations(map.instructions);
   check(inspection, map.addedLabels);
-}
-
-Expected<binary::Module> readBinary(const dialect::Input &input) {
-  if (input.kind == dialect::InputKind::Binary)
-    return binary::Module::parseBytes(input.contents);
-  Expected<std::vector<uint32_t>> words = assemble(input.contents);
-  if (!words)
-    return words.takeError();
-  return binary::Module::parse(*words);
 }
 
 void FileChecker::checkBinary(const dialect::Input &input) {

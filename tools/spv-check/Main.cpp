@@ -79,7 +79,6 @@ ExitStatus run() {
       errs().SetUnbuffered();
       continue;
     }
-    report.texts.clear();
     reports.push_back(std::move(report));
   }
   if (outputFormat == Format::Json)

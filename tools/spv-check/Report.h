@@ -14,8 +14,6 @@ struct FileReport {
   /// The prover's verdict, if it ran.
   llvm::StringRef proof;
   std::vector<validate::Finding> findings;
-  /// The names and contents of the texts that findings may point into.
-  std::vector<std::pair<std::string, std::string>> texts;
 };
 
 /// The status that wins: unreadable input, then a finding, then no verdict.

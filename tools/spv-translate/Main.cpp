@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "spvflow/validate/FindingText.h"
 #include "tools/spv-translate/Translate.h"
 #include "tools/support/Tool.h"
 
@@ -108,9 +109,6 @@ TranslateOptions gatherOptions() {
 LogicalResult translateAndReport(const dialect::Input &input,
                                  mlir::TimingScope &timing, raw_ostream &out) {
   std::unique_ptr<mlir::MLIRContext> context = dialect::createContext();
-  SourceMgr sources;
-  sources.AddNewSourceBuffer(
-      MemoryBuffer::getMemBuffer(input.contents, input.name), SMLoc());
   auto run = [&] {
     mlir::ScopedDiagnosticHandler filter(
         context.get(), [](mlir::Diagnostic &diagnostic) {
@@ -119,14 +117,25 @@ LogicalResult translateAndReport(const dialect::Input &input,
         });
     return translate(input, context.get(), gatherOptions(), timing, out);
   };
-  if (verifyLevel == VerifyLevel::None) {
-    mlir::SourceMgrDiagnosticHandler printer(sources, context.get());
-    return run();
+  if (verifyLevel != VerifyLevel::None) {
+    SourceMgr sources;
+    sources.AddNewSourceBuffer(
+        MemoryBuffer::getMemBuffer(input.contents, input.name), SMLoc());
+    mlir::SourceMgrDiagnosticVerifierHandler verifier(sources, context.get(),
+                                                      verifyLevel);
+    (void)run();
+    return verifier.verify();
   }
-  mlir::SourceMgrDiagnosticVerifierHandler verifier(sources, context.get(),
-                                                    verifyLevel);
-  (void)run();
-  return verifier.verify();
+  std::optional<validate::Sources> sources;
+  mlir::ScopedDiagnosticHandler printer(
+      context.get(), [&](mlir::Diagnostic &diagnostic) {
+        if (!sources)
+          sources.emplace().add(input);
+        auto finding = validate::Finding::of(diagnostic, input.name);
+        sources->quote(finding);
+        validate::printFinding(errs(), finding);
+      });
+  return run();
 }
 
 LogicalResult translateParts(const dialect::Input &input,

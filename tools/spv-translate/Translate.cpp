@@ -2,7 +2,7 @@
 
 #include "tools/spv-translate/Translate.h"
 
-#include "spvflow/binary/Module.h"
+#include "spvflow/validate/Inspection.h"
 #include "tools/support/Tool.h"
 
 #if __has_include("spvflow/deserializer/Deserialize.h")
@@ -29,7 +29,9 @@ public:
                             raw_ostream &out);
 
 private:
-  LogicalResult validateBinary(ArrayRef<uint32_t> words, const SourceMap &map);
+  FailureOr<binary::Module> report(llvm::Expected<binary::Module> module);
+  LogicalResult validateBinary(const binary::Module &module,
+                               const SourceMap &map);
   LogicalResult saveCopy(ArrayRef<uint32_t> words);
 
   const dialect::Input &input;
@@ -39,26 +41,29 @@ private:
   Location file;
 };
 
-StringRef bytesOf(ArrayRef<uint32_t> words) {
-  return {reinterpret_cast<const char *>(words.data()),
-          words.size() * sizeof(uint32_t)};
+LogicalResult Translator::validateBinary(const binary::Module &module,
+                                         const SourceMap &map) {
+  TimingScope scope = timing.nest("Validate");
+  validate::Inspection inspection(module, input.name);
+  inspection.setLocations(map.instructions);
+  if (input.kind == dialect::InputKind::Assembly)
+    inspection.setAssembly(input.contents);
+  std::vector<validate::Finding> findings = inspection.runRules();
+  if (auto finding = inspection.runSpirvVal(*options.validation))
+    findings.push_back(std::move(*finding));
+  for (const validate::Finding &finding : findings)
+    finding.emit(context);
+  return failure(llvm::any_of(findings, [](const validate::Finding &finding) {
+    return finding.isError();
+  }));
 }
 
-LogicalResult Translator::validateBinary(ArrayRef<uint32_t> words,
-                                         const SourceMap &map) {
-  if (!options.validation)
-    return success();
-  TimingScope scope = timing.nest("Validate");
-  validate::Validation result =
-      validate::runSpirvVal(words, *options.validation);
-  if (result.verdict == validate::Validation::CutShort)
-    emitWarning(file, result.message);
-  if (result.verdict != validate::Validation::Invalid)
-    return success();
-  size_t index = result.instruction.value_or(0);
-  return emitError(index < map.instructions.size() ? map.instructions[index]
-                                                   : file,
-                   result.message);
+FailureOr<binary::Module>
+Translator::report(llvm::Expected<binary::Module> module) {
+  if (module)
+    return std::move(*module);
+  validate::Finding::of(module.takeError(), input.name).emit(context);
+  return failure();
 }
 
 LogicalResult Translator::saveCopy(ArrayRef<uint32_t> words) {
@@ -70,7 +75,7 @@ LogicalResult Translator::saveCopy(ArrayRef<uint32_t> words) {
     path.insert(path.begin(), options.copyPrefix.begin(),
                 options.copyPrefix.end());
   } while (llvm::sys::fs::exists(path));
-  if (llvm::Error error = writeOutput(path, bytesOf(words)))
+  if (llvm::Error error = writeOutput(path, binary::bytesOf(words)))
     return emitError(FileLineColLoc::get(context, path, 0, 0),
                      toString(std::move(error)));
   return success();
@@ -92,7 +97,12 @@ FailureOr<binary::Words> Translator::serializeInput() {
   if (failed(serialize(*module, words, serialization)))
     return failure();
   scope.stop();
-  if (failed(validateBinary(words, map)) || failed(saveCopy(words)))
+  if (options.validation) {
+    FailureOr<binary::Module> parsed = report(binary::Module::parse(words));
+    if (failed(parsed) || failed(validateBinary(*parsed, map)))
+      return failure();
+  }
+  if (failed(saveCopy(words)))
     return failure();
   return words;
 }
@@ -101,16 +111,9 @@ FailureOr<binary::Words> Translator::readBinary() {
   if (input.isMlir())
     return emitError(file, "expected a SPIR-V binary or assembly, but this is "
                            "neither; MLIR takes --serialize-spirv");
-  llvm::Expected<binary::Module> module =
-      [&]() -> llvm::Expected<binary::Module> {
-    if (input.kind == dialect::InputKind::Binary)
-      return binary::Module::parseBytes(input.contents);
-    auto words = validate::assemble(input.contents);
-    return words ? binary::Module::parse(*words) : words.takeError();
-  }();
-  if (!module)
-    return emitError(file, toString(module.takeError()));
-  if (failed(validateBinary(module->words(), {})))
+  FailureOr<binary::Module> module = report(validate::readBinary(input));
+  if (failed(module) ||
+      (options.validation && failed(validateBinary(*module, {}))))
     return failure();
   return binary::Words(module->words());
 }
@@ -149,7 +152,7 @@ LogicalResult translate(const dialect::Input &input, MLIRContext *context,
   if (fromBinary)
     return translator.printAsMlir(*words, context, out);
   if (options.translation == Translation::Serialize) {
-    out << bytesOf(*words);
+    out << binary::bytesOf(*words);
     return success();
   }
   // The source's context already has its structs, and a name is bound once.

@@ -51,7 +51,7 @@ TEST(Inspection, AFindingSurvivesAsADiagnostic) {
     seen = {finding.place.file, finding.rule, finding.message};
   });
   Inspection(module, "k.spv").runRules().at(0).emit(&context);
-  EXPECT_THAT(
-      seen, ElementsAre("k.spv", "branch-to-entry", HasSubstr("(`OpBranch %")));
+  EXPECT_THAT(seen, ElementsAre("k.spv", "branch-to-entry",
+                                HasSubstr("(word 36, `OpBranch %")));
 }
 } // namespace

@@ -1,0 +1,95 @@
+//===- ExternalSerializer.cpp - Another serializer, as a command ----------===//
+
+#include "spvflow/validate/ExternalSerializer.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace spvflow::validate {
+
+static std::string replaceAll(StringRef text, StringRef from, StringRef to) {
+  SmallVector<StringRef> parts;
+  text.split(parts, from);
+  return join(parts, to);
+}
+
+/// Makes `placeholder` stand for a parameter of the shell, so that the shell
+/// never reads the path as code. Quotes around the placeholder are redundant.
+static std::string bindToParameter(StringRef command, StringRef placeholder,
+                                   StringRef parameter) {
+  std::string result = command.str();
+  for (StringRef quote : {"'", "\""})
+    result =
+        replaceAll(result, (quote + placeholder + quote).str(), placeholder);
+  return replaceAll(result, placeholder, parameter);
+}
+
+Expected<ExternalSerializer> ExternalSerializer::create(StringRef command) {
+  if (!command.contains("{in}") || !command.contains("{out}"))
+    return createStringError("the serializer's command needs both {in} and "
+                             "{out}, as in 'COMMAND {in} -o {out}'");
+  // Anything but a plain first word is left to the shell.
+  StringRef program = getToken(command).first;
+  if (program.find_first_of("=$'\"\\(){}<>;&|~`") == StringRef::npos &&
+      sys::ExecuteAndWait(
+          "/bin/sh", {"sh", "-c", "command -v \"$0\" >/dev/null", program}))
+    return createStringError("cannot find the serializer '" + program + "'");
+  return ExternalSerializer(command);
+}
+
+static std::string readOrEmpty(const Twine &path) {
+  auto buffer = MemoryBuffer::getFile(path);
+  return buffer ? (*buffer)->getBuffer().str() : "";
+}
+
+/// The first error in a tool's messages, or else their first line.
+static StringRef firstError(StringRef log) {
+  size_t at = log.find("error: ");
+  StringRef line = at == StringRef::npos ? log.ltrim() : log.drop_front(at + 7);
+  return line.split('\n').first.take_front(400).rtrim();
+}
+
+Expected<std::string> ExternalSerializer::run(StringRef text,
+                                              unsigned seconds) const {
+  SmallString<128> folder;
+  if (std::error_code failure =
+          sys::fs::createUniqueDirectory("spvflow", folder))
+    return createStringError("cannot make a temporary folder: " +
+                             failure.message());
+  scope_exit remove([&] { (void)sys::fs::remove_directories(folder); });
+  std::string in = (folder + "/in.mlir").str();
+  std::string out = (folder + "/out.spv").str();
+  std::string log = (folder + "/log").str();
+  if (std::error_code failure = sys::writeFileWithEncoding(in, text))
+    return createStringError("cannot write the serializer's input: " +
+                             failure.message());
+
+  std::string script = bindToParameter(
+      bindToParameter(command, "{in}", "\"$1\""), "{out}", "\"$2\"");
+  std::string problem;
+  int status = sys::ExecuteAndWait(
+      "/bin/sh", {"sh", "-c", script, "sh", in, out}, std::nullopt,
+      {StringRef(), log, log}, seconds, /*MemoryLimit=*/0, &problem);
+  // The shell reports a signal as 128 more than its number.
+  if (status > 128)
+    problem = strsignal(status - 128);
+  if (status < 0 || status > 128)
+    return createStringError("the serializer did not finish: " + problem);
+  if (status != 0) {
+    std::string said = replaceAll(readOrEmpty(log), (folder + "/").str(), "");
+    return createStringError(
+        formatv("the serializer exited with {0}: {1}", status,
+                said.empty() ? "no message" : firstError(said)));
+  }
+  std::string bytes = readOrEmpty(out);
+  if (bytes.empty())
+    return createStringError("the serializer exited with 0 but wrote nothing");
+  return bytes;
+}
+
+} // namespace spvflow::validate
