@@ -24,6 +24,7 @@ add_subdirectory(spvflow/dialect)
 add_subdirectory(spvflow/serializer)
 add_subdirectory(spvflow/validate)
 add_subdirectory(spvflow/fuzz)
+add_subdirectory(spvflow/runtime)
 
 add_subdirectory(tools)
 

@@ -14,6 +14,9 @@ set(SPVFLOW_TEST_ENVIRONMENT
   "SPVFLOW_SHARED_DIR=${SPVFLOW_SHARED_DIR}"
   "SPVFLOW_DEPS_DIR=${SPVFLOW_DEPS_DIR}")
 
+# The unit tests find the runner as the commands do, from their own folder.
+file(CREATE_LINK ../libexec "${CMAKE_CURRENT_BINARY_DIR}/libexec" SYMBOLIC)
+
 # spvflow_add_unit_tests(NAME SOURCES ... LINK ...)
 function(spvflow_add_unit_tests name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
@@ -41,6 +44,7 @@ add_subdirectory(unit/serializer)
 add_subdirectory(unit/input)
 add_subdirectory(unit/validate)
 add_subdirectory(unit/fuzz)
+add_subdirectory(unit/runtime)
 
 find_program(SPVFLOW_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}"
   REQUIRED)

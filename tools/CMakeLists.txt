@@ -2,3 +2,4 @@
 add_subdirectory(support)
 add_subdirectory(spv-translate)
 add_subdirectory(spv-check)
+add_subdirectory(spv-run)

@@ -1,0 +1,233 @@
+//===- BinarySignature.cpp - Reads an entry point's signature from words --===//
+//
+// This owes nothing to the deserializer, so a driver can judge that too. The
+// binary may be invalid: any id may be missing, and types may form a cycle.
+//
+//===----------------------------------------------------------------------===//
+
+#include "spvflow/binary/Module.h"
+#include "spvflow/runtime/Data.h"
+#include "spvflow/runtime/Signature.h"
+
+using llvm::Error;
+using spv::Decoration;
+using spv::Op;
+using spv::StorageClass;
+using spvflow::binary::Id;
+using spvflow::binary::Instruction;
+
+namespace spvflow::runtime {
+namespace {
+
+class Reader {
+public:
+  Reader(const binary::Module &module, const Launch &launch)
+      : module(module), launch(launch) {
+    for (const Instruction &inst : module.instructions())
+      if (inst.opcode() == Op::OpDecorate)
+        decorations[{inst[1], Decoration{inst[2]}}] = inst[3];
+  }
+
+  llvm::Expected<Signature> read() {
+    if (Error error = readEntryPoint())
+      return error;
+    for (const Instruction &inst : module.instructions())
+      if (Error error = readInstruction(inst))
+        return error;
+    if (!signature.isKernel)
+      sortBindings(signature.parameters);
+    if (!signature.isKernel && !signature.groupSize)
+      return unsupported("the shader declares no group size");
+    return std::move(signature);
+  }
+
+private:
+  /// An OpNop where there is no definition.
+  const Instruction &definition(Id id) const {
+    static constexpr uint32_t kWord = binary::firstWord(Op::OpNop, 1);
+    static constexpr Instruction kNop{&kWord, 0, 0};
+    const Instruction *inst = module.definition(id);
+    return inst ? *inst : kNop;
+  }
+
+  std::optional<uint32_t> decoration(Id id, Decoration kind) const {
+    auto found = decorations.find({id, kind});
+    return found == decorations.end() ? std::nullopt
+                                      : std::optional(found->second);
+  }
+
+  std::optional<ElementType> scalarType(Id id) const {
+    const Instruction &type = definition(id);
+    if (type.opcode() == Op::OpTypeBool)
+      return ElementType::I8;
+    if (type.opcode() == Op::OpTypeFloat && type.size() > 3 && type[2] == 16)
+      return ElementType::BF16;
+    char kind = type.opcode() == Op::OpTypeInt     ? 'i'
+                : type.opcode() == Op::OpTypeFloat ? 'f'
+                                                   : 0;
+    for (const ElementInfo &info : elementTypes())
+      if (info.kind == kind && 8 * info.bytes == type[2])
+        return info.type;
+    return std::nullopt;
+  }
+
+  Error readEntryPoint() {
+    llvm::SmallVector<const Instruction *> entries;
+    llvm::SmallVector<llvm::StringRef> names;
+    for (const Instruction &inst : module.instructions()) {
+      auto model = spv::ExecutionModel{inst[1]};
+      if (inst.opcode() == Op::OpEntryPoint &&
+          (model == spv::ExecutionModel::Kernel ||
+           model == spv::ExecutionModel::GLCompute)) {
+        entries.push_back(&inst);
+        names.push_back(inst.stringAt(3));
+      }
+    }
+    llvm::Expected<size_t> index = chooseEntry(names, launch);
+    if (!index)
+      return index.takeError();
+    const Instruction &entry = *entries[*index];
+    function = entry[2];
+    signature.entry = names[*index];
+    signature.isKernel =
+        spv::ExecutionModel{entry[1]} == spv::ExecutionModel::Kernel;
+    for (Id type : definition(definition(function)[4]).from(3))
+      if (Error error = readParameter(type))
+        return error;
+    return Error::success();
+  }
+
+  Error readParameter(Id id) {
+    const Instruction &type = definition(id);
+    bool isVector = type.opcode() == Op::OpTypeVector;
+    auto storage = StorageClass{type[2]};
+    if (auto element = scalarType(isVector ? type[2] : id))
+      signature.parameters.push_back(
+          {ParameterKind::Value, element,
+           infoOf(*element).bytes *
+               (isVector ? llvm::PowerOf2Ceil(type[3]) : 1)});
+    else if (type.opcode() == Op::OpTypePointer &&
+             storage == StorageClass::Workgroup)
+      signature.parameters.push_back({ParameterKind::Local});
+    else if (type.opcode() == Op::OpTypePointer &&
+             (storage == StorageClass::CrossWorkgroup ||
+              storage == StorageClass::UniformConstant))
+      signature.parameters.push_back({ParameterKind::Buffer});
+    else
+      return unsupported(llvm::formatv("no input can stand for parameter {0}",
+                                       signature.parameters.size()));
+    return Error::success();
+  }
+
+  Error readInstruction(const Instruction &inst) {
+    switch (inst.opcode()) {
+    case Op::OpMemoryModel:
+      if (spv::AddressingModel{inst[1]} == spv::AddressingModel::Physical32)
+        return unsupported("drivers are given 64-bit kernels only");
+      break;
+    case Op::OpExecutionMode:
+      if (inst[1] == function &&
+          spv::ExecutionMode{inst[2]} == spv::ExecutionMode::LocalSize)
+        signature.groupSize = {inst[3], inst[4], inst[5]};
+      break;
+    case Op::OpExecutionModeId:
+      if (inst[1] == function &&
+          spv::ExecutionMode{inst[2]} == spv::ExecutionMode::LocalSizeId)
+        return readGroupSize(inst);
+      break;
+    case Op::OpConstantComposite:
+    case Op::OpSpecConstantComposite:
+      if (decoration(inst.result, Decoration::BuiltIn) ==
+          static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize))
+        return readGroupSize(inst);
+      break;
+    case Op::OpSpecConstant:
+    case Op::OpSpecConstantTrue:
+    case Op::OpSpecConstantFalse:
+      readSpecConstant(inst);
+      break;
+    case Op::OpVariable:
+      if (!signature.isKernel)
+        return readResource(inst);
+      break;
+    default:
+      break;
+    }
+    return Error::success();
+  }
+
+  /// From the three ids that end `inst`.
+  Error readGroupSize(const Instruction &inst) {
+    Extent size = {};
+    for (auto [extent, id] : llvm::zip(size, inst.from(3))) {
+      const Instruction &constant = definition(id);
+      if (constant.opcode() != Op::OpConstant &&
+          constant.opcode() != Op::OpSpecConstant)
+        return unsupported("the group size is a computed constant");
+      extent = constant[3];
+      if (std::optional<uint32_t> specId = decoration(id, Decoration::SpecId))
+        if (auto given = launch.specConstants.find(*specId);
+            given != launch.specConstants.end() && elementCount(given->second))
+          extent = elementAt(given->second, 0);
+    }
+    signature.groupSize = size;
+    return Error::success();
+  }
+
+  void readSpecConstant(const Instruction &inst) {
+    std::optional<uint32_t> id = decoration(inst.result, Decoration::SpecId);
+    std::optional<ElementType> type = scalarType(inst.type);
+    if (!id || !type)
+      return;
+    signature.specConstants[*id] = *type;
+    if (inst.opcode() != Op::OpSpecConstant)
+      signature.booleanSpecIds.insert(*id);
+  }
+
+  Error readResource(const Instruction &variable) {
+    auto storage = StorageClass{variable[3]};
+    Id block = definition(variable.type)[3];
+    if (storage == StorageClass::PushConstant)
+      readPushConstants(block);
+    std::optional<uint32_t> binding =
+        decoration(variable.result, Decoration::Binding);
+    if (!binding)
+      return Error::success();
+    if (definition(block).opcode() != Op::OpTypeStruct)
+      return unsupported(
+          llvm::formatv("binding {0} is not a single buffer", *binding));
+    bool isUniform = storage == StorageClass::Uniform &&
+                     !decoration(block, Decoration::BufferBlock);
+    signature.parameters.push_back(
+        {.kind =
+             isUniform ? ParameterKind::UniformBuffer : ParameterKind::Buffer,
+         .set =
+             decoration(variable.result, Decoration::DescriptorSet).value_or(0),
+         .binding = *binding});
+    return Error::success();
+  }
+
+  /// Asks for enough to reach into the last member.
+  void readPushConstants(Id block) {
+    for (const Instruction &inst : module.instructions())
+      if (inst.opcode() == Op::OpMemberDecorate && inst[1] == block &&
+          Decoration{inst[3]} == Decoration::Offset)
+        signature.pushConstantBytes =
+            std::max(signature.pushConstantBytes, uint64_t{inst[4]} + 1);
+  }
+
+  const binary::Module &module;
+  const Launch &launch;
+  std::map<std::pair<Id, Decoration>, uint32_t> decorations;
+  Id function = 0;
+  Signature signature;
+};
+
+} // namespace
+
+llvm::Expected<Signature> signatureOf(const binary::Module &module,
+                                      const Launch &launch) {
+  return Reader(module, launch).read();
+}
+
+} // namespace spvflow::runtime

@@ -1,0 +1,154 @@
+//===- CrossCheck.cpp - Do binaries compute what the source does? ---------===//
+
+#include "spvflow/runtime/CrossCheck.h"
+#include "spvflow/runtime/DerivedLaunch.h"
+#include "spvflow/runtime/Drivers.h"
+
+using llvm::formatv;
+
+namespace spvflow::runtime {
+namespace {
+
+/// An outcome, and whose it is.
+struct Result {
+  std::string subject;
+  Outcome outcome;
+
+  bool computed() const { return outcome.status == Status::Computed; }
+  std::string who() const { return subject + " on " + outcome.device; }
+  std::string problem() const {
+    return who() + ": " +
+           (outcome.location.empty() ? "" : outcome.location + ": ") +
+           outcome.message;
+  }
+};
+
+class TrialCheck {
+public:
+  TrialCheck(mlir::spirv::ModuleOp source, const Trial &trial,
+             InterpreterOptions options)
+      : source(source), trial(trial), options(options) {}
+
+  LaunchVerdict run(llvm::ArrayRef<NamedBinary> binaries, Device &device) {
+    reference = interpretSource();
+    Status status = reference.outcome.status;
+    if (status == Status::Fault || status == Status::BadLaunch)
+      return {LaunchVerdict::Failure, reference.problem()};
+    if (status == Status::Exhausted)
+      return {LaunchVerdict::NotRun, reference.problem()};
+
+    std::vector<Result> results;
+    for (const NamedBinary &binary : binaries) {
+      results.push_back({binary.name, device.run(binary.words, trial.launch)});
+      if (!results.back().computed())
+        return explain(results.back());
+    }
+    return results.empty() ? LaunchVerdict{LaunchVerdict::NotRun, "no binary"}
+                           : compare(results);
+  }
+
+private:
+  Result interpretSource() const {
+    return {"the source", interpret(source, trial.launch, options)};
+  }
+
+  static LaunchVerdict explain(const Result &result) {
+    // A binary that is valid at all may still break Vulkan's own rules.
+    bool notRun = llvm::is_contained(
+        {Status::Accepted, Status::Unsupported, Status::Invalid},
+        result.outcome.status);
+    return {notRun ? LaunchVerdict::NotRun : LaunchVerdict::Failure,
+            result.problem()};
+  }
+
+  /// Makes the reference one that `result`'s driver is bound to reproduce.
+  /// Returns why there is none, if so.
+  std::string adaptTo(const Result &result) {
+    if (uint32_t size = result.outcome.subgroupSize;
+        size && size != options.subgroupSize) {
+      options.subgroupSize = size;
+      reference = interpretSource();
+    }
+    if (!reference.computed())
+      return reference.problem();
+    options.reverseOrder = true;
+    if (findDifference(reference.outcome, interpretSource().outcome,
+                       trial.tolerance))
+      return "the result depends on the order of the invocations";
+    return {};
+  }
+
+  LaunchVerdict compare(llvm::ArrayRef<Result> results) {
+    std::string obstacle;
+    if (!reference.computed())
+      obstacle = reference.problem();
+    else if (results[0].outcome.device != kInterpreter)
+      obstacle = adaptTo(results[0]);
+    std::vector<const Result *> all;
+    if (obstacle.empty())
+      all.push_back(&reference);
+    llvm::append_range(all, llvm::make_pointer_range(results));
+
+    bool hasReference =
+        obstacle.empty() ||
+        (reference.outcome.status == Status::Unsupported && all.size() > 1);
+    if (!hasReference && trial.expected.empty())
+      return {LaunchVerdict::NotRun, obstacle};
+    for (const Result *result : all) {
+      if (hasReference)
+        if (auto difference = findDifference(all[0]->outcome, result->outcome,
+                                             trial.tolerance))
+          return {LaunchVerdict::Mismatch,
+                  formatv("{0} differs from {1}: {2}", result->who(),
+                          all[0]->who(), *difference)};
+      if (auto unmet = findUnmet(trial, result->outcome.values))
+        return {LaunchVerdict::Mismatch,
+                formatv("{0} misses the expected result: {1}", result->who(),
+                        *unmet)};
+    }
+    return {LaunchVerdict::Match,
+            "computed by " + results[0].outcome.device +
+                (obstacle.empty() ? ""
+                                  : ", but not compared with the source (" +
+                                        obstacle + ")")};
+  }
+
+  mlir::spirv::ModuleOp source;
+  const Trial &trial;
+  InterpreterOptions options;
+  Result reference;
+};
+
+LaunchVerdict checkStored(mlir::spirv::ModuleOp source,
+                          llvm::ArrayRef<NamedBinary> binaries, Device &device,
+                          const CrossCheckOptions &options,
+                          const StoredLaunch &launch) {
+  llvm::Expected<Trial> trial = parseTrial(launch.options, options.folder);
+  if (!trial)
+    return {LaunchVerdict::Failure, llvm::toString(trial.takeError())};
+  if (options.tolerance.absolute)
+    trial->tolerance.absolute = options.tolerance.absolute;
+  if (options.tolerance.relative)
+    trial->tolerance.relative = options.tolerance.relative;
+  return TrialCheck(source, *trial, options.interpreter).run(binaries, device);
+}
+
+} // namespace
+
+std::vector<LaunchVerdict> crossCheck(mlir::spirv::ModuleOp source,
+                                      llvm::ArrayRef<NamedBinary> binaries,
+                                      Device &device,
+                                      const CrossCheckOptions &options) {
+  std::vector<StoredLaunch> launches = options.launches;
+  if (launches.empty())
+    if (llvm::Error error = deriveLaunches(source).moveInto(launches))
+      return {{LaunchVerdict::NotRun, llvm::toString(std::move(error))}};
+  std::vector<LaunchVerdict> verdicts;
+  for (const StoredLaunch &launch : launches) {
+    verdicts.push_back(checkStored(source, binaries, device, options, launch));
+    verdicts.back().launch = launch;
+  }
+  return verdicts;
+}
+
+} // namespace spvflow::runtime

@@ -1,0 +1,53 @@
+//===- CrossCheck.h - Do binaries compute what the source does? -*- C++ -*-===//
+
+#ifndef SPVFLOW_RUNTIME_CROSSCHECK_H
+#define SPVFLOW_RUNTIME_CROSSCHECK_H
+
+#include "spvflow/runtime/Device.h"
+#include "spvflow/runtime/Trial.h"
+
+namespace spvflow::runtime {
+
+struct NamedBinary {
+  /// For messages, such as "the round-tripped binary".
+  std::string name;
+  llvm::ArrayRef<uint32_t> words;
+};
+
+struct CrossCheckOptions {
+  /// From the file; without any, launches are derived from the signature.
+  llvm::ArrayRef<StoredLaunch> launches;
+  /// Where the launches' files are.
+  llvm::StringRef folder;
+  /// What is set here overrides a launch's own.
+  Tolerance tolerance;
+  InterpreterOptions interpreter;
+};
+
+struct LaunchVerdict {
+  enum Kind : uint8_t {
+    Match,
+    /// Nothing was compared.
+    NotRun,
+    Mismatch,
+    /// The launch is wrong, the source faults on it, or the device failed.
+    Failure,
+  };
+  Kind kind;
+  /// Says who computed what, or why nobody did.
+  std::string message;
+  /// Empty where there was none to run.
+  StoredLaunch launch;
+};
+
+/// For each launch, interprets `source` and runs each of `binaries` on
+/// `device`. All results must agree, and meet the launch's expectations. Where
+/// the interpreter cannot run the source, the first binary stands in for it.
+std::vector<LaunchVerdict> crossCheck(mlir::spirv::ModuleOp source,
+                                      llvm::ArrayRef<NamedBinary> binaries,
+                                      Device &device,
+                                      const CrossCheckOptions &options);
+
+} // namespace spvflow::runtime
+
+#endif // SPVFLOW_RUNTIME_CROSSCHECK_H

@@ -1,0 +1,72 @@
+//===- Data.h - Elements of buffers, and their spelling ---------*- C++ -*-===//
+
+#ifndef SPVFLOW_RUNTIME_DATA_H
+#define SPVFLOW_RUNTIME_DATA_H
+
+#include "spvflow/runtime/Launch.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace spvflow::runtime {
+
+/// An error whose message is formatted as by llvm::formatv.
+template <typename... Args>
+llvm::Error makeError(const char *format, Args &&...args) {
+  return llvm::createStringError(
+      llvm::formatv(format, std::forward<Args>(args)...).str());
+}
+
+struct ElementInfo {
+  ElementType type;
+  llvm::StringLiteral name;
+  unsigned bytes;
+  /// As NumPy has it: 'i', 'u' or 'f'.
+  char kind;
+};
+llvm::ArrayRef<ElementInfo> elementTypes();
+inline const ElementInfo &infoOf(ElementType type) {
+  return elementTypes()[static_cast<size_t>(type)];
+}
+inline bool isFloat(ElementType type) { return type >= ElementType::F16; }
+/// Whether the types differ in signedness at most.
+inline bool interchangeable(ElementType a, ElementType b) {
+  return a == b ||
+         (!isFloat(a) && !isFloat(b) && infoOf(a).bytes == infoOf(b).bytes);
+}
+const llvm::fltSemantics &semanticsOf(ElementType type);
+
+/// The bits of a float as a double, and back, rounding to nearest even.
+double decodeFloat(ElementType type, uint64_t bits);
+uint64_t encodeFloat(ElementType type, double value);
+
+inline size_t elementCount(const Data &data) {
+  return data.bytes.size() / infoOf(data.type).bytes;
+}
+/// The bits of one element, zero-extended.
+uint64_t elementAt(const Data &data, size_t index);
+void setElement(Data &data, size_t index, uint64_t bits);
+
+/// Zeroed data. Fails on an empty dimension and above kMaxLaunchBytes.
+llvm::Expected<Data> makeData(ElementType type, std::vector<uint64_t> shape);
+
+/// A buffer of `count` i32, of which those after `leading` are zero.
+Data wordBuffer(llvm::ArrayRef<int32_t> leading, size_t count);
+/// The contents of a buffer as i32.
+std::vector<int32_t> wordsOf(const Data &data);
+
+/// Reads "i32=7", "4xi32", "2x2xf32=1,2,3,4" and the like.
+llvm::Expected<Data> parseData(llvm::StringRef text);
+
+/// "2x3xf32".
+std::string formatType(const Data &data);
+/// The shortest text that reads back as the same number.
+std::string formatElement(ElementType type, uint64_t bits);
+/// "4xi32=10 0 0 0".
+void printData(llvm::raw_ostream &out, const Data &data);
+
+} // namespace spvflow::runtime
+
+#endif // SPVFLOW_RUNTIME_DATA_H

@@ -1,0 +1,118 @@
+//===- DerivedLaunch.cpp - Launches for a file that states none -----------===//
+
+#include "spvflow/runtime/DerivedLaunch.h"
+#include "spvflow/runtime/Signature.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::Expected;
+using llvm::formatv;
+
+namespace spvflow::runtime {
+namespace {
+
+constexpr unsigned kSeeds = 2;
+constexpr uint64_t kMaxSteps = 2'000'000;
+constexpr size_t kMaxEntryPoints = 16;
+/// For a buffer whose type does not say how long it is.
+constexpr uint64_t kOpenElements = 1024;
+/// A type up to the size of the largest vector is taken for one element.
+constexpr uint64_t kLargestElement = 128;
+constexpr uint64_t kMaxBufferBytes = 4 << 20;
+
+std::string spellInput(const Parameter &parameter, unsigned seed) {
+  const ElementInfo &info =
+      infoOf(parameter.element.value_or(ElementType::I32));
+  uint64_t count = llvm::divideCeil(parameter.bytes, info.bytes);
+  if (parameter.kind != ParameterKind::Value &&
+      parameter.bytes <= kLargestElement)
+    count = std::max<uint64_t>(count, 1) * kOpenElements;
+  count = std::min(count, kMaxBufferBytes / info.bytes);
+  bool isScalar = parameter.kind == ParameterKind::Value && count == 1;
+  return formatv(" --input {0}{1}=random:{2}",
+                 isScalar ? "" : std::to_string(count) + "x", info.name, seed);
+}
+
+std::string spellInputs(const Signature &signature, unsigned seed) {
+  std::string options;
+  seed *= 100;
+  for (const Parameter &parameter : signature.parameters)
+    options += spellInput(parameter, seed++);
+  if (signature.pushConstantBytes)
+    options += spellInput(signature.pushConstants, seed);
+  return options;
+}
+
+/// Largest first, since a larger grid takes more paths.
+std::vector<std::string> gridsFor(const Signature &signature) {
+  if (signature.groupSize)
+    return {"--groups 2", "--groups 1"};
+  return {"--groups 2 --group-size 64", "--group-size 8,8", "--group-size 16",
+          "--group-size 1"};
+}
+
+std::string quote(llvm::StringRef word) {
+  std::string text;
+  for (char c : word) {
+    if (!llvm::isAlnum(c) && c != '_')
+      text += '\\';
+    text += c;
+  }
+  return text;
+}
+
+/// The first grid on which the inputs have a result that holds in any order.
+Expected<std::string> findGrid(mlir::spirv::ModuleOp module,
+                               const Signature &signature,
+                               const std::string &rest) {
+  std::string problem;
+  for (const std::string &grid : gridsFor(signature)) {
+    Expected<Trial> trial = parseTrial(grid + rest);
+    if (!trial)
+      return trial.takeError();
+    Outcome forward = interpret(module, trial->launch, {.maxSteps = kMaxSteps});
+    if (forward.status != Status::Computed) {
+      problem = forward.message;
+      continue;
+    }
+    Outcome backward = interpret(module, trial->launch,
+                                 {.maxSteps = kMaxSteps, .reverseOrder = true});
+    if (!findDifference(forward, backward, {}))
+      return grid + rest;
+    problem = "the result depends on the order of the invocations";
+  }
+  return llvm::createStringError(problem);
+}
+
+} // namespace
+
+Expected<std::vector<StoredLaunch>>
+deriveLaunches(mlir::spirv::ModuleOp module) {
+  std::vector<std::string> names = entryNamesOf(module);
+  if (names.empty())
+    return makeError("the module has no Kernel or GLCompute entry point");
+  std::vector<StoredLaunch> launches;
+  std::string problem;
+  for (const std::string &name :
+       llvm::ArrayRef(names).take_front(kMaxEntryPoints)) {
+    Expected<Signature> signature = signatureOf(module, {.entry = name});
+    if (!signature) {
+      problem = llvm::toString(signature.takeError());
+      continue;
+    }
+    std::string entry = names.size() > 1 ? " --entry " + quote(name) : "";
+    for (unsigned seed = 1; seed <= kSeeds; ++seed) {
+      if (Expected<std::string> options = findGrid(
+              module, *signature, entry + spellInputs(*signature, seed)))
+        launches.push_back({*options});
+      else
+        problem = llvm::toString(options.takeError());
+    }
+  }
+  if (launches.empty())
+    return makeError("the file has no launch, and none can be derived: {0}",
+                     problem);
+  return launches;
+}
+
+} // namespace spvflow::runtime

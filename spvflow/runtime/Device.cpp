@@ -1,0 +1,36 @@
+//===- Device.cpp - Opens devices, and interprets binaries ----------------===//
+
+#include "spvflow/runtime/Data.h"
+#include "spvflow/runtime/RunnerProcess.h"
+#include "spvflow/runtime/Signature.h"
+#include "spvflow/validate/SpirvTools.h"
+
+namespace spvflow::runtime {
+
+llvm::Error checkValid(llvm::ArrayRef<uint32_t> binary,
+                       const DeviceOptions &options, bool forVulkan) {
+  if (!options.validate)
+    return llvm::Error::success();
+  validate::Validation validation = validate::runSpirvVal(
+      binary, {.targetEnv = forVulkan ? "vulkan1.3" : ""});
+  if (validation.verdict != validate::Validation::Invalid)
+    return llvm::Error::success();
+  return llvm::make_error<LaunchError>(
+      Status::Invalid,
+      llvm::formatv("the binary is not valid{0}: {1}",
+                    forVulkan ? " for Vulkan" : "", validation.message));
+}
+
+llvm::Expected<std::unique_ptr<Device>>
+Device::open(llvm::StringRef name, const DeviceOptions &options) {
+  if (llvm::Error error = checkDeviceName(name))
+    return error;
+  if (name == kInterpreter)
+    return makeError("the interpreter takes MLIR only");
+  llvm::Expected<OpenDriver> driver = openDriver(name, options);
+  if (!driver)
+    return driver.takeError();
+  return makeDriverDevice(std::move(*driver), options);
+}
+
+} // namespace spvflow::runtime

@@ -1,0 +1,184 @@
+//===- Drivers.cpp - Finds the devices of the driver APIs -----------------===//
+//
+// Beside the runner there may be a folder `drivers`, with the CPU OpenCL
+// runtime that scripts/setup installs. It is used when the system has no device
+// that takes SPIR-V, unless the user has chosen OpenCL's drivers.
+//
+//===----------------------------------------------------------------------===//
+
+#include "spvflow/runtime/Drivers.h"
+#include "spvflow/runtime/Data.h"
+#include "spvflow/runtime/RunnerProcess.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using llvm::Expected;
+using llvm::StringRef;
+
+namespace spvflow::runtime {
+namespace {
+
+std::string besideRunner(const DeviceOptions &options, StringRef name) {
+  return (llvm::sys::path::parent_path(runnerPath(options)) + "/" + name).str();
+}
+
+/// Empty without that folder. Its runtime needs the newer libstdc++ there.
+std::vector<std::string> bundledOpenCL(const DeviceOptions &options) {
+  std::string folder = besideRunner(options, "drivers");
+  if (!llvm::sys::fs::is_directory(folder))
+    return {};
+  std::vector<std::string> environment = {"LD_LIBRARY_PATH=" + folder + "/lib"};
+  if (const char *path = getenv("LD_LIBRARY_PATH"); path && *path)
+    environment[0] =
+        std::string("LD_LIBRARY_PATH=") + path + ":" + folder + "/lib";
+  if (!getenv("OCL_ICD_VENDORS"))
+    environment.push_back("OCL_ICD_VENDORS=" + folder + "/etc/OpenCL/vendors");
+  return environment;
+}
+
+/// In the order in which they are tried.
+std::vector<DriverSetup> setupsOf(StringRef api, const DeviceOptions &options) {
+  std::vector<DriverSetup> setups = {{api.str()}};
+  std::vector<std::string> bundled = bundledOpenCL(options);
+  if (api == "opencl" && !bundled.empty())
+    setups.push_back({api.str(), "", bundled});
+  if (api == "level-zero") {
+    bundled.push_back("ZE_ENABLE_ALT_DRIVERS=" +
+                      besideRunner(options, "libspvflow-ze-test-driver.so"));
+    setups.push_back({api.str(), "test-driver", bundled});
+    setups.push_back(
+        {api.str(),
+         "no-gpu",
+         {"NEOReadDebugKeys=1", "SetCommandStreamReceiver=1",
+          "ProductFamilyOverride=tgllp", "AUBDumpCaptureFileName=/dev/null"}});
+  }
+  return setups;
+}
+
+bool takesSpirv(const DriverDevice &device) {
+  return device.info.newestMinor >= 0;
+}
+
+/// A runner with at least one device that takes SPIR-V.
+struct Driver {
+  std::unique_ptr<RunnerProcess> process;
+  std::vector<DriverDevice> devices;
+};
+
+Expected<Driver> startDriver(const DriverSetup &setup,
+                             const DeviceOptions &options) {
+  runner::Greeting greeting;
+  auto process = RunnerProcess::start(setup, options, greeting);
+  if (!process)
+    return process.takeError();
+  Driver driver{std::move(*process)};
+  for (uint32_t index = 0; index < greeting.devices.size(); ++index)
+    driver.devices.push_back(
+        {setup, index, greeting.devices[index],
+         setup.api + ":" +
+             (setup.standIn.empty() ? std::to_string(index) : setup.standIn)});
+  if (llvm::any_of(driver.devices, takesSpirv))
+    return driver;
+  if (!greeting.problem.empty())
+    return llvm::createStringError(greeting.problem);
+  return llvm::createStringError(driver.devices.empty()
+                                     ? "the loader finds no device"
+                                     : "no device takes SPIR-V");
+}
+
+/// The first setup for `standIn` that works, or the last one's error.
+Expected<Driver> startDriver(StringRef api, StringRef standIn,
+                             const DeviceOptions &options) {
+  std::string problem;
+  for (const DriverSetup &setup : setupsOf(api, options)) {
+    if (setup.standIn != standIn)
+      continue;
+    Expected<Driver> driver = startDriver(setup, options);
+    if (driver)
+      return driver;
+    problem = llvm::toString(driver.takeError());
+  }
+  return llvm::createStringError(problem);
+}
+
+std::vector<std::string> standInsOf(StringRef api,
+                                    const DeviceOptions &options) {
+  std::vector<std::string> words;
+  for (const DriverSetup &setup : setupsOf(api, options))
+    if (!setup.standIn.empty())
+      words.push_back(setup.standIn);
+  return words;
+}
+
+} // namespace
+
+llvm::ArrayRef<llvm::StringLiteral> driverApis() {
+  static constexpr llvm::StringLiteral apis[] = {"level-zero", "opencl",
+                                                 "vulkan"};
+  return apis;
+}
+
+llvm::Error checkDeviceName(StringRef name) {
+  if (name == kInterpreter ||
+      llvm::is_contained(driverApis(), name.split(':').first))
+    return llvm::Error::success();
+  return makeError("'{0}' is not a device; there are {1}, {2}", name,
+                   kInterpreter, llvm::join(driverApis(), ", "));
+}
+
+std::string describeVersions(const runner::DeviceInfo &info) {
+  if (info.newestMinor <= 0)
+    return info.newestMinor ? "no SPIR-V" : "SPIR-V 1.0";
+  return "SPIR-V 1.0 to 1." + std::to_string(info.newestMinor);
+}
+
+Expected<std::vector<DriverDevice>> listDevices(StringRef api,
+                                                const DeviceOptions &options) {
+  std::vector<std::string> standIns = standInsOf(api, options);
+  standIns.insert(standIns.begin(), "");
+  std::vector<DriverDevice> all;
+  std::vector<std::string> problems;
+  for (const std::string &standIn : standIns) {
+    if (Expected<Driver> driver = startDriver(api, standIn, options))
+      llvm::append_range(all, driver->devices);
+    else
+      problems.push_back(llvm::toString(driver.takeError()));
+  }
+  if (all.empty())
+    return llvm::createStringError(problems.front());
+  return all;
+}
+
+Expected<OpenDriver> openDriver(StringRef name, const DeviceOptions &options) {
+  auto [api, choice] = name.split(':');
+  std::vector<std::string> standIns = standInsOf(api, options);
+  bool isStandIn = llvm::is_contained(standIns, choice);
+  Expected<Driver> driver = startDriver(api, isStandIn ? choice : "", options);
+  if (!driver)
+    return makeError(
+        "no {0} device: {1}{2}", name, llvm::toString(driver.takeError()),
+        standIns.empty() || isStandIn
+            ? ""
+            : "; spv-run --list-devices shows stand-ins for a GPU");
+
+  bool isNumber = !choice.empty() && llvm::all_of(choice, llvm::isDigit);
+  const DriverDevice *best = nullptr;
+  for (const DriverDevice &device : driver->devices) {
+    bool matches = device.name == name ||
+                   (!isNumber &&
+                    (choice.empty() ||
+                     StringRef(device.info.name).contains_insensitive(choice)));
+    if (matches && takesSpirv(device) &&
+        (!best || device.info.isGpu > best->info.isGpu))
+      best = &device;
+  }
+  if (!best)
+    return makeError("no {0} device that takes SPIR-V matches '{1}'; see "
+                     "spv-run --list-devices",
+                     api, choice);
+  return OpenDriver{*best, std::move(driver->process)};
+}
+
+} // namespace spvflow::runtime

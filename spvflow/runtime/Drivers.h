@@ -1,0 +1,61 @@
+//===- Drivers.h - Finds the devices of the driver APIs ---------*- C++ -*-===//
+
+#ifndef SPVFLOW_RUNTIME_DRIVERS_H
+#define SPVFLOW_RUNTIME_DRIVERS_H
+
+#include "spvflow/runtime/Device.h"
+#include "spvflow/runtime/runner/Protocol.h"
+
+namespace spvflow::runtime {
+
+constexpr llvm::StringLiteral kInterpreter = "interpreter";
+
+/// How to start a runner.
+struct DriverSetup {
+  std::string api;
+  /// For a stand-in, the word that asks for it. It is never chosen otherwise.
+  std::string standIn;
+  /// NAME=VALUE, on top of this process's environment.
+  std::vector<std::string> environment;
+};
+
+struct DriverDevice {
+  DriverSetup setup;
+  /// Its place in the runner's greeting.
+  uint32_t index;
+  runner::DeviceInfo info;
+  /// What Device::open takes for it, such as "vulkan:0".
+  std::string name;
+};
+
+llvm::ArrayRef<llvm::StringLiteral> driverApis();
+
+/// Fails unless Device::open could know `name`, on some machine.
+llvm::Error checkDeviceName(llvm::StringRef name);
+
+/// Every device of `api`, stand-ins included. Fails, saying why, without one.
+llvm::Expected<std::vector<DriverDevice>>
+listDevices(llvm::StringRef api, const DeviceOptions &options);
+
+/// "SPIR-V 1.0 to 1.4".
+std::string describeVersions(const runner::DeviceInfo &info);
+
+class RunnerProcess;
+
+struct OpenDriver {
+  DriverDevice device;
+  std::unique_ptr<RunnerProcess> process;
+};
+llvm::Expected<OpenDriver> openDriver(llvm::StringRef name,
+                                      const DeviceOptions &options);
+
+std::unique_ptr<Device> makeDriverDevice(OpenDriver driver,
+                                         const DeviceOptions &options);
+
+/// Applies DeviceOptions::validate. Fails with a LaunchError.
+llvm::Error checkValid(llvm::ArrayRef<uint32_t> binary,
+                       const DeviceOptions &options, bool forVulkan);
+
+} // namespace spvflow::runtime
+
+#endif // SPVFLOW_RUNTIME_DRIVERS_H

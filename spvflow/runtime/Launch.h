@@ -1,0 +1,93 @@
+//===- Launch.h - What a kernel is given, and what came of it ---*- C++ -*-===//
+
+#ifndef SPVFLOW_RUNTIME_LAUNCH_H
+#define SPVFLOW_RUNTIME_LAUNCH_H
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace spvflow::runtime {
+
+/// Signedness decides only how an integer is printed.
+enum class ElementType : uint8_t {
+  I8,
+  I16,
+  I32,
+  I64,
+  U8,
+  U16,
+  U32,
+  U64,
+  F16,
+  BF16,
+  F32,
+  F64,
+};
+
+/// A buffer, or a scalar where the shape is empty.
+struct Data {
+  ElementType type = ElementType::I32;
+  std::vector<uint64_t> shape;
+  /// The elements, in row-major order and host byte order.
+  std::vector<uint8_t> bytes;
+
+  bool operator==(const Data &) const = default;
+};
+
+/// Sizes along x, y and z.
+using Extent = std::array<uint32_t, 3>;
+
+struct Launch {
+  /// May be empty where the module has one compute entry point.
+  std::string entry;
+  Extent groups = {1, 1, 1};
+  /// By default the size that the module declares, or else one invocation.
+  std::optional<Extent> groupSize;
+  /// A kernel's parameters in order. For a shader, its buffers in order of set
+  /// and binding, followed by its push constants.
+  std::vector<Data> inputs;
+  /// Scalars, by SpecId.
+  std::map<uint32_t, Data> specConstants;
+};
+
+enum class Status : uint8_t {
+  /// The device ran the launch. No other status comes with values.
+  Computed,
+  /// A simulated driver built and launched the kernel, and executed nothing.
+  Accepted,
+  /// The launch does not fit the entry point, or is over a limit.
+  BadLaunch,
+  /// spirv-val rejects the binary, so no device was given it.
+  Invalid,
+  /// The device is absent, or cannot run a module of this kind.
+  Unsupported,
+  /// The program has no defined result: it leaves a buffer, say.
+  Fault,
+  /// The step budget or the time ran out.
+  Exhausted,
+  /// The driver refused the module, reported an error or crashed.
+  Failed,
+};
+
+struct Outcome {
+  Status status = Status::Unsupported;
+  /// Who answered, such as "interpreter" or "vulkan: NVIDIA H100".
+  std::string device;
+  /// Why the status is not Computed.
+  std::string message;
+  /// Where in the module, as "file:line:column", if that is known.
+  std::string location;
+  /// The launch's inputs as the kernel left them, in the same order. One that
+  /// stands for workgroup memory, or is passed by value, is unchanged.
+  std::vector<Data> values;
+  /// The subgroup size that the device used; zero if it does not tell.
+  uint32_t subgroupSize = 0;
+};
+
+} // namespace spvflow::runtime
+
+#endif // SPVFLOW_RUNTIME_LAUNCH_H

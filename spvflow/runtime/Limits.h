@@ -1,0 +1,29 @@
+//===- Limits.h - The largest launch that is run ----------------*- C++ -*-===//
+//
+// docs/running.md lists these for users.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_RUNTIME_LIMITS_H
+#define SPVFLOW_RUNTIME_LIMITS_H
+
+#include <cstdint>
+
+namespace spvflow::runtime {
+
+/// All the values of one launch together.
+constexpr uint64_t kMaxLaunchBytes = 256 << 20;
+constexpr uint32_t kMaxGroupInvocations = 8192;
+constexpr uint32_t kMaxSubgroupSize = 128;
+
+/// The interpreter's variables and registers together.
+constexpr uint64_t kMaxInterpreterBytes = 1 << 30;
+/// Scalars in one SSA value. A larger type can still be pointed at.
+constexpr uint32_t kMaxValueScalars = 1 << 20;
+/// Scalars in all the SSA values that the interpreter has decoded.
+constexpr uint32_t kMaxProgramScalars = 1 << 24;
+constexpr uint32_t kMaxCallDepth = 4096;
+
+} // namespace spvflow::runtime
+
+#endif // SPVFLOW_RUNTIME_LIMITS_H

@@ -1,0 +1,19 @@
+//===- Npy.h - NumPy's file format ------------------------------*- C++ -*-===//
+
+#ifndef SPVFLOW_RUNTIME_NPY_H
+#define SPVFLOW_RUNTIME_NPY_H
+
+#include "spvflow/runtime/Data.h"
+
+namespace spvflow::runtime {
+
+/// Takes versions 1 to 3, either byte order and either axis order. Booleans
+/// become i8.
+llvm::Expected<Data> decodeNpy(llvm::StringRef bytes);
+
+/// Fails for bf16, which NumPy lacks.
+llvm::Expected<std::string> encodeNpy(const Data &data);
+
+} // namespace spvflow::runtime
+
+#endif // SPVFLOW_RUNTIME_NPY_H

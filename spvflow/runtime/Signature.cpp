@@ -1,0 +1,175 @@
+//===- Signature.cpp - Checks a launch against an entry point -------------===//
+
+#include "spvflow/runtime/Signature.h"
+#include "spvflow/runtime/Data.h"
+#include "spvflow/runtime/Limits.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::Error;
+using llvm::formatv;
+
+namespace spvflow::runtime {
+
+char LaunchError::ID;
+
+Error badLaunch(const llvm::Twine &message) {
+  return llvm::make_error<LaunchError>(Status::BadLaunch, message.str());
+}
+
+Error unsupported(const llvm::Twine &message) {
+  return llvm::make_error<LaunchError>(Status::Unsupported, message.str());
+}
+
+Outcome outcomeOf(Error error, std::string device) {
+  Outcome outcome{Status::Failed, std::move(device)};
+  llvm::handleAllErrors(
+      std::move(error),
+      [&](const LaunchError &known) {
+        outcome.status = known.status;
+        outcome.message = known.text;
+        outcome.location = known.location;
+      },
+      [&](const llvm::ErrorInfoBase &other) {
+        outcome.message = other.message();
+      });
+  return outcome;
+}
+
+uint64_t volumeOf(Extent extent) {
+  return llvm::SaturatingMultiply<uint64_t>(uint64_t{extent[0]} * extent[1],
+                                            extent[2]);
+}
+
+std::string formatExtent(Extent extent) {
+  return formatv("{0},{1},{2}", extent[0], extent[1], extent[2]);
+}
+
+llvm::Expected<size_t> chooseEntry(llvm::ArrayRef<llvm::StringRef> names,
+                                   const Launch &launch) {
+  if (names.empty())
+    return unsupported("the module has no Kernel or GLCompute entry point");
+  if (launch.entry.empty() && names.size() == 1)
+    return 0;
+  if (const auto *found = llvm::find(names, launch.entry); found != names.end())
+    return found - names.begin();
+  std::string problem = launch.entry.empty()
+                            ? "choose an entry point with --entry"
+                            : "no entry point is named '" + launch.entry + "'";
+  return badLaunch(problem + "; the module has " + llvm::join(names, ", "));
+}
+
+void sortBindings(std::vector<Parameter> &parameters) {
+  std::map<std::pair<uint32_t, uint32_t>, Parameter> unique;
+  for (const Parameter &parameter : parameters)
+    unique.try_emplace({parameter.set, parameter.binding}, parameter);
+  parameters.clear();
+  llvm::append_range(parameters, llvm::make_second_range(unique));
+}
+
+Extent groupSizeOf(const Signature &signature, const Launch &launch) {
+  return signature.groupSize.value_or(
+      launch.groupSize.value_or(Extent{1, 1, 1}));
+}
+
+std::vector<uint8_t> pushConstantsOf(const Signature &signature,
+                                     const Launch &launch) {
+  std::vector<uint8_t> bytes;
+  for (const Data &input :
+       llvm::drop_begin(launch.inputs, signature.parameters.size())) {
+    bytes.resize(llvm::alignTo(bytes.size(), infoOf(input.type).bytes));
+    llvm::append_range(bytes, input.bytes);
+  }
+  return bytes;
+}
+
+namespace {
+
+Error checkInput(const Parameter &parameter, const Data &input, size_t index) {
+  auto misfit = [&](const llvm::Twine &due) {
+    return badLaunch("input " + llvm::Twine(index) + " is " +
+                     formatType(input) + ", but the entry point takes " + due);
+  };
+  if (parameter.kind != ParameterKind::Value)
+    return input.shape.empty()
+               ? misfit("a buffer there, such as 4x" + infoOf(input.type).name)
+               : Error::success();
+  if (parameter.element) {
+    const ElementInfo &info = infoOf(*parameter.element);
+    uint64_t count = parameter.bytes / info.bytes;
+    if (!interchangeable(info.type, input.type) || count != elementCount(input))
+      return misfit((count > 1 ? std::to_string(count) + "x" : "") + info.name +
+                    " by value there");
+  }
+  if (parameter.bytes != input.bytes.size())
+    return misfit(llvm::Twine(parameter.bytes) + " bytes by value there");
+  return Error::success();
+}
+
+Error checkInputs(const Signature &signature, const Launch &launch) {
+  size_t due = signature.parameters.size(), given = launch.inputs.size();
+  bool pushes = signature.pushConstantBytes != 0;
+  if (pushes ? given <= due : given != due)
+    return badLaunch(formatv("'{0}' takes {1} input(s){2}, but the launch has "
+                             "{3}",
+                             signature.entry, due,
+                             pushes ? " and then push constants" : "", given));
+  uint64_t total = 0;
+  for (auto [index, input] : llvm::enumerate(launch.inputs)) {
+    total += input.bytes.size();
+    if (input.bytes.empty())
+      return badLaunch(formatv("input {0} is empty", index));
+    if (index < due)
+      if (Error error = checkInput(signature.parameters[index], input, index))
+        return error;
+  }
+  if (total > kMaxLaunchBytes)
+    return badLaunch(formatv("the inputs are over the limit of {0} MiB",
+                             kMaxLaunchBytes >> 20));
+  size_t pushed = pushConstantsOf(signature, launch).size();
+  if (pushed < signature.pushConstantBytes)
+    return badLaunch(formatv("the push constants take {0} bytes, not {1}",
+                             signature.pushConstantBytes, pushed));
+  return Error::success();
+}
+
+Error checkGrid(const Signature &signature, const Launch &launch) {
+  Extent size = groupSizeOf(signature, launch);
+  if (launch.groupSize && *launch.groupSize != size)
+    return badLaunch("the module requires the group size " +
+                     formatExtent(size) + ", not " +
+                     formatExtent(*launch.groupSize));
+  if (!volumeOf(size) || !volumeOf(launch.groups))
+    return badLaunch("the grid is empty");
+  if (volumeOf(size) > kMaxGroupInvocations)
+    return badLaunch(formatv("a group of {0} is over the limit of {1} "
+                             "invocations",
+                             formatExtent(size), kMaxGroupInvocations));
+  return Error::success();
+}
+
+Error checkSpecConstants(const Signature &signature, const Launch &launch) {
+  for (const auto &[id, value] : launch.specConstants) {
+    auto found = signature.specConstants.find(id);
+    if (found == signature.specConstants.end())
+      return badLaunch(
+          formatv("no specialization constant has SpecId {0}", id));
+    if (elementCount(value) != 1 || !interchangeable(found->second, value.type))
+      return badLaunch(formatv("specialization constant {0} takes {1}, not {2}",
+                               id, infoOf(found->second).name,
+                               formatType(value)));
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Error checkLaunch(const Signature &signature, const Launch &launch) {
+  if (Error error = checkSpecConstants(signature, launch))
+    return error;
+  if (Error error = checkInputs(signature, launch))
+    return error;
+  return checkGrid(signature, launch);
+}
+
+} // namespace spvflow::runtime

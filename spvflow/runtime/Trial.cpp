@@ -1,0 +1,235 @@
+//===- Trial.cpp - A launch as users write it, with its answers -----------===//
+
+#include "spvflow/runtime/Trial.h"
+#include "spvflow/runtime/Limits.h"
+#include "spvflow/runtime/Npy.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+
+namespace spvflow::runtime {
+namespace {
+
+/// The length of the two buffers of a `run:` line.
+constexpr unsigned kRunWords = 64;
+
+Expected<Data> readValue(StringRef text, StringRef folder) {
+  if (!text.consume_front("@"))
+    return parseData(text);
+  llvm::SmallString<128> path(llvm::sys::path::is_absolute(text) ? "" : folder);
+  llvm::sys::path::append(path, text);
+  // A device or a pipe may never end.
+  if (llvm::sys::fs::exists(path) && !llvm::sys::fs::is_regular_file(path))
+    return makeError("{0} is not a regular file", path);
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
+  if (!file)
+    return makeError("cannot read {0}: {1}", path, file.getError().message());
+  return decodeNpy((*file)->getBuffer());
+}
+
+Error parseExtent(StringRef text, Extent &extent) {
+  llvm::SmallVector<StringRef> words;
+  text.split(words, ',');
+  extent = {1, 1, 1};
+  bool good = words.size() <= extent.size();
+  for (auto [word, size] : llvm::zip(words, extent))
+    good &= !word.trim().getAsInteger(10, size) && size != 0;
+  return good ? Error::success() : makeError("expected X,Y,Z, each at least 1");
+}
+
+Error parseTolerance(StringRef text, std::optional<double> &tolerance) {
+  if (!llvm::to_float(text, tolerance.emplace()) || !(*tolerance >= 0))
+    return makeError("expected a number that is not negative");
+  return Error::success();
+}
+
+template <typename Map>
+Error addNumbered(Map &map, StringRef text, StringRef folder) {
+  auto numbered = splitIndex(text);
+  if (!numbered)
+    return numbered.takeError();
+  return readValue(numbered->second, folder).moveInto(map[numbered->first]);
+}
+
+Error checkTotal(auto &&values) {
+  uint64_t total = 0;
+  for (const Data &value : values)
+    total += value.bytes.size();
+  if (total > kMaxLaunchBytes)
+    return makeError("the launch is over the limit of {0} MiB",
+                     kMaxLaunchBytes >> 20);
+  return Error::success();
+}
+
+Error dispatchOption(Trial &trial, StringRef name, StringRef value,
+                     StringRef folder) {
+  Launch &launch = trial.launch;
+  if (name == "entry") {
+    launch.entry = value;
+    return Error::success();
+  }
+  if (name == "groups")
+    return parseExtent(value, launch.groups);
+  if (name == "group-size")
+    return parseExtent(value, launch.groupSize.emplace());
+  if (name == "atol")
+    return parseTolerance(value, trial.tolerance.absolute);
+  if (name == "rtol")
+    return parseTolerance(value, trial.tolerance.relative);
+  if (name == "input") {
+    Error error =
+        readValue(value, folder).moveInto(launch.inputs.emplace_back());
+    return error ? std::move(error) : checkTotal(launch.inputs);
+  }
+  if (name == "expect") {
+    Error error = addNumbered(trial.expected, value, folder);
+    return error ? std::move(error)
+                 : checkTotal(llvm::make_second_range(trial.expected));
+  }
+  if (name == "spec") {
+    Error error = addNumbered(launch.specConstants, value, folder);
+    return error ? std::move(error)
+                 : checkTotal(llvm::make_second_range(launch.specConstants));
+  }
+  return makeError("a launch has no such option");
+}
+
+/// The text of a line that holds just a comment.
+std::optional<StringRef> commentOf(StringRef line) {
+  line = line.trim();
+  if (line.consume_front("//") || line.consume_front(";"))
+    return line.ltrim();
+  return std::nullopt;
+}
+
+/// Spells "in=1,2 out=3" as options.
+Expected<std::string> expandRunLine(StringRef text) {
+  auto [in, rest] = llvm::getToken(text);
+  StringRef out = llvm::getToken(rest).first;
+  if (!in.consume_front("in=") || !out.consume_front("out="))
+    return makeError("expected 'run: in=WORDS out=WORDS'");
+  return llvm::formatv(
+      "--input {0}xi32={1},... --input {0}xi32 --expect 1:{2}xi32={3}",
+      kRunWords, in, out.count(',') + 1, out);
+}
+
+} // namespace
+
+Expected<std::pair<size_t, StringRef>> splitIndex(StringRef value) {
+  auto [number, rest] = value.split(':');
+  uint32_t index = 0;
+  if (number.getAsInteger(10, index) || rest.empty())
+    return makeError("expected a number and a colon first, as in 1:{0}", value);
+  return std::pair<size_t, StringRef>(index, rest);
+}
+
+Error applyOption(Trial &trial, StringRef name, StringRef value,
+                  StringRef folder) {
+  if (Error error = dispatchOption(trial, name, value, folder))
+    return makeError("--{0} {1}{2}: {3}", name, value.take_front(40),
+                     value.size() > 40 ? "[...]" : "",
+                     llvm::toString(std::move(error)));
+  return Error::success();
+}
+
+Expected<std::vector<StoredLaunch>> findLaunches(StringRef text) {
+  std::vector<StoredLaunch> launches;
+  bool continued = false;
+  unsigned line = 0;
+  for (StringRef raw : llvm::split(text, '\n')) {
+    ++line;
+    std::optional<StringRef> comment = commentOf(raw);
+    if (!comment && continued)
+      break;
+    if (!comment)
+      continue;
+    auto [keyword, rest] = comment->split(':');
+    rest = rest.ltrim();
+    unsigned version = 1;
+    bool versioned =
+        keyword.consume_front("launch-v") && !keyword.getAsInteger(10, version);
+    if (continued) {
+      launches.back().options += *comment;
+    } else if (versioned && version != 1) {
+      return makeError("line {0}: this release reads version 1 of the launch "
+                       "format, not {1}",
+                       line, version);
+    } else if (versioned ||
+               (comment->starts_with("launch:") && rest.starts_with("-"))) {
+      launches.push_back({rest.str(), line});
+    } else if (comment->starts_with("run:") && rest.starts_with("in=")) {
+      Expected<std::string> options = expandRunLine(rest);
+      if (!options)
+        return makeError("line {0}: {1}", line,
+                         llvm::toString(options.takeError()));
+      launches.push_back({*options, line});
+    } else {
+      continue;
+    }
+    continued = launches.back().options.ends_with('\\');
+    if (continued)
+      launches.back().options.pop_back();
+  }
+  if (continued)
+    return makeError("line {0}: no comment continues the launch", line);
+  return launches;
+}
+
+Expected<Trial> parseTrial(StringRef options, StringRef folder) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(options, saver, words);
+  Trial trial;
+  for (size_t index = 0; index < words.size(); ++index) {
+    StringRef word = words[index];
+    if (!word.consume_front("--"))
+      return makeError("expected an option such as --input, not '{0}'", word);
+    auto [name, value] = word.split('=');
+    if (!word.contains('=')) {
+      if (++index == words.size())
+        return makeError("--{0} needs a value", name);
+      value = words[index];
+    }
+    if (Error error = applyOption(trial, name, value, folder))
+      return error;
+  }
+  if (Error error = checkExpectations(trial))
+    return error;
+  return trial;
+}
+
+Error checkExpectations(const Trial &trial) {
+  for (const auto &[index, due] : trial.expected) {
+    if (index >= trial.launch.inputs.size() ||
+        trial.launch.inputs[index].shape.empty())
+      return makeError("--expect {0}: input {0} is not a buffer; inputs count "
+                       "from 0",
+                       index);
+    const Data &buffer = trial.launch.inputs[index];
+    if (!interchangeable(due.type, buffer.type) ||
+        due.bytes.size() > buffer.bytes.size())
+      return makeError("--expect {0}: {1} does not fit the input, which is {2}",
+                       index, formatType(due), formatType(buffer));
+  }
+  return Error::success();
+}
+
+std::optional<std::string> findUnmet(const Trial &trial,
+                                     llvm::ArrayRef<Data> values) {
+  for (const auto &[index, due] : trial.expected)
+    if (auto difference = findDifference(due, values[index], trial.tolerance))
+      return llvm::formatv("input {0}: {1}", index, *difference);
+  return std::nullopt;
+}
+
+} // namespace spvflow::runtime

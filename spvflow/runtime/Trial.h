@@ -1,0 +1,54 @@
+//===- Trial.h - A launch as users write it, with its answers ---*- C++ -*-===//
+//
+// A launch is spelled as spv-run's options, on the command line and in a file's
+// comments alike. docs/running.md defines the stored format.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_RUNTIME_TRIAL_H
+#define SPVFLOW_RUNTIME_TRIAL_H
+
+#include "spvflow/runtime/Compare.h"
+
+namespace spvflow::runtime {
+
+struct Trial {
+  Launch launch;
+  /// The leading elements that buffers must end up with, by input.
+  std::map<size_t, Data> expected;
+  Tolerance tolerance;
+};
+
+/// Applies an option such as "input", named without its dashes. A relative path
+/// after `@` starts from `folder`.
+llvm::Error applyOption(Trial &trial, llvm::StringRef name,
+                        llvm::StringRef value, llvm::StringRef folder = {});
+
+/// Splits "N:REST".
+llvm::Expected<std::pair<size_t, llvm::StringRef>>
+splitIndex(llvm::StringRef value);
+
+/// A launch that has not been parsed yet, and so holds no buffers.
+struct StoredLaunch {
+  std::string options;
+  /// Counts from 1; zero for a launch that is in no file.
+  unsigned line = 0;
+};
+
+/// The `launch:` and `run:` comments of MLIR or assembly text. An error starts
+/// with "line N: ".
+llvm::Expected<std::vector<StoredLaunch>> findLaunches(llvm::StringRef text);
+
+llvm::Expected<Trial> parseTrial(llvm::StringRef options,
+                                 llvm::StringRef folder = {});
+
+/// Fails unless each expectation names a buffer that it fits.
+llvm::Error checkExpectations(const Trial &trial);
+
+/// The first expectation that `values` fail, as "input 1: element 0 is ...".
+std::optional<std::string> findUnmet(const Trial &trial,
+                                     llvm::ArrayRef<Data> values);
+
+} // namespace spvflow::runtime
+
+#endif // SPVFLOW_RUNTIME_TRIAL_H

@@ -1,0 +1,217 @@
+//===- AlgebraOps.cpp - Products of vectors and matrices, and geometry ----===//
+
+#include "spvflow/runtime/interpreter/Semantics.h"
+
+#include "llvm/ADT/APInt.h"
+
+#include <cmath>
+
+namespace spvflow::interpreter {
+namespace {
+
+/// A scalar, a vector, or a matrix by columns.
+using Numbers = llvm::SmallVector<double, 16>;
+
+/// The first `count` components of an operand; by default, as many as operand 0
+/// has.
+Numbers read(const Step &step, size_t operand, size_t count = 0) {
+  Numbers numbers(count ? count : step.type(0).cells);
+  for (auto [index, number] : llvm::enumerate(numbers))
+    number = numberOf(step.type(operand).scalar(), step.cell(operand, index));
+  return numbers;
+}
+
+template <Numbers (*compute)(const Step &)>
+void runNumeric(const Step &step) {
+  if (step.propagateUndef())
+    return;
+  llvm::SmallVector<Cell, 16> cells;
+  for (double number : compute(step))
+    cells.push_back(cellOf(step.resultType().scalar(), number));
+  step.set(cells);
+}
+
+double dot(const Numbers &a, const Numbers &b) {
+  double sum = 0;
+  for (auto [x, y] : llvm::zip(a, b))
+    sum += x * y;
+  return sum;
+}
+
+/// s * a + t * b
+Numbers blend(double s, Numbers a, double t, const Numbers &b) {
+  for (auto [x, y] : llvm::zip(a, b))
+    x = s * x + t * y;
+  return a;
+}
+
+Numbers scaled(double factor, Numbers a) {
+  for (double &x : a)
+    x *= factor;
+  return a;
+}
+
+double norm(const Numbers &a) { return std::sqrt(dot(a, a)); }
+
+/// Operand 0 times operand 1, where `inner` is the extent that they share.
+Numbers product(const Step &step, size_t inner) {
+  Numbers a = read(step, 0), b = read(step, 1, step.type(1).cells);
+  inner = std::max<size_t>(inner, 1);
+  size_t rows = a.size() / inner, columns = b.size() / inner;
+  if (rows * columns != step.resultType().cells || rows > 16 || columns > 16)
+    return {};
+  Numbers result(rows * columns);
+  for (size_t column = 0; column < columns; ++column)
+    for (size_t row = 0; row < rows; ++row)
+      for (size_t k = 0; k < inner; ++k)
+        result[column * rows + row] +=
+            a[k * rows + row] * b[column * inner + k];
+  return result;
+}
+
+Numbers matrixProduct(const Step &step) {
+  return product(step, step.type(0).count);
+}
+Numbers outerProduct(const Step &step) { return product(step, 1); }
+
+void runTranspose(const Step &step) {
+  size_t columns = std::max(step.type(0).count, 1U);
+  size_t rows = step.type(0).cells / columns;
+  for (auto [index, result] : llvm::enumerate(step.results()))
+    result = step.cell(0, index % columns * rows + index / columns);
+}
+
+Numbers withoutRowAndColumn(const Numbers &matrix, size_t size, size_t row,
+                            size_t column) {
+  Numbers rest;
+  for (auto [index, number] : llvm::enumerate(matrix))
+    if (index % size != row && index / size != column)
+      rest.push_back(number);
+  return rest;
+}
+
+double determinantOf(const Numbers &matrix, size_t size) {
+  double sum = size == 0;
+  for (size_t row = 0; row < size; ++row)
+    sum += (row % 2 ? -1 : 1) * matrix[row] *
+           determinantOf(withoutRowAndColumn(matrix, size, row, 0), size - 1);
+  return sum;
+}
+
+size_t squareSize(const Step &step) {
+  return std::clamp(step.type(0).count, 1U, 4U);
+}
+
+Numbers determinant(const Step &step) {
+  size_t size = squareSize(step);
+  return {determinantOf(read(step, 0, size * size), size)};
+}
+
+Numbers inverse(const Step &step) {
+  size_t size = squareSize(step);
+  Numbers matrix = read(step, 0, size * size), adjugate;
+  for (size_t row = 0; row < size; ++row)
+    for (size_t column = 0; column < size; ++column)
+      adjugate.push_back(
+          ((row + column) % 2 ? -1 : 1) *
+          determinantOf(withoutRowAndColumn(matrix, size, row, column),
+                        size - 1));
+  return scaled(1 / determinantOf(matrix, size), adjugate);
+}
+
+void runInverse(const Step &step) {
+  runNumeric<inverse>(step);
+  if (determinant(step)[0] == 0)
+    llvm::fill(step.results(), step.undef());
+}
+
+Numbers length(const Step &step) { return {norm(read(step, 0))}; }
+
+Numbers distance(const Step &step) {
+  return {norm(blend(1, read(step, 0), -1, read(step, 1)))};
+}
+
+template <bool keepsZero>
+Numbers normalize(const Step &step) {
+  Numbers a = read(step, 0);
+  return keepsZero && norm(a) == 0 ? a : scaled(1 / norm(a), a);
+}
+
+Numbers cross(const Step &step) {
+  Numbers a = read(step, 0, 3), b = read(step, 1, 3);
+  Numbers result = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
+                    a[0] * b[1] - a[1] * b[0]};
+  result.resize(step.type(0).cells);
+  return result;
+}
+
+Numbers faceForward(const Step &step) {
+  return scaled(dot(read(step, 1), read(step, 2)) < 0 ? 1 : -1, read(step, 0));
+}
+
+Numbers reflect(const Step &step) {
+  Numbers incident = read(step, 0), normal = read(step, 1);
+  return blend(1, incident, -2 * dot(normal, incident), normal);
+}
+
+Numbers refract(const Step &step) {
+  Numbers incident = read(step, 0), normal = read(step, 1);
+  double eta = read(step, 2, 1)[0], cosine = dot(normal, incident);
+  double k = 1 - eta * eta * (1 - cosine * cosine);
+  if (k < 0)
+    return Numbers(incident.size());
+  return blend(eta, incident, -(eta * cosine + std::sqrt(k)), normal);
+}
+
+/// A scalar operand packs four bytes. A third operand is added with saturation.
+template <bool firstSigned, bool secondSigned>
+void runIntegerDot(const Step &step) {
+  if (step.propagateUndef())
+    return;
+  constexpr unsigned wide = 160;
+  bool packed = step.type(0).isScalar();
+  auto factor = [&](size_t operand, size_t index, bool isSigned) {
+    llvm::APInt value(packed ? 8 : step.type(operand).scalar().width,
+                      packed ? step.cell(operand).bits >> 8 * index
+                             : step.cell(operand, index).bits,
+                      false, true);
+    return isSigned && value.getBitWidth() ? value.sext(wide)
+                                           : value.zext(wide);
+  };
+  llvm::APInt sum(wide, 0);
+  for (size_t index = 0; index < (packed ? 4 : step.type(0).cells); ++index)
+    sum += factor(0, index, firstSigned) * factor(1, index, secondSigned);
+  unsigned width = std::max(step.resultType().width, 1U);
+  if (step.operandCount() > 2)
+    sum = firstSigned ? (sum + llvm::APInt(wide, step.signedValue(2), true))
+                            .truncSSat(width)
+                      : (sum + step.cell(2).bits).truncUSat(width);
+  step.set(0, {sum.trunc(width).getZExtValue()});
+}
+
+} // namespace
+
+llvm::ArrayRef<Semantics> algebraSemantics() {
+  static constexpr Semantics table[] = {
+      {"Dot VectorTimesMatrix MatrixTimesVector MatrixTimesMatrix",
+       runNumeric<matrixProduct>},
+      {"OuterProduct", runNumeric<outerProduct>},
+      {"Transpose", runTranspose},
+      {"GL.Determinant", runNumeric<determinant>},
+      {"GL.MatrixInverse", runInverse},
+      {"GL.Length CL.length CL.fast_length", runNumeric<length>},
+      {"GL.Distance CL.distance CL.fast_distance", runNumeric<distance>},
+      {"GL.Normalize", runNumeric<normalize<false>>},
+      {"CL.normalize CL.fast_normalize", runNumeric<normalize<true>>},
+      {"GL.Cross CL.cross", runNumeric<cross>},
+      {"GL.FaceForward", runNumeric<faceForward>},
+      {"GL.Reflect", runNumeric<reflect>},
+      {"GL.Refract", runNumeric<refract>},
+      {"SDot SDotAccSat", runIntegerDot<true, true>},
+      {"UDot UDotAccSat", runIntegerDot<false, false>},
+      {"SUDot SUDotAccSat", runIntegerDot<true, false>},
+  };
+  return table;
+}
+
+} // namespace spvflow::interpreter

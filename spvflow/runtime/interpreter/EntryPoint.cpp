@@ -1,0 +1,232 @@
+//===- EntryPoint.cpp - Reads an entry point's signature from MLIR --------===//
+
+#include "spvflow/runtime/interpreter/Program.h"
+
+using llvm::dyn_cast;
+using llvm::Error;
+using llvm::StringRef;
+using mlir::Operation;
+using spv::StorageClass;
+using spvflow::runtime::ParameterKind;
+namespace spirv = mlir::spirv;
+
+namespace spvflow::interpreter {
+namespace {
+
+struct EntryPoint {
+  Operation *op;
+  spv::ExecutionModel model;
+  StringRef function;
+  StringRef name;
+};
+
+llvm::SmallVector<EntryPoint> computeEntryPoints(spirv::ModuleOp module) {
+  llvm::SmallVector<EntryPoint> entries;
+  for (Operation &op : *module.getBody()) {
+    if (auto stock = dyn_cast<spirv::EntryPointOp>(op))
+      entries.push_back(
+          {&op, static_cast<spv::ExecutionModel>(stock.getExecutionModel()),
+           stock.getFn(), stock.getFn()});
+    else if (isRaw(&op, "EntryPoint"))
+      if (auto raw = operandsOf(&op); raw && raw->size() >= 3)
+        entries.push_back({&op, spv::ExecutionModel{(*raw)[0].word},
+                           (*raw)[1].text, (*raw)[2].text});
+  }
+  llvm::erase_if(entries, [](const EntryPoint &entry) {
+    return entry.model != spv::ExecutionModel::Kernel &&
+           entry.model != spv::ExecutionModel::GLCompute;
+  });
+  return entries;
+}
+
+/// The type of all the scalars in `type`, if there is just one.
+std::optional<runtime::ElementType> commonElement(const Type &type) {
+  if (type.isScalar() && type.kind != Type::Pointer)
+    return type.format;
+  if (type.element)
+    return commonElement(*type.element);
+  std::optional<runtime::ElementType> common;
+  const Type *previous = nullptr;
+  for (const Type::Member &member : type.members) {
+    if (std::exchange(previous, member.type) == member.type)
+      continue;
+    std::optional<runtime::ElementType> next = commonElement(*member.type);
+    if (!next || (common && common != next))
+      return std::nullopt;
+    common = next;
+  }
+  return common;
+}
+
+Error unsupportedAt(Operation *op, const llvm::Twine &message) {
+  return llvm::make_error<runtime::LaunchError>(
+      runtime::Status::Unsupported, message.str(), formatLocation(op));
+}
+
+} // namespace
+
+Program::Program(spirv::ModuleOp module, const runtime::Launch &launch)
+    : module(module), launch(launch), symbols(module), types(*this),
+      origins{module} {}
+
+Error Program::readEntryPoint() {
+  llvm::SmallVector<EntryPoint> entries = computeEntryPoints(module);
+  llvm::Expected<size_t> index = runtime::chooseEntry(
+      llvm::to_vector(llvm::map_range(entries, std::mem_fn(&EntryPoint::name))),
+      launch);
+  if (!index)
+    return index.takeError();
+  const EntryPoint &chosen = entries[*index];
+  signature.entry = chosen.name;
+  signature.isKernel = chosen.model == spv::ExecutionModel::Kernel;
+  entry = symbols.lookup<spirv::FuncOp>(chosen.function);
+  if (!entry || entry.isExternal())
+    return unsupportedAt(chosen.op, "the entry point has no body");
+  if (Error error = readParameters())
+    return error;
+  for (Operation &op : *module.getBody())
+    if (Error error = readExecutionMode(&op))
+      return error;
+  // A WorkgroupSize constant takes precedence over the execution modes.
+  for (Operation &op : *module.getBody()) {
+    if (isGlobalVariable(&op))
+      readResource(&op);
+    else if (Error error = readConstant(&op))
+      return error;
+  }
+  if (!signature.isKernel)
+    runtime::sortBindings(signature.parameters);
+  return Error::success();
+}
+
+runtime::Parameter Program::describe(ParameterKind kind, const Type &type) {
+  return {kind, commonElement(type), type.size};
+}
+
+Error Program::readParameters() {
+  for (auto [index, source] : llvm::enumerate(entry.getArgumentTypes())) {
+    const Type &type = types.get(source);
+    bool isLocal = type.storage == StorageClass::Workgroup;
+    bool supported = type.kind != Type::Pointer
+                         ? type.cells != 0
+                         : isLocal ||
+                               type.storage == StorageClass::CrossWorkgroup ||
+                               type.storage == StorageClass::UniformConstant;
+    if (!supported || !signature.isKernel)
+      return unsupportedAt(
+          entry, llvm::formatv("no input can stand for parameter {0}, of type "
+                               "{1}",
+                               index, source));
+    signature.parameters.push_back(
+        type.kind != Type::Pointer
+            ? describe(ParameterKind::Value, type)
+            : describe(isLocal ? ParameterKind::Local : ParameterKind::Buffer,
+                       types.pointee(type)));
+  }
+  return Error::success();
+}
+
+std::optional<std::pair<uint32_t, uint32_t>>
+Program::bufferBindingOf(Operation *variable) {
+  const Type &pointer = types.get(typeOfSymbol(variable));
+  // An array of blocks is an array of buffers.
+  if (signature.isKernel || types.pointee(pointer).kind != Type::Struct ||
+      (pointer.storage != StorageClass::Uniform &&
+       pointer.storage != StorageClass::StorageBuffer))
+    return std::nullopt;
+  auto binding = findDecoration(variable, spv::Decoration::Binding);
+  auto set = findDecoration(variable, spv::Decoration::DescriptorSet);
+  if (!binding)
+    return std::nullopt;
+  return std::pair(set.value_or(0), *binding);
+}
+
+void Program::readResource(Operation *variable) {
+  const Type &pointer = types.get(typeOfSymbol(variable));
+  const Type &block = types.pointee(pointer);
+  if (auto binding = bufferBindingOf(variable)) {
+    runtime::Parameter &parameter = signature.parameters.emplace_back(
+        describe(ParameterKind::Buffer, block));
+    std::tie(parameter.set, parameter.binding) = *binding;
+  } else if (pointer.storage == StorageClass::PushConstant) {
+    for (const Type::Member &member : block.members)
+      signature.pushConstantBytes =
+          std::max(signature.pushConstantBytes, member.offset + 1);
+    signature.pushConstants = describe(ParameterKind::Value, block);
+  }
+}
+
+Error Program::readConstant(Operation *op) {
+  mlir::Type source = typeOfSymbol(op);
+  auto name = op->getAttrOfType<mlir::StringAttr>("sym_name");
+  if (!source || !name)
+    return Error::success();
+  const Type &type = types.get(source);
+  if (auto id = findDecoration(op, spv::Decoration::SpecId))
+    signature.specConstants[*id] = type.format;
+  if (findDecoration(op, spv::Decoration::BuiltIn) !=
+      static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize))
+    return Error::success();
+  llvm::SmallVector<Cell> size;
+  if (!evaluate(mlir::FlatSymbolRefAttr::get(name), type, size) ||
+      size.size() != 3)
+    return unsupportedAt(op, "the interpreter cannot compute the group size");
+  signature.groupSize.emplace();
+  for (auto [extent, cell] : llvm::zip(*signature.groupSize, size))
+    extent = cell.bits;
+  return Error::success();
+}
+
+Error Program::readExecutionMode(Operation *op) {
+  auto stock = dyn_cast<spirv::ExecutionModeOp>(op);
+  if (!stock && !isRaw(op, "ExecutionMode") && !isRaw(op, "ExecutionModeId"))
+    return Error::success();
+  Operands operands = operandsOf(op).value_or(Operands());
+  if (stock)
+    operands.insert(operands.begin(),
+                    {dialect::RawOperand::ofString(stock.getFn()),
+                     dialect::RawOperand::ofWord(
+                         static_cast<uint32_t>(stock.getExecutionMode()))});
+  if (operands.size() < 2 || operands[0].text != entry.getSymName())
+    return Error::success();
+  runtime::Extent values = {};
+  for (auto [value, operand] : llvm::zip(values, llvm::drop_begin(operands, 2)))
+    value = wordOf(operand).value_or(0);
+  switch (spv::ExecutionMode{operands[1].word}) {
+  case spv::ExecutionMode::LocalSize:
+  case spv::ExecutionMode::LocalSizeId:
+    signature.groupSize = values;
+    break;
+  case spv::ExecutionMode::SubgroupSize:
+    subgroupSize = values[0];
+    break;
+  case spv::ExecutionMode::DenormFlushToZero:
+  case spv::ExecutionMode::RoundingModeRTZ:
+    return unsupportedAt(op, "the interpreter keeps subnormal numbers and "
+                             "rounds to nearest only");
+  default:
+    break;
+  }
+  return Error::success();
+}
+
+} // namespace spvflow::interpreter
+
+namespace spvflow::runtime {
+
+std::vector<std::string> entryNamesOf(spirv::ModuleOp module) {
+  std::vector<std::string> names;
+  for (const auto &entry : interpreter::computeEntryPoints(module))
+    names.push_back(entry.name.str());
+  return names;
+}
+
+llvm::Expected<Signature> signatureOf(spirv::ModuleOp module,
+                                      const Launch &launch) {
+  interpreter::Program program(module, launch);
+  if (Error error = program.readEntryPoint())
+    return error;
+  return std::move(program.signature);
+}
+
+} // namespace spvflow::runtime

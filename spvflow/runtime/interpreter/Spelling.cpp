@@ -1,0 +1,106 @@
+//===- Spelling.cpp - One view of stock ops and raw ones ------------------===//
+
+#include "spvflow/runtime/interpreter/Spelling.h"
+
+using llvm::dyn_cast;
+using mlir::Operation;
+using spvflow::dialect::RawOperand;
+namespace spirv = mlir::spirv;
+
+namespace spvflow::interpreter {
+
+std::string instructionName(mlir::OperationName operationName) {
+  llvm::StringRef name = operationName.getStringRef();
+  if (!name.consume_front(dialect::raw::kPrefix) &&
+      !name.consume_front("spirv."))
+    return {};
+  auto [vendor, rest] = name.split('.');
+  if (vendor == "KHR" || vendor == "EXT" || vendor == "INTEL")
+    return (rest + vendor).str();
+  return name.str();
+}
+
+bool isRaw(Operation *op, llvm::StringRef name) {
+  llvm::StringRef actual = op->getName().getStringRef();
+  return actual.consume_front(dialect::raw::kPrefix) && actual == name;
+}
+
+std::optional<Operands> operandsOf(Operation *op) {
+  Operands operands;
+  if (dialect::isRawOp(op) && op->hasAttr(dialect::raw::kOperands)) {
+    if (failed(dialect::readRawOperands(
+            op, op->getAttr(dialect::raw::kOperands), operands)) ||
+        op->getNumOperands() !=
+            llvm::count_if(operands, [](RawOperand operand) {
+              return operand.kind == RawOperand::Kind::Value;
+            }))
+      return std::nullopt;
+    return operands;
+  }
+  operands.assign(op->getNumOperands(), {RawOperand::Kind::Value});
+  mlir::ArrayAttr literals =
+      llvm::TypeSwitch<Operation *, mlir::ArrayAttr>(op)
+          .Case<spirv::CompositeExtractOp, spirv::CompositeInsertOp>(
+              [](auto composite) { return composite.getIndices(); })
+          .Case([](spirv::VectorShuffleOp op) { return op.getComponents(); })
+          .Case([](spirv::ExecutionModeOp op) { return op.getValues(); })
+          .Default([](Operation *) { return nullptr; });
+  if (literals)
+    for (auto integer : literals.getAsRange<mlir::IntegerAttr>())
+      operands.push_back(RawOperand::ofWord(integer.getValue().getSExtValue()));
+  if (auto kind =
+          op->getAttrOfType<spirv::GroupOperationAttr>("group_operation"))
+    operands.push_back(
+        RawOperand::ofWord(static_cast<uint32_t>(kind.getValue())));
+  return operands;
+}
+
+std::optional<uint32_t> findDecoration(Operation *op, spv::Decoration kind) {
+  dialect::Decorations all;
+  if (failed(dialect::readDecorations(op, all)))
+    return std::nullopt;
+  for (const dialect::Decoration &decoration : all)
+    if (decoration.kind == kind)
+      return decoration.operands.empty() ? 0 : decoration.operands[0].word;
+  return std::nullopt;
+}
+
+mlir::Type typeOfSymbol(Operation *op) {
+  if (auto constant = dyn_cast<spirv::SpecConstantOp>(op))
+    return constant.getDefaultValue().getType();
+  // Stock ops have this attribute under the same name.
+  auto type = op->getAttrOfType<mlir::TypeAttr>(dialect::raw::kType);
+  return type ? type.getValue() : mlir::Type();
+}
+
+bool isGlobalVariable(Operation *op) {
+  return op &&
+         (llvm::isa<spirv::GlobalVariableOp>(op) || isRaw(op, "Variable"));
+}
+
+mlir::Attribute valueOf(mlir::MLIRContext *context, const RawOperand &operand) {
+  if (operand.kind == RawOperand::Kind::Symbol)
+    return mlir::FlatSymbolRefAttr::get(context, operand.text);
+  return operand.kind == RawOperand::Kind::Constant ? operand.value : nullptr;
+}
+
+mlir::Attribute initializerOf(Operation *variable) {
+  if (auto stock = dyn_cast<spirv::GlobalVariableOp>(variable))
+    return stock.getInitializerAttr()
+               ? stock.getInitializerAttr()
+               : variable->getAttr(dialect::raw::kInitializer);
+  std::optional<Operands> operands = operandsOf(variable);
+  return operands && operands->size() > 1
+             ? valueOf(variable->getContext(), (*operands)[1])
+             : nullptr;
+}
+
+std::string formatLocation(Operation *op) {
+  auto place = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>();
+  if (!place)
+    return {};
+  return llvm::formatv("{0}:{1}:{2}", place.getFilename().getValue(),
+                       place.getLine(), place.getColumn());
+}
+
+} // namespace spvflow::interpreter

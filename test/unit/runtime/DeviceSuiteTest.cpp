@@ -1,0 +1,110 @@
+//===- DeviceSuiteTest.cpp - Every kernel, on every device ----------------===//
+//
+// By default this takes the devices that need no GPU, and skips those that are
+// missing. scripts/test-device sets SPVFLOW_TEST_DEVICE to run it on just one,
+// which must then be there.
+//
+//===----------------------------------------------------------------------===//
+
+#include "spvflow/dialect/Input.h"
+#include "spvflow/runtime/CrossCheck.h"
+#include "spvflow/serializer/Serialize.h"
+#include "test/unit/support/Assembly.h"
+#include "test/unit/support/Files.h"
+
+#include <gmock/gmock.h>
+
+using namespace spvflow;
+using namespace spvflow::runtime;
+using llvm::StringRef;
+
+namespace {
+
+const char *chosenDevice() { return getenv("SPVFLOW_TEST_DEVICE"); }
+
+std::vector<std::string> deviceNames() {
+  if (chosenDevice())
+    return {chosenDevice()};
+  return {"level-zero:test-driver", "opencl", "vulkan"};
+}
+
+class DeviceSuite : public testing::TestWithParam<std::string> {
+protected:
+  void SetUp() override {
+    llvm::Error error =
+        Device::open(GetParam(), {.showDriverOutput = true}).moveInto(device);
+    if (error && chosenDevice())
+      FAIL() << llvm::toString(std::move(error));
+    if (error)
+      GTEST_SKIP() << llvm::toString(std::move(error));
+  }
+
+  void TearDown() override {
+    if (device && chosenDevice())
+      llvm::outs() << launches << " launches matched on "
+                   << device->description() << '\n';
+    llvm::outs().flush();
+  }
+
+  bool takes(StringRef text) const {
+    bool isKernel = text.contains("EntryPoint \"Kernel\"") ||
+                    text.contains("EntryPoint Kernel");
+    return GetParam() == "interpreter" ||
+           isKernel != StringRef(GetParam()).starts_with("vulkan");
+  }
+
+  /// Checks the file's launches; or derived ones, if it has none and `derive`.
+  void check(const std::string &path, const std::string &text, bool derive) {
+    SCOPED_TRACE(path);
+    std::vector<StoredLaunch> stored = llvm::cantFail(findLaunches(text));
+    if (!takes(text) || (stored.empty() && !derive))
+      return;
+    auto context = dialect::createContext();
+    auto source = dialect::loadModule(
+        {path, dialect::InputKind::MlirText, text}, context.get());
+    llvm::SmallVector<uint32_t> words;
+    ASSERT_TRUE(source && succeeded(serialize(*source, words)));
+    for (const LaunchVerdict &verdict : crossCheck(
+             *source, {{"the binary", words}}, *device, {.launches = stored})) {
+      EXPECT_EQ(verdict.kind, LaunchVerdict::Match) << verdict.launch.options;
+      EXPECT_EQ(verdict.message, "computed by " + device->description());
+      launches += verdict.kind == LaunchVerdict::Match;
+    }
+  }
+
+  void checkFolder(StringRef folder, StringRef suffix) {
+    for (const std::string &path :
+         test::filesIn(test::sourcePath(folder), suffix))
+      check(path, test::readFile(path), /*derive=*/false);
+  }
+
+  std::unique_ptr<Device> device;
+  unsigned launches = 0;
+};
+
+TEST_P(DeviceSuite, CasesAndExamples) {
+  checkFolder("test/cases/mlir", ".mlir");
+  checkFolder("examples", ".mlir");
+  EXPECT_GT(launches, 20U);
+}
+
+TEST_P(DeviceSuite, LoweredModules) {
+  for (const std::string &path :
+       test::filesIn(test::sourcePath("test/cases/lowered"), ".mlir")) {
+    std::string text = test::readFile(path);
+    // This shader has 64 invocations for 32 rows, and so indexes out of range.
+    if (StringRef(path).contains("softmax.vulkan"))
+      text.replace(text.find("\"LocalSize\", 64"), 15, "\"LocalSize\", 32");
+    check(path, text, /*derive=*/true);
+  }
+  EXPECT_GE(launches, 32U);
+}
+
+INSTANTIATE_TEST_SUITE_P(, DeviceSuite, testing::ValuesIn(deviceNames()),
+                         [](const auto &info) {
+                           std::string name = info.param;
+                           llvm::erase_if(name, std::not_fn(llvm::isAlnum));
+                           return name;
+                         });
+
+} // namespace

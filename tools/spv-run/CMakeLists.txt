@@ -1,0 +1,8 @@
+spvflow_add_tool(spv-run PCH mlir
+  SOURCES
+    Main.cpp
+    Subject.cpp
+  LINK
+    spvflow::runtime
+    spvflow::serializer
+    spvflow-tool-support)

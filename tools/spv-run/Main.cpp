@@ -1,0 +1,262 @@
+//===- Main.cpp - spv-run: runs a kernel and prints its buffers -----------===//
+
+#include "spvflow/runtime/Drivers.h"
+#include "spvflow/runtime/Npy.h"
+#include "spvflow/runtime/Trial.h"
+#include "tools/spv-run/Subject.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace spvflow;
+using namespace spvflow::runtime;
+using namespace spvflow::tools;
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+namespace cl = llvm::cl;
+
+namespace {
+
+template <typename Option>
+struct Flag : Option {
+  template <typename... More>
+  Flag(StringRef name, StringRef value, StringRef help, const More &...more)
+      : Option(name, cl::value_desc(value), cl::desc(help), cl::cat(category()),
+               more...) {}
+};
+using Text = Flag<cl::opt<std::string>>;
+using Texts = Flag<cl::list<std::string>>;
+using Switch = Flag<cl::opt<bool>>;
+
+cl::opt<std::string> path(cl::Positional, cl::desc("FILE"),
+                          cl::cat(category()));
+Text deviceName("device", "name",
+                "interpreter (the default), level-zero, opencl or vulkan; "
+                "--list-devices has the full names",
+                cl::init(kInterpreter.str()));
+Switch listAll("list-devices", "", "List this machine's devices");
+Text moduleChoice("module", "name|N", "Which spirv.module of the file to run");
+Text launchesPath("launches", "file", "Take the launch comments of this file");
+Texts outputs("output", "N:@file.npy", "Save input N as the kernel leaves it");
+Switch quiet("quiet", "", "Do not print the buffers");
+Switch skipValidation("skip-validation", "",
+                      "Run a binary even if spirv-val rejects it");
+Switch showDriverOutput("show-driver-output", "",
+                        "Pass on what drivers and validation layers print");
+Flag<cl::opt<unsigned>>
+    timeout("timeout", "seconds", "Time for a driver to build and launch",
+            cl::init(DeviceOptions().timeLimit.count() / 1000));
+Flag<cl::opt<uint64_t>> maxSteps("max-steps", "N", "The interpreter's budget",
+                                 cl::init(InterpreterOptions().maxSteps));
+Flag<cl::opt<unsigned>>
+    subgroupSize("subgroup-size", "N", "The interpreter's subgroup size",
+                 cl::init(InterpreterOptions().subgroupSize));
+
+/// The options that a launch comment takes too.
+Texts launchOptions[] = {
+    {"input", "value",
+     "A buffer (4xi32, 3xi32=1,10,20, @a.npy) or a scalar (i32=7), in "
+     "parameter or binding order"},
+    {"entry", "name", "The entry point"},
+    {"groups", "X,Y,Z", "The number of workgroups"},
+    {"group-size", "X,Y,Z", "The size of a workgroup"},
+    {"spec", "ID:value", "Set a specialization constant, as in 3:i32=7"},
+    {"expect", "N:value",
+     "What input N, counted from 0, must start with afterwards"},
+    {"atol", "number", "Absolute tolerance for floats"},
+    {"rtol", "number", "Relative tolerance for floats"},
+};
+const Texts &inputs = launchOptions[0];
+
+ExitStatus refuse(StringRef where, Error error) {
+  printError(where, std::move(error));
+  return kBadCall;
+}
+
+ExitStatus printDevices(const DeviceOptions &options) {
+  auto row = [](StringRef name, const llvm::Twine &text) {
+    llvm::outs() << llvm::left_justify(name, 23) << ' ' << text << '\n';
+  };
+  row(kInterpreter, "built in");
+  for (StringRef api : driverApis()) {
+    Expected<std::vector<DriverDevice>> devices = listDevices(api, options);
+    if (!devices) {
+      row(api, "none: " + llvm::toString(devices.takeError()));
+      continue;
+    }
+    for (const DriverDevice &device : *devices)
+      row(device.name, device.info.name + "; " + describeVersions(device.info));
+  }
+  return kSuccess;
+}
+
+ExitStatus exitStatusOf(Status status) {
+  switch (status) {
+  case Status::Computed:
+    return kSuccess;
+  case Status::BadLaunch:
+    return kBadCall;
+  case Status::Accepted:
+  case Status::Unsupported:
+    return kNoVerdict;
+  default:
+    return kFinding;
+  }
+}
+
+/// The file's own launches, unless the command line has inputs.
+Expected<std::vector<StoredLaunch>> launchesOf(const dialect::Input &input) {
+  bool isText = input.kind == dialect::InputKind::MlirText ||
+                input.kind == dialect::InputKind::Assembly;
+  Expected<std::vector<StoredLaunch>> launches =
+      findLaunches(isText && inputs.empty() ? StringRef(input.contents) : "");
+  if (launches && launches->empty())
+    launches->emplace_back();
+  if (launches && launches->size() > 1 && !outputs.empty())
+    return makeError("--output needs a single launch, but the file has {0}",
+                     launches->size());
+  return launches;
+}
+
+/// The stored launch, amended by the command line.
+Expected<Trial> makeTrial(const StoredLaunch &stored, StringRef file) {
+  Expected<Trial> trial =
+      parseTrial(stored.options, llvm::sys::path::parent_path(file));
+  if (!trial)
+    return trial;
+  for (const Texts &option : launchOptions)
+    for (const std::string &value : option)
+      if (Error error = applyOption(*trial, option.ArgStr, value))
+        return error;
+  if (Error error = checkExpectations(*trial))
+    return error;
+  return trial;
+}
+
+/// Paths, by input.
+using Outputs = std::vector<std::pair<size_t, StringRef>>;
+
+Expected<Outputs> parseOutputs(const Launch &launch) {
+  Outputs all;
+  for (StringRef output : outputs) {
+    auto parts = llvm::expectedToOptional(splitIndex(output));
+    if (!parts || !parts->second.consume_front("@") || parts->second.empty())
+      return makeError("--output {0}: expected N:@FILE", output);
+    if (parts->first >= launch.inputs.size())
+      return makeError("--output {0}: there is no input {1}", output,
+                       parts->first);
+    all.push_back(*parts);
+  }
+  return all;
+}
+
+ExitStatus writeResults(const Outcome &outcome, const Outputs &files) {
+  for (const Data &value : outcome.values)
+    if (!quiet && !value.shape.empty()) {
+      printData(llvm::outs(), value);
+      llvm::outs() << '\n';
+    }
+  llvm::outs().flush();
+  for (auto [index, file] : files) {
+    Expected<std::string> bytes = encodeNpy(outcome.values[index]);
+    if (Error error = bytes ? writeOutput(file, *bytes) : bytes.takeError())
+      return refuse(file, std::move(error));
+  }
+  return kSuccess;
+}
+
+ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
+                     StringRef file) {
+  std::string where = file.str();
+  if (stored.line)
+    where += ":" + std::to_string(stored.line);
+  Expected<Trial> trial = makeTrial(stored, file);
+  if (!trial)
+    return refuse(stored.line ? where : "", trial.takeError());
+  Expected<Outputs> files = parseOutputs(trial->launch);
+  if (!files)
+    return refuse({}, files.takeError());
+
+  Outcome outcome = subject.run(trial->launch);
+  ExitStatus status = exitStatusOf(outcome.status);
+  if (status != kSuccess) {
+    printError(outcome.location.empty() ? where : outcome.location,
+               outcome.message);
+  } else if (status = writeResults(outcome, *files); status != kSuccess) {
+    return status;
+  } else if (auto unmet = findUnmet(*trial, outcome.values)) {
+    printError(where, "mismatch: " + *unmet);
+    status = kFinding;
+  }
+  if (status != kSuccess && stored.line)
+    llvm::errs() << where << ": note: the launch is " << stored.options << '\n';
+  llvm::errs() << where << ": note: "
+               << (outcome.status == Status::Computed ? "computed by "
+                                                      : "no result from ")
+               << outcome.device
+               << (status == kSuccess && !trial->expected.empty()
+                       ? ", as expected\n"
+                       : "\n");
+  return status;
+}
+
+ExitStatus runFile(const DeviceOptions &options) {
+  Expected<dialect::Input> input = dialect::readInput(path);
+  if (!input)
+    return refuse(path, input.takeError());
+  std::optional<dialect::Input> other;
+  if (!launchesPath.empty())
+    if (Error error = dialect::readInput(launchesPath).moveInto(other))
+      return refuse(launchesPath, std::move(error));
+  const dialect::Input &withLaunches = other ? *other : *input;
+  Expected<std::vector<StoredLaunch>> launches = launchesOf(withLaunches);
+  if (!launches)
+    return refuse(withLaunches.name, launches.takeError());
+
+  Subject subject;
+  ExitStatus status =
+      subject.prepare(*input, moduleChoice, deviceName, options);
+  if (status != kSuccess)
+    return status;
+  for (const StoredLaunch &launch : *launches) {
+    ExitStatus next = runLaunch(subject, launch, withLaunches.name);
+    if (next == kBadCall)
+      return next;
+    if (status != kFinding && next != kSuccess)
+      status = next;
+  }
+  return status;
+}
+
+ExitStatus run() {
+  DeviceOptions options{.interpreter = {maxSteps, subgroupSize},
+                        .timeLimit = std::chrono::seconds(timeout),
+                        .validate = !skipValidation,
+                        .showDriverOutput = showDriverOutput};
+  if (timeout == 0)
+    return refuse({}, makeError("--timeout must be at least 1"));
+  if (listAll)
+    return printDevices(options);
+  if (path.empty())
+    return refuse({}, makeError("no input file; see --help"));
+  if (Error error = checkDeviceName(deviceName))
+    return refuse({}, std::move(error));
+  if (!inputs.empty() && !launchesPath.empty())
+    return refuse({}, makeError("give either --input or --launches"));
+  return runFile(options);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  return runTool(
+      argc, argv,
+      {.overview = "Runs a kernel or a compute shader, and prints its buffers.",
+       .examples =
+           "  spv-run k.mlir --input 3xi32=1,10,20 --input 4xi32\n"
+           "  spv-run k.spv --device level-zero --groups 8 --group-size 64 \\\n"
+           "      --input @x.npy --input 512xf32 --output 1:@y.npy\n"
+           "  spv-run k.mlir --device opencl    # the file's launch comments\n"
+           "  spv-run --list-devices\n"},
+      run);
+}

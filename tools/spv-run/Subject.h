@@ -1,0 +1,38 @@
+//===- Subject.h - A file, made ready for one device ------------*- C++ -*-===//
+
+#ifndef SPVFLOW_TOOLS_SPV_RUN_SUBJECT_H
+#define SPVFLOW_TOOLS_SPV_RUN_SUBJECT_H
+
+#include "spvflow/binary/Words.h"
+#include "spvflow/dialect/Input.h"
+#include "spvflow/runtime/Device.h"
+#include "tools/support/Tool.h"
+
+namespace spvflow::tools {
+
+/// MLIR is interpreted as it stands, and serialized for a driver.
+class Subject {
+public:
+  /// Prints what goes wrong.
+  ExitStatus prepare(const dialect::Input &input, llvm::StringRef moduleChoice,
+                     llvm::StringRef deviceName,
+                     const runtime::DeviceOptions &options);
+
+  runtime::Outcome run(const runtime::Launch &launch);
+
+private:
+  ExitStatus loadMlir(const dialect::Input &input, llvm::StringRef choice,
+                      bool needsBinary);
+  ExitStatus loadBinary(const dialect::Input &input);
+
+  std::unique_ptr<mlir::MLIRContext> context;
+  mlir::OwningOpRef<mlir::spirv::ModuleOp> module;
+  binary::Words words;
+  /// Null where the module is interpreted.
+  std::unique_ptr<runtime::Device> device;
+  runtime::InterpreterOptions interpreterOptions;
+};
+
+} // namespace spvflow::tools
+
+#endif // SPVFLOW_TOOLS_SPV_RUN_SUBJECT_H
