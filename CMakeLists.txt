@@ -15,6 +15,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+# A project that embeds spvflow builds only the targets that it uses.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL TRUE)
+endif()
+
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
@@ -22,11 +27,19 @@ add_subdirectory(spvflow/binary)
 add_subdirectory(spvflow/cfg)
 add_subdirectory(spvflow/dialect)
 add_subdirectory(spvflow/serializer)
+add_subdirectory(spvflow/gpu)
 add_subdirectory(spvflow/validate)
 add_subdirectory(spvflow/fuzz)
 add_subdirectory(spvflow/runtime)
 
 add_subdirectory(tools)
+
+get_property(commands GLOBAL PROPERTY SPVFLOW_TOOLS)
+add_custom_target(spvflow-commands DEPENDS ${commands})
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
 
 if(SPVFLOW_BUILD_TESTS)
   enable_testing()

@@ -11,9 +11,9 @@ endif()
 find_package(SPIRV-Headers REQUIRED CONFIG ${_spirv_hints})
 find_package(SPIRV-Tools REQUIRED CONFIG ${_spirv_hints})
 if(TARGET SPIRV-Tools-static)
-  set(SPVFLOW_SPIRV_TOOLS SPIRV-Tools-static)
+  set(SPVFLOW_SPIRV_TOOLS_IMPORTED SPIRV-Tools-static)
 else()
-  set(SPVFLOW_SPIRV_TOOLS SPIRV-Tools)
+  set(SPVFLOW_SPIRV_TOOLS_IMPORTED SPIRV-Tools)
 endif()
 get_target_property(SPVFLOW_SPIRV_INCLUDE_DIR SPIRV-Headers::SPIRV-Headers
   INTERFACE_INCLUDE_DIRECTORIES)
@@ -32,3 +32,19 @@ if(PROJECT_IS_TOP_LEVEL)
   endforeach()
   set_property(TARGET LLVMSupport PROPERTY INTERFACE_LINK_LIBRARIES LLVMDemangle)
 endif()
+
+# The libraries reach LLVM and SPIRV-Tools through these two targets, which
+# stand for other files once installed; see Install.cmake.
+add_library(spvflow-llvm INTERFACE)
+if(LLVM_LINK_LLVM_DYLIB AND NOT PROJECT_IS_TOP_LEVEL)
+  target_link_libraries(spvflow-llvm INTERFACE $<BUILD_INTERFACE:LLVM>)
+else()
+  target_link_libraries(spvflow-llvm INTERFACE $<BUILD_INTERFACE:LLVMSupport>)
+endif()
+target_include_directories(spvflow-llvm SYSTEM INTERFACE
+  "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS}>")
+
+set(SPVFLOW_SPIRV_TOOLS spvflow-spirv-tools)
+add_library(spvflow-spirv-tools INTERFACE)
+target_link_libraries(spvflow-spirv-tools INTERFACE
+  $<BUILD_INTERFACE:${SPVFLOW_SPIRV_TOOLS_IMPORTED}>)

@@ -12,4 +12,4 @@ add_custom_command(OUTPUT Grammar.inc
 
 spvflow_add_room(binary PCH llvm
   SOURCES Grammar.cpp Grammar.inc Module.cpp Operands.cpp Words.cpp
-  LINK LLVMSupport)
+  LINK spvflow-llvm)

@@ -128,6 +128,16 @@ Inspection::runSpirvVal(const ValidationOptions &options) {
                  "spirv-val"};
 }
 
+LogicalResult Inspection::runAndEmit(mlir::MLIRContext *context,
+                                     const ValidationOptions &options) {
+  std::vector<Finding> findings = runRules();
+  if (std::optional<Finding> finding = runSpirvVal(options))
+    findings.push_back(std::move(*finding));
+  for (const Finding &finding : findings)
+    finding.emit(context);
+  return failure(any_of(findings, std::mem_fn(&Finding::isError)));
+}
+
 void Inspection::writeDot(raw_ostream &out,
                           ArrayRef<binary::Id> addedLabels) const {
   cfg::writeDot(out, subject, idNames, {marks, addedLabels});

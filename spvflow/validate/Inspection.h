@@ -46,6 +46,9 @@ public:
   /// An error, or a warning if spirv-val was cut short. Nothing if it accepts
   /// the module, or only repeats an error of `runRules`.
   std::optional<Finding> runSpirvVal(const ValidationOptions &options = {});
+  /// Both of these, as diagnostics. Fails if one is an error.
+  mlir::LogicalResult runAndEmit(mlir::MLIRContext *context,
+                                 const ValidationOptions &options = {});
 
   /// Draws the module, with what has been found so far in red.
   void writeDot(llvm::raw_ostream &out,

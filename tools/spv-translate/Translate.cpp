@@ -48,14 +48,7 @@ LogicalResult Translator::validateBinary(const binary::Module &module,
   inspection.setLocations(map.instructions);
   if (input.kind == dialect::InputKind::Assembly)
     inspection.setAssembly(input.contents);
-  std::vector<validate::Finding> findings = inspection.runRules();
-  if (auto finding = inspection.runSpirvVal(*options.validation))
-    findings.push_back(std::move(*finding));
-  for (const validate::Finding &finding : findings)
-    finding.emit(context);
-  return failure(llvm::any_of(findings, [](const validate::Finding &finding) {
-    return finding.isError();
-  }));
+  return inspection.runAndEmit(context, *options.validation);
 }
 
 FailureOr<binary::Module>

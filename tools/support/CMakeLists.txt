@@ -3,7 +3,7 @@ add_library(spvflow-tool-support STATIC
   Tool.cpp
   Workers.cpp)
 target_link_libraries(spvflow-tool-support PUBLIC
-  LLVMSupport ${SPVFLOW_SPIRV_TOOLS})
+  spvflow-llvm ${SPVFLOW_SPIRV_TOOLS})
 set_source_files_properties(Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS "SPVFLOW_VERSION=\"${PROJECT_VERSION}\"")
 spvflow_use_pch(spvflow-tool-support llvm)
