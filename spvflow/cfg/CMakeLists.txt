@@ -6,6 +6,7 @@ spvflow_add_room(cfg PCH llvm
     FlatFunction.cpp
     FlatNest.cpp
     FlatValues.cpp
+    LegalizeEdges.cpp
     RemoveIllegalPhis.cpp
     RestoreDominance.cpp
     Function.cpp

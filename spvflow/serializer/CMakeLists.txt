@@ -6,7 +6,6 @@ spvflow_add_room(serializer PCH mlir
     Flatten.cpp
     Functions.cpp
     Instructions.cpp
-    LegalizeEdges.cpp
     ModuleWriter.cpp
     OrderCases.cpp
     Serialize.cpp

@@ -366,6 +366,7 @@ void Flattener::run(spirv::FuncOp function) {
   visitRegion(function.getBody(), nullptr);
   if (writer.failed())
     return;
+  instructions.finishFunction();
   declareMarkedMerges();
   if (!instructions.variables().empty()) {
     Words body(instructions.variables());

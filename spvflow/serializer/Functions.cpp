@@ -2,9 +2,9 @@
 
 #include "spvflow/serializer/Functions.h"
 
+#include "spvflow/cfg/LegalizeEdges.h"
 #include "spvflow/cfg/RemoveIllegalPhis.h"
 #include "spvflow/serializer/EmitBlocks.h"
-#include "spvflow/serializer/LegalizeEdges.h"
 #include "spvflow/serializer/OrderCases.h"
 
 using namespace mlir;
@@ -78,17 +78,15 @@ std::vector<BlockIndex> FunctionWriter::makeLegal() {
     refuse(*problem);
     return {};
   }
-  bool changed = false;
   if (source.hasParallelEdges) {
     if (nest)
       orderCases(flat, *nest);
     legalizeEdges(flat, declarations, nest ? &*nest : nullptr,
                   {!declarations.isShader(), labelsMustDiffer});
-    changed = true;
   }
   if (!nest)
     return plainOrder(flat);
-  return changed ? structuredOrder(flat) : nest->order().vec();
+  return source.hasParallelEdges ? structuredOrder(flat) : nest->order().vec();
 }
 
 void FunctionWriter::writeParameters(spirv::FuncOp function, Words &words) {
@@ -176,6 +174,7 @@ void FunctionWriter::write(spirv::GraphARMOp graph) {
                   {instructions.idOf(output.get()),
                    declarations.integer(output.getOperandNumber())});
   }
+  instructions.finishFunction();
   writer.emit(Section::Graphs, Op(Opcode::OpGraphEndARM), {});
 }
 

@@ -2,6 +2,8 @@
 
 #include "spvflow/serializer/Instructions.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace mlir;
 using spvflow::dialect::OpKind;
 using spvflow::dialect::RawOperand;
@@ -11,13 +13,42 @@ namespace spvflow::serializer {
 
 void InstructionWriter::startFunction() {
   ids.clear();
+  lifted.clear();
   hoisted.clear();
   variableCount = 0;
 }
 
-Id InstructionWriter::refuseUndefined() {
-  writer.error() << "this uses a value whose definition does not dominate it";
-  return writer.newId();
+void InstructionWriter::finishFunction() {
+  for (Operation *op : lifted)
+    idOf(op->getResult(0));
+}
+
+static bool isModuleLevel(Operation *op, const dialect::OpRow *row) {
+  if (!row) {
+    StringRef name = op->getName().getStringRef();
+    return op->getNumResults() == 1 &&
+           (name == "ub.poison" || (name == dialect::raw::kValueOp &&
+                                    op->hasAttr(dialect::raw::kValue)));
+  }
+  return row->kind != OpKind::Regular &&
+         llvm::is_contained(
+             {OpKind::Constant, OpKind::EXTConstantCompositeReplicate,
+              OpKind::Undef, OpKind::AddressOf, OpKind::ReferenceOf,
+              OpKind::SpecConstantOperation, OpKind::GraphConstantARM},
+             row->kind);
+}
+
+Id InstructionWriter::liftOnUse(Value value) {
+  Operation *op = value.getDefiningOp();
+  const dialect::OpRow *row = op ? dialect::findRow(op) : nullptr;
+  if (!op || !isModuleLevel(op, row)) {
+    writer.error() << "this uses a value whose definition does not dominate it";
+    return writer.newId();
+  }
+  llvm::SaveAndRestore at(writer.current, op);
+  Id id = moduleLevelId(op, row);
+  define(value, id);
+  return id;
 }
 
 Id InstructionWriter::resultType(Operation *op) {
@@ -137,12 +168,6 @@ void InstructionWriter::writeCall(spirv::FunctionCallOp call, Words &code) {
 
 void InstructionWriter::writeForeign(Operation *op, Words &code) {
   StringRef name = op->getName().getStringRef();
-  if (name == "ub.poison" && op->getNumResults() == 1)
-    return define(op->getResult(0), declarations.undef(resultType(op)));
-  if (Attribute value = op->getDiscardableAttr(dialect::raw::kValue);
-      value && name == dialect::raw::kValueOp && op->getNumResults() == 1)
-    return define(op->getResult(0),
-                  declarations.constant(value, op->getResult(0).getType()));
   if (!dialect::isRawOp(op)) {
     writer.error() << "'" << name << "' is not an op of the SPIR-V dialect; "
                    << "convert it before serializing";
@@ -191,8 +216,11 @@ Id InstructionWriter::specConstantOperation(spirv::SpecConstantOperationOp op) {
   return writer.intern(Op::OpSpecConstantOp, type, operands).first;
 }
 
-std::optional<Id> InstructionWriter::moduleLevelId(Operation *op, OpKind kind) {
-  switch (kind) {
+Id InstructionWriter::moduleLevelId(Operation *op, const dialect::OpRow *row) {
+  if (!row && dialect::isRawOp(op))
+    return declarations.constant(op->getAttr(dialect::raw::kValue),
+                                 op->getResult(0).getType());
+  switch (row ? row->kind : OpKind::Undef) {
   case OpKind::Constant:
     return declarations.constant(cast<spirv::ConstantOp>(op).getValue(),
                                  op->getResult(0).getType());
@@ -200,8 +228,6 @@ std::optional<Id> InstructionWriter::moduleLevelId(Operation *op, OpKind kind) {
     return declarations.replicatedConstant(
         cast<spirv::EXTConstantCompositeReplicateOp>(op).getValue(),
         op->getResult(0).getType());
-  case OpKind::Undef:
-    return declarations.undef(resultType(op));
   case OpKind::AddressOf:
     return declarations.symbol(
         cast<spirv::AddressOfOp>(op).getVariableAttr().getAttr());
@@ -216,7 +242,7 @@ std::optional<Id> InstructionWriter::moduleLevelId(Operation *op, OpKind kind) {
                 cast<spirv::GraphConstantARMOp>(op).getGraphConstantId())
         .first;
   default:
-    return std::nullopt;
+    return declarations.undef(resultType(op));
   }
 }
 
@@ -239,6 +265,13 @@ void InstructionWriter::hoistVariable(Words &code, size_t start,
 
 void InstructionWriter::write(Operation *op, const dialect::OpRow *row,
                               Words &code, bool runsOnce) {
+  if (isModuleLevel(op, row)) {
+    lifted.push_back(op);
+    // Waiting for the use of a long chain of these would need deep recursion.
+    if (op->getNumRegions())
+      idOf(op->getResult(0));
+    return;
+  }
   writer.mark(code, op->getLoc(), /*mayBeLine=*/true);
   size_t start = code.size();
   if (!row)
@@ -248,8 +281,6 @@ void InstructionWriter::write(Operation *op, const dialect::OpRow *row,
     writeRegular(op, *row, code);
   else if (row->kind == OpKind::FunctionCall)
     writeCall(cast<spirv::FunctionCallOp>(op), code);
-  else if (std::optional<Id> id = moduleLevelId(op, row->kind))
-    define(op->getResult(0), *id);
   else
     writer.error() << "'" << op->getName() << "' cannot be written here";
 

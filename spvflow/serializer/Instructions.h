@@ -16,10 +16,12 @@ public:
       : declarations(declarations), writer(declarations.writer) {}
 
   void startFunction();
+  /// Declares the constants that nothing used.
+  void finishFunction();
 
   Id idOf(mlir::Value value) {
     auto found = ids.find(value);
-    return found != ids.end() ? found->second : refuseUndefined();
+    return found != ids.end() ? found->second : liftOnUse(value);
   }
   void define(mlir::Value value, Id id) { ids[value] = id; }
 
@@ -33,7 +35,7 @@ public:
   llvm::ArrayRef<uint32_t> variables() const { return hoisted; }
 
 private:
-  Id refuseUndefined();
+  Id liftOnUse(mlir::Value value);
   Id resultType(mlir::Operation *op);
   void finish(mlir::Operation *op, Words &code, size_t start, Op opcode,
               bool hasResult);
@@ -44,12 +46,15 @@ private:
   void writeCall(mlir::spirv::FunctionCallOp call, Words &code);
   void writeForeign(mlir::Operation *op, Words &code);
   Id specConstantOperation(mlir::spirv::SpecConstantOperationOp op);
-  std::optional<Id> moduleLevelId(mlir::Operation *op, dialect::OpKind kind);
+  Id moduleLevelId(mlir::Operation *op, const dialect::OpRow *row);
   void hoistVariable(Words &code, size_t start, bool runsOnce);
 
   Declarations &declarations;
   ModuleWriter &writer;
   llvm::DenseMap<mlir::Value, Id> ids;
+  /// The ops whose values are module-level ids. Each is declared at its first
+  /// use, so moving constants about does not change the binary.
+  llvm::SmallVector<mlir::Operation *> lifted;
   Words hoisted;
   uint32_t variableCount = 0;
 };

@@ -134,6 +134,8 @@ static std::optional<Section> sectionOf(Op opcode) {
   case Op::OpMemberDecorateString:
     return Section::Decorations;
   default:
+    if (opcode == Op(spirv::Opcode::OpGraphEntryPointARM))
+      return Section::Graphs;
     if (dialect::isNeverRaw(opcode) || binary::isTerminator(opcode))
       return std::nullopt;
     return Section::Globals;

@@ -3,6 +3,7 @@ spvflow_add_tool(spv-translate PCH mlir
     Main.cpp
     Translate.cpp
   LINK
+    spvflow::deserializer
     spvflow::serializer
     spvflow::validate
     spvflow-tool-support)

@@ -5,9 +5,7 @@
 #include "spvflow/validate/Inspection.h"
 #include "tools/support/Tool.h"
 
-#if __has_include("spvflow/deserializer/Deserialize.h")
 #include "spvflow/deserializer/Deserialize.h"
-#endif
 
 #include "llvm/Support/FileSystem.h"
 
@@ -114,7 +112,6 @@ FailureOr<binary::Words> Translator::readBinary() {
 LogicalResult Translator::printAsMlir([[maybe_unused]] ArrayRef<uint32_t> words,
                                       [[maybe_unused]] MLIRContext *target,
                                       [[maybe_unused]] raw_ostream &out) {
-#if __has_include("spvflow/deserializer/Deserialize.h")
   TimingScope scope = timing.nest("Deserialize");
   OwningOpRef<spirv::ModuleOp> module = deserialize(
       words, target,
@@ -126,9 +123,6 @@ LogicalResult Translator::printAsMlir([[maybe_unused]] ArrayRef<uint32_t> words,
   scope = timing.nest("Print");
   module->print(out);
   return success();
-#else
-  return emitError(file, "this build has no deserializer");
-#endif
 }
 
 } // namespace

@@ -18,12 +18,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_SERIALIZER_LEGALIZEEDGES_H
-#define SPVFLOW_SERIALIZER_LEGALIZEEDGES_H
+#ifndef SPVFLOW_CFG_LEGALIZEEDGES_H
+#define SPVFLOW_CFG_LEGALIZEEDGES_H
 
 #include "spvflow/cfg/FlatNest.h"
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 
 struct EdgeRules {
   /// Intel's GPU compiler crashes on two edges from one block into a phi, even
@@ -35,9 +35,9 @@ struct EdgeRules {
 
 /// `nest` describes the function as it is on entry, or is null if the function
 /// has no structure to keep. Returns whether anything changed.
-bool legalizeEdges(cfg::FlatFunction &function, cfg::FlatModule &module,
-                   const cfg::FlatNest *nest, EdgeRules rules);
+bool legalizeEdges(FlatFunction &function, FlatModule &module,
+                   const FlatNest *nest, EdgeRules rules);
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg
 
-#endif // SPVFLOW_SERIALIZER_LEGALIZEEDGES_H
+#endif // SPVFLOW_CFG_LEGALIZEEDGES_H

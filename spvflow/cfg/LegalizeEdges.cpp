@@ -1,13 +1,13 @@
 //===- LegalizeEdges.cpp - Splits parallel edges --------------------------===//
 
-#include "spvflow/serializer/LegalizeEdges.h"
+#include "spvflow/cfg/LegalizeEdges.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 namespace {
 /// The indices of one block's edges to one target.
 using Group = SmallVector<uint32_t, 2>;
@@ -168,4 +168,4 @@ bool legalizeEdges(FlatFunction &function, FlatModule &module,
   return Legalizer(function, module, nest, rules).run();
 }
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg

@@ -1,0 +1,444 @@
+//===- BuildOps.cpp - Instructions to ops ---------------------------------===//
+
+#include "spvflow/deserializer/BuildOps.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using spvflow::dialect::OpKind;
+using spvflow::dialect::OpRow;
+using spvflow::dialect::SlotKind;
+
+namespace spvflow::deserializer {
+namespace raw = dialect::raw;
+
+/// Other threads may be reporting through the same context.
+static thread_local bool isOnTrial = false;
+
+/// The op must be detached: a failure prints it, with all that is around it.
+static bool verifies(Operation *op) {
+  llvm::SaveAndRestore trial(isOnTrial, true);
+  return succeeded(op->getName().verifyInvariants(op));
+}
+
+/// Reads the words after an instruction's result into the slots of a row.
+class OpFactory::SlotReader {
+public:
+  SlotReader(OpFactory &factory, const OpRow &row)
+      : factory(factory), row(row) {}
+
+  SmallVector<Value, 4> operands;
+  /// All that the op's verifier may look at.
+  SmallVector<uintptr_t, 12> key;
+
+  /// Makes the attributes too, if they are wanted.
+  bool read(WordsRef all, Attributes *attributes) {
+    words = all;
+    operands.clear();
+    for (const dialect::Slot &slot : row.slots) {
+      WordsRef before = words;
+      if (!take(slot))
+        return false;
+      if (!attributes)
+        continue;
+      WordsRef taken = before.drop_back(words.size());
+      bool isValue =
+          slot.kind == SlotKind::Value || slot.kind == SlotKind::Values;
+      bool isAbsent = isValue || (slot.optional && taken.empty());
+      attributes->push_back(isAbsent ? Attribute() : attributeOf(slot, taken));
+      if (!isAbsent && !attributes->back())
+        return false;
+    }
+    return words.empty();
+  }
+
+private:
+  bool takeValue() {
+    Id id = words.consume_front();
+    operands.push_back(factory.values.find(id));
+    if (!operands.back())
+      return false;
+    // A verifier can tell constants apart, as it does a struct's indices.
+    const Instruction *global = factory.source.global(id);
+    bool byId = global && (global->opcode() != Op::OpVariable ||
+                           row.opcode == Op::OpVariable);
+    key.push_back(byId ? uintptr_t(id) << 1 | 1
+                       : reinterpret_cast<uintptr_t>(
+                             operands.back().getType().getImpl()));
+    return true;
+  }
+
+  bool take(const dialect::Slot &slot) {
+    constexpr auto kAligned =
+        static_cast<uint32_t>(spv::MemoryAccessMask::Aligned);
+    if (slot.kind == SlotKind::Values) {
+      while (!words.empty())
+        if (!takeValue())
+          return false;
+      return true;
+    }
+    if (slot.kind == SlotKind::Words) {
+      key.append(words.begin(), words.end());
+      words = {};
+      return true;
+    }
+    // The one optional word is the alignment after a memory access mask.
+    if (slot.kind == SlotKind::Word && slot.optional &&
+        !(key.back() & kAligned))
+      return true;
+    if (words.empty())
+      return slot.optional;
+    if (slot.kind == SlotKind::Value)
+      return takeValue();
+    key.push_back(words.consume_front());
+    return true;
+  }
+
+  /// Whether the op has a place for all that the mask's bits bring.
+  static bool isWhole(Attribute attribute) {
+    using spirv::ImageOperands;
+    using spirv::MemoryAccess;
+    if (auto access = dyn_cast<spirv::MemoryAccessAttr>(attribute))
+      return bitEnumContainsAll(MemoryAccess::Volatile | MemoryAccess::Aligned |
+                                    MemoryAccess::Nontemporal |
+                                    MemoryAccess::NonPrivatePointer,
+                                access.getValue());
+    auto image = dyn_cast<spirv::ImageOperandsAttr>(attribute);
+    return !image ||
+           bitEnumContainsAll(ImageOperands::Bias | ImageOperands::Lod |
+                                  ImageOperands::Grad,
+                              image.getValue());
+  }
+
+  Attribute attributeOf(const dialect::Slot &slot, WordsRef taken) {
+    Builder &builder = factory.builder;
+    if (slot.kind == SlotKind::Word)
+      return builder.getI32IntegerAttr(static_cast<int32_t>(taken[0]));
+    if (slot.kind == SlotKind::Words)
+      return builder.getI32ArrayAttr(SmallVector<int32_t>(taken));
+    if (slot.kind == SlotKind::TypeId)
+      return TypeAttr::get(factory.globals.type(taken[0]));
+    std::optional<uint32_t> word = slot.kind == SlotKind::Enum
+                                       ? taken[0]
+                                       : factory.globals.number(taken[0]);
+    Attribute attribute =
+        word ? slot.fromWord(builder.getContext(), *word) : Attribute();
+    return attribute && isWhole(attribute) ? attribute : Attribute();
+  }
+
+  OpFactory &factory;
+  const OpRow &row;
+  WordsRef words;
+};
+
+OpFactory::OpFactory(Globals &globals)
+    : globals(globals),
+      values(globals.source,
+             [this](const Instruction &inst) { return materialize(inst); }),
+      source(globals.source), builder(source.context),
+      noAttributes(builder.getDictionaryAttr({})),
+      callName(spirv::FunctionCallOp::getOperationName(), source.context),
+      functionName(spirv::FuncOp::getOperationName(), source.context),
+      loopName(spirv::LoopOp::getOperationName(), source.context),
+      selectionName(spirv::SelectionOp::getOperationName(), source.context),
+      plainFunction(spirv::FunctionControlAttr::get(source.context, {})),
+      plainLoop(spirv::LoopControlAttr::get(source.context, {})),
+      plainSelection(spirv::SelectionControlAttr::get(source.context, {})),
+      rows(dialect::opRows().size()),
+      silencer(source.context,
+               [](Diagnostic &) { return success(isOnTrial); }) {}
+
+Operation *OpFactory::regionOp(bool isLoop, uint32_t control,
+                               TypeRange results) {
+  Operation *op = create(isLoop ? loopName : selectionName, results, {}, {}, 1);
+  if (isLoop)
+    cast<spirv::LoopOp>(op).getProperties().loop_control =
+        control ? spirv::LoopControlAttr::get(source.context,
+                                              spirv::LoopControl(control))
+                : plainLoop;
+  else
+    cast<spirv::SelectionOp>(op).getProperties().selection_control =
+        control ? spirv::SelectionControlAttr::get(
+                      source.context, spirv::SelectionControl(control))
+                : plainSelection;
+  return op;
+}
+
+spirv::FuncOp OpFactory::functionOp(StringAttr name, FunctionType type,
+                                    spirv::FunctionControl control) {
+  auto function = cast<spirv::FuncOp>(create(functionName, {}, {}, {}, 1));
+  auto &properties = function.getProperties();
+  properties.sym_name = name;
+  properties.function_type = TypeAttr::get(type);
+  properties.function_control =
+      control == spirv::FunctionControl::None
+          ? plainFunction
+          : spirv::FunctionControlAttr::get(source.context, control);
+  return function;
+}
+
+OpFactory::RowState &OpFactory::stateOf(const OpRow &row) {
+  RowState &state = rows[&row - dialect::opRows().data()];
+  if (!state.name) {
+    state.name = *RegisteredOperationName::lookup(row.typeId(), source.context);
+    state.isPlain = row.kind == OpKind::Regular &&
+                    all_of(row.slots, [](const dialect::Slot &slot) {
+                      return slot.kind == SlotKind::Value;
+                    });
+  }
+  return state;
+}
+
+/// The fast path: null unless the types are those of the op's last use.
+Operation *OpFactory::rebuildPlain(RowState &state, Type type, WordsRef words) {
+  if (state.verifiedTypes.size() != words.size() + 1 ||
+      state.verifiedTypes[0] != type)
+    return nullptr;
+  SmallVector<Value, 4> operands;
+  for (Id id : words) {
+    operands.push_back(values.find(id));
+    if (!operands.back() ||
+        operands.back().getType() != state.verifiedTypes[operands.size()])
+      return nullptr;
+  }
+  return create(*state.name, ArrayRef(&type, bool(type)), operands);
+}
+
+/// `words` are those after the result id, and `type` is null if there is none.
+Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
+                                 DictionaryAttr decorations) {
+  RowState &state = stateOf(row);
+  if (Operation *op = decorations ? nullptr : rebuildPlain(state, type, words))
+    return op;
+  if (row.kind == OpKind::GenericCastToPtrExplicit) {
+    auto pointer = dyn_cast_or_null<spirv::PointerType>(type);
+    if (!pointer || words.consume_back() !=
+                        static_cast<uint32_t>(pointer.getStorageClass()))
+      return nullptr;
+  } else if (row.kind != OpKind::Regular) {
+    return nullptr;
+  }
+
+  SlotReader reader(*this, row);
+  reader.key = {reinterpret_cast<uintptr_t>(&row),
+                reinterpret_cast<uintptr_t>(type.getImpl()),
+                reinterpret_cast<uintptr_t>(decorations.getAsOpaquePointer())};
+  if (!reader.read(words, nullptr))
+    return nullptr;
+  auto found = verdicts.find(reader.key);
+  bool isNew = found == verdicts.end();
+  if (isNew) {
+    found = verdicts.try_emplace(ArrayRef(reader.key).copy(keys)).first;
+    found->second.verifies = reader.read(words, &found->second.attributes);
+  }
+  Verdict &verdict = found->second;
+  if (!verdict.verifies)
+    return nullptr;
+  Operation *op =
+      create(*state.name, ArrayRef(&type, bool(type)), reader.operands);
+  for (auto [slot, attribute] : llvm::zip(row.slots, verdict.attributes))
+    if (attribute)
+      slot.attributeOf(op) = attribute;
+  if (decorations)
+    op->setDiscardableAttrs(decorations);
+  // Those terminators that look at their function are the checker's business.
+  bool isExit = row.opcode == Op::OpReturn || row.opcode == Op::OpReturnValue ||
+                row.opcode == Op::OpUnreachable;
+  if (isNew && !isExit &&
+      (op->hasTrait<OpTrait::IsTerminator>() !=
+           binary::isTerminator(row.opcode) ||
+       !verifies(op))) {
+    verdict.verifies = false;
+    op->destroy();
+    return nullptr;
+  }
+  if (state.isPlain) {
+    state.verifiedTypes.assign(1, type);
+    llvm::append_range(state.verifiedTypes, op->getOperandTypes());
+  }
+  return op;
+}
+
+Operation *OpFactory::buildCall(WordsRef words, Type type) {
+  const Instruction *callee = source.global(words[3]);
+  if (!callee || callee->opcode() != Op::OpFunction)
+    return nullptr;
+  auto signature = dyn_cast<FunctionType>(globals.type((*callee)[4]));
+  if (!signature || signature.getResults() != ArrayRef(&type, bool(type)) ||
+      signature.getNumInputs() != words.size() - 4)
+    return nullptr;
+  SmallVector<Value, 4> arguments;
+  for (auto [id, due] : llvm::zip(words.drop_front(4), signature.getInputs())) {
+    arguments.push_back(values.get(id));
+    if (arguments.back().getType() != due)
+      return nullptr;
+  }
+  Operation *op = create(callName, signature.getResults(), arguments);
+  cast<spirv::FunctionCallOp>(op).getProperties().callee =
+      globals.symbol(words[3]);
+  return op;
+}
+
+Operation *OpFactory::buildRaw(WordsRef words, Type type) {
+  OperationState state =
+      globals.rawState(words, [&](Id id, OperationState &into) {
+        Value value = values.find(id);
+        if (value)
+          into.addOperands(value);
+        return bool(value);
+      });
+  if (type)
+    state.addTypes(type);
+  return Operation::create(state);
+}
+
+void OpFactory::build(WordsRef words, Block *block) {
+  Op opcode = binary::opcodeOf(words[0]);
+  if (opcode == Op::OpLine || opcode == Op::OpNoLine)
+    return source.readLine(words);
+  if (opcode == Op::OpUndef || opcode == Op::OpNop)
+    return;
+  const binary::InstructionInfo &info = *binary::findInstruction(opcode);
+  const OpRow *row = dialect::findRow(opcode);
+  WordsRef rest = words.drop_front(1 + info.hasType + info.hasResult);
+  if (binary::isExtInst(opcode)) {
+    binary::ExtSet set = source.module.extSet(words[3]);
+    if (set == binary::ExtSet::DebugInfo)
+      return;
+    row = dialect::findRow(set, words[4]);
+    rest = rest.drop_front(2);
+  }
+  if (info.hasResult != info.hasType) {
+    source.error() << "Op" << info.name << " is out of place in a function";
+    return;
+  }
+  Id result = info.hasResult ? words[2] : 0;
+  Type type = result ? globals.type(words[1]) : Type();
+  bool isVoid = type && isa<NoneType>(type);
+  if (isVoid)
+    type = {};
+
+  DictionaryAttr decorations;
+  if (result && !source.annotationsOf(result).empty()) {
+    ArrayRef<StringAttr> taken;
+    if (row)
+      taken = stateOf(*row).name->getAttributeNames();
+    decorations = globals.spellDecorations(globals.decorationsOf(result), taken)
+                      .getDictionary(source.context);
+    // The text of these two has no place for attributes.
+    if (opcode == Op::OpCompositeExtract || opcode == Op::OpCompositeInsert)
+      row = nullptr;
+  }
+  Operation *op = nullptr;
+  if (opcode == Op::OpFunctionCall)
+    op = buildCall(words, type);
+  else if (row && !isVoid)
+    op = buildStock(*row, type, rest, decorations);
+  if (!op)
+    op = buildRaw(words, type);
+  if (decorations && op->getRawDictionaryAttrs() != decorations)
+    for (NamedAttribute attribute : decorations)
+      op->setDiscardableAttr(attribute.getName(), attribute.getValue());
+  block->push_back(op);
+  if (type)
+    values.define(result, op->getResult(0));
+}
+
+void OpFactory::definePhi(Id id, Value value, Block *block) {
+  values.define(id, value);
+  if (source.annotationsOf(id).empty())
+    return;
+  for (const dialect::Decoration &decoration : globals.decorationsOf(id)) {
+    OperationState state =
+        globals.rawDecoration(builder.getUnitAttr(), decoration);
+    state.addOperands(value);
+    block->push_back(Operation::create(state));
+  }
+}
+
+/// Null unless the stock op says the same and would survive canonicalization,
+/// which it does not if the op inside it folds.
+Operation *OpFactory::wrapSpecOperation(const Instruction &inst, Type type) {
+  constexpr unsigned kMaxDepth = 64;
+  llvm::SaveAndRestore deeper(specDepth, specDepth + 1);
+  const OpRow *row = dialect::findRow(static_cast<Op>(inst[3]));
+  if (!row || specDepth > kMaxDepth ||
+      !stateOf(*row).name->hasTrait<OpTrait::spirv::UsableInSpecConstantOp>())
+    return nullptr;
+  Operation *inner = buildStock(*row, type, inst.from(4), {});
+  if (!inner)
+    return nullptr;
+  SmallVector<OpFoldResult> folded;
+  if (!llvm::all_of(
+          inner->getOperands(),
+          [](Value operand) {
+            return isa_and_present<spirv::ConstantOp, spirv::ReferenceOfOp,
+                                   spirv::SpecConstantOperationOp>(
+                operand.getDefiningOp());
+          }) ||
+      (!source.options.stockOnly && succeeded(inner->fold(folded)))) {
+    inner->destroy();
+    return nullptr;
+  }
+  auto wrapper =
+      spirv::SpecConstantOperationOp::create(builder, source.location, type);
+  Block &body = wrapper.getBody().emplaceBlock();
+  body.push_back(inner);
+  body.push_back(
+      spirv::YieldOp::create(builder, source.location, inner->getResult(0)));
+  return wrapper;
+}
+
+/// The ops that hold a module-level instruction whole, with no symbol.
+Operation *OpFactory::stockValue(const Instruction &inst, Type type) {
+  if (!source.annotationsOf(inst.result).empty())
+    return nullptr;
+  if (inst.opcode() == Op::OpUndef)
+    return spirv::UndefOp::create(builder, source.location, type);
+  if (inst.opcode() == Op::OpSpecConstantOp)
+    return wrapSpecOperation(inst, type);
+  if (inst.opcode() == Op(spirv::Opcode::OpGraphConstantARM) &&
+      isa<spirv::TensorArmType>(type) &&
+      isa<spirv::GraphARMOp>(values.innermost()))
+    return spirv::GraphConstantARMOp::create(builder, source.location, type,
+                                             inst[3]);
+  if (inst.opcode() != Op(spirv::Opcode::OpConstantCompositeReplicateEXT))
+    return nullptr;
+  ConstantValue part = globals.constant(inst[3]);
+  if (!part.isStock)
+    return nullptr;
+  Operation *op = spirv::EXTConstantCompositeReplicateOp::create(
+      builder, source.location, type, part.attribute);
+  if (verifies(op))
+    return op;
+  op->destroy();
+  return nullptr;
+}
+
+Operation *OpFactory::materialize(const Instruction &inst) {
+  if (!inst.type || inst.opcode() == Op::OpFunction ||
+      isa<NoneType>(globals.type(inst.type)))
+    return nullptr;
+  Type type = globals.valueType(inst.type);
+  if (Operation *op = stockValue(inst, type))
+    return op;
+  ConstantValue value = globals.constant(inst.result);
+  if (value.isStock)
+    return spirv::ConstantOp::create(builder, source.location, type,
+                                     value.attribute);
+  if (auto name = dyn_cast<FlatSymbolRefAttr>(value.attribute)) {
+    Operation *target = globals.symbolOp(inst.result);
+    if (isa_and_present<spirv::GlobalVariableOp>(target))
+      return spirv::AddressOfOp::create(builder, source.location, type, name);
+    if (isa_and_present<spirv::SpecConstantOp, spirv::SpecConstantCompositeOp>(
+            target))
+      return spirv::ReferenceOfOp::create(builder, source.location, type, name);
+  }
+  source.needRaw("the value of this " + binary::opcodeName(inst.opcode()));
+  OperationState state(source.location, raw::kValueOp);
+  state.addAttribute(raw::kValue, value.attribute);
+  state.addTypes(type);
+  return Operation::create(state);
+}
+
+} // namespace spvflow::deserializer

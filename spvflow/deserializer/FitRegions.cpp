@@ -1,0 +1,155 @@
+//===- FitRegions.cpp - Shapes a graph for region ops ---------------------===//
+
+#include "spvflow/deserializer/FitRegions.h"
+
+#include "spvflow/cfg/RemoveIllegalPhis.h"
+#include "spvflow/cfg/RestoreDominance.h"
+#include "spvflow/deserializer/RouteExits.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace spvflow::cfg;
+
+namespace spvflow::deserializer {
+namespace {
+/// Gives each loop that lacks them a preheader and a continue block of its own.
+void separateLoopHeaders(FlatFunction &function, FlatModule &module) {
+  struct Header {
+    uint32_t entries = 0;
+    bool needsPreheader = false, hasBackEdge = false;
+    BlockIndex preheader = kNoBlock, latch = kNoBlock;
+  };
+  const std::vector<BlockIndex> order = structuredOrder(function);
+  std::vector<Header> headers(function.size());
+  // Edges to a header that has been passed are back edges.
+  std::vector<bool> isPassed(function.size());
+  bool hasWork = false;
+  for (BlockIndex block : order) {
+    const FlatBlock &data = function[block];
+    isPassed[block] = true;
+    if (data.merge.isLoop())
+      hasWork |=
+          headers[block].needsPreheader || data.merge.continueTarget == block;
+    for (BlockIndex claimed : {data.merge.block, data.merge.continueTarget})
+      if (claimed != kNoBlock && claimed != block)
+        headers[claimed].needsPreheader = true;
+    for (const FlatEdge &edge : data.branch.edges) {
+      Header &header = headers[edge.target];
+      if (isPassed[edge.target])
+        header.hasBackEdge = true;
+      else
+        header.needsPreheader |=
+            ++header.entries > 1 || data.branch.kind != BranchKind::Plain;
+    }
+  }
+  if (!hasWork)
+    return;
+
+  for (BlockIndex block : order) {
+    Header &header = headers[block];
+    if (function[block].merge.isLoop() && header.needsPreheader)
+      header.preheader = function.addForwarder(block, module);
+    if (function[block].merge.continueTarget != block)
+      continue;
+    if (header.hasBackEdge) {
+      header.latch = function.addForwarder(block, module);
+      continue;
+    }
+    header.latch = function.addBlock(block);
+    function[header.latch].isDead = true;
+    function.setPlainBranch(header.latch, function.undefEdge(block, module));
+  }
+  isPassed.assign(isPassed.size(), false);
+  for (BlockIndex block : order) {
+    isPassed[block] = true;
+    auto redirect = [&](BlockIndex &target) {
+      if (target == kNoBlock)
+        return;
+      BlockIndex instead =
+          isPassed[target] ? headers[target].latch : headers[target].preheader;
+      target = instead == kNoBlock ? target : instead;
+    };
+    redirect(function[block].merge.block);
+    redirect(function[block].merge.continueTarget);
+    for (FlatEdge &edge : function[block].branch.edges)
+      redirect(edge.target);
+  }
+}
+
+/// Adds a branch that is never taken to each dead merge and continue block.
+bool keepAlive(FlatFunction &function, FlatModule &module) {
+  bool changed = false;
+  for (BlockIndex header = 0, end = function.size(); header < end; ++header) {
+    const FlatMerge merge = function[header].merge;
+    for (BlockIndex dead : {merge.block, merge.continueTarget}) {
+      if (dead == kNoBlock || !std::exchange(function[dead].isDead, false))
+        continue;
+      // A selection's header has its hands full, so its first arm does the job.
+      BlockIndex from =
+          merge.isLoop() ? header : function[header].branch.edges[0].target;
+      BlockIndex rest = function.splitBeforeBranch(from);
+      if (!merge.isLoop())
+        function[rest].body = std::exchange(function[from].body, {});
+      function.setConditionalBranch(from, module.boolean(true), {rest},
+                                    function.undefEdge(dead, module));
+      changed = true;
+      // The split may have moved a header past the end.
+      end = function.size();
+    }
+  }
+  return changed;
+}
+
+/// In a continue construct, a branch with equal targets is a link of the chain.
+void straightenContinues(FlatFunction &function, const FlatNest &nest) {
+  for (BlockIndex block : nest.order()) {
+    const FlatNest::Construct &construct = nest[nest.inside(block)];
+    if (construct.kind == FlatNest::Kind::Continue &&
+        construct.leadsTo != block &&
+        function[block].branch.kind == BranchKind::Conditional)
+      function.setPlainBranch(block, function[block].branch.edges[0]);
+  }
+}
+} // namespace
+
+std::variant<FlatNest, FlatProblem> fitRegions(FlatFunction &function,
+                                               FlatModule &module) {
+  bool hasLoops = false, hasDead = false;
+  for (const FlatBlock &block : function.blocks) {
+    hasLoops |= block.merge.isLoop();
+    hasDead |= block.isDead;
+  }
+  if (hasLoops) {
+    size_t before = function.size();
+    separateLoopHeaders(function, module);
+    hasDead |= function.size() != before;
+  }
+  FlatNest nest(function, FlatNest::Rules::Declared);
+  if (nest.misfit())
+    return *nest.misfit();
+  if (hasLoops)
+    straightenContinues(function, nest);
+  bool losesDominance = nest.closeDeadEnds(function, module);
+  losesDominance |= routeExits(function, module, nest);
+  bool changed = hasDead && keepAlive(function, module);
+  if (!changed && !losesDominance)
+    return nest;
+
+  if (losesDominance) {
+    if (nest.hasUndeclaredCycle())
+      return FlatProblem{
+          0, "this function has both a cycle that no merge declares "
+             "and an exit that crosses a selection"};
+    restoreDominance(function, module);
+    if (std::optional<FlatProblem> problem =
+            removeIllegalPhis(function, module))
+      return *problem;
+  }
+  FlatNest fitted(function, FlatNest::Rules::Declared);
+  if (fitted.misfit())
+    return *fitted.misfit();
+  return fitted;
+}
+
+} // namespace spvflow::deserializer

@@ -1,0 +1,224 @@
+//===- Functions.cpp - Reads functions and graphs -------------------------===//
+
+#include "spvflow/deserializer/Functions.h"
+
+#include "spvflow/cfg/LegalizeEdges.h"
+#include "spvflow/deserializer/BuildRegions.h"
+#include "spvflow/deserializer/FitRegions.h"
+
+using namespace mlir;
+using spvflow::cfg::FlatNest;
+
+namespace spvflow::deserializer {
+namespace raw = dialect::raw;
+
+/// The two decorations of which the verifier of spirv.func wants a parameter of
+/// this type to have one, the cautious one first.
+static std::optional<std::pair<spv::Decoration, spv::Decoration>>
+aliasingDue(Type type) {
+  auto isPhysical = [](Type candidate) {
+    auto pointer = dyn_cast<spirv::PointerType>(candidate);
+    return pointer && pointer.getStorageClass() ==
+                          spirv::StorageClass::PhysicalStorageBuffer;
+  };
+  auto pointer = dyn_cast<spirv::PointerType>(type);
+  if (!pointer)
+    return std::nullopt;
+  if (isPhysical(pointer.getPointeeType()))
+    return {
+        {spv::Decoration::AliasedPointer, spv::Decoration::RestrictPointer}};
+  auto array = dyn_cast<spirv::ArrayType>(pointer.getPointeeType());
+  if (isPhysical(array ? array.getElementType() : type))
+    return {{spv::Decoration::Aliased, spv::Decoration::Restrict}};
+  return std::nullopt;
+}
+
+/// The dialect has room for one decoration without operands.
+void FunctionReader::decorateParameter(spirv::FuncOp function, unsigned index,
+                                       Id id) {
+  auto due = aliasingDue(function.getArgumentTypes()[index]);
+  if (!due && source.annotationsOf(id).empty())
+    return;
+  std::optional<spirv::Decoration> own;
+  SmallVector<Attribute> others;
+  for (const dialect::Decoration &each : globals.decorationsOf(id)) {
+    bool fits = due ? each.kind == due->first || each.kind == due->second
+                    : each.operands.empty();
+    if (own || !fits ||
+        !(own = spirv::symbolizeDecoration(static_cast<uint32_t>(each.kind))))
+      others.push_back(dialect::spellRawDecoration(source.context, each));
+  }
+  if (due && !own) {
+    source.needRaw(
+        "a physical pointer parameter that is neither Aliased nor Restrict");
+    own = static_cast<spirv::Decoration>(due->first);
+    function.setArgAttr(index, raw::kNoAliasing, builder.getUnitAttr());
+  }
+  if (own)
+    function.setArgAttr(index, spirv::DecorationAttr::name,
+                        spirv::DecorationAttr::get(source.context, *own));
+  if (!others.empty()) {
+    source.needRaw("decoration " + llvm::to_string(others[0]) +
+                   " on a parameter");
+    function.setArgAttr(index, raw::kDecorations, builder.getArrayAttr(others));
+  }
+}
+
+spirv::FuncOp
+FunctionReader::declare(const Instruction &inst,
+                        ArrayRef<const Instruction *> parameters) {
+  auto signature = dyn_cast<FunctionType>(globals.type(inst[4]));
+  if (!signature || source.declaration(inst[4])[2] != inst.type ||
+      !llvm::equal(parameters, signature.getInputs(),
+                   [&](const Instruction *given, Type due) {
+                     return globals.type(given->type) == due;
+                   }))
+    source.error()
+        << "this function's result and parameters do not match its type";
+  FlatSymbolRefAttr name = globals.symbol(inst.result);
+  if (source.failed())
+    return {};
+
+  std::optional<spirv::FunctionControl> control =
+      spirv::symbolizeFunctionControl(inst[3]);
+  spirv::FuncOp function =
+      factory.functionOp(name.getAttr(), signature,
+                         control.value_or(spirv::FunctionControl::None));
+  globals.append(function);
+  if (!control) {
+    source.needRaw("this function's control");
+    function->setAttr(
+        raw::kControl,
+        builder.getArrayAttr(dialect::spellEnumOperand(
+            source.context, *binary::findEnumKind("FunctionControl"), true,
+            inst[3])));
+  }
+  if (!source.annotationsOf(inst.result).empty())
+    for (NamedAttribute attribute :
+         globals.spellDecorations(globals.decorationsOf(inst.result)))
+      function->setAttr(attribute.getName(), attribute.getValue());
+  for (auto [index, parameter] : llvm::enumerate(parameters))
+    decorateParameter(function, index, parameter->result);
+  return function;
+}
+
+/// Leaves the function in `flat`, and returns its nest if it is to have
+/// regions.
+std::optional<FlatNest>
+FunctionReader::shape(ArrayRef<Instruction> instructions) {
+  reader.read(instructions, source.options.enableControlFlowStructurization,
+              flat);
+  std::optional<FlatNest> nest;
+  bool mayHaveParallelEdges = reader.mayHaveParallelEdges();
+  if (reader.declaresMerges()) {
+    size_t before = flat.size();
+    std::variant<FlatNest, cfg::FlatProblem> fitted = fitRegions(flat, source);
+    if (auto *problem = std::get_if<cfg::FlatProblem>(&fitted)) {
+      source.current += flat[problem->block].origin;
+      if (source.isShader())
+        source.error() << "regions cannot hold this control flow: "
+                       << problem->message;
+      reader.read(instructions, /*keepMerges=*/true, flat);
+    } else {
+      nest = std::move(std::get<FlatNest>(fitted));
+      mayHaveParallelEdges |= flat.size() != before;
+    }
+  }
+  // The serializer would split these edges. Doing it here makes the text of the
+  // next round trip the same as this one's.
+  if (mayHaveParallelEdges &&
+      cfg::legalizeEdges(flat, source, nest ? &*nest : nullptr,
+                         {!source.isShader(), false}) &&
+      nest) {
+    nest.emplace(flat, FlatNest::Rules::Declared);
+    if (nest->misfit()) {
+      nest.reset();
+      reader.read(instructions, /*keepMerges=*/true, flat);
+      cfg::legalizeEdges(flat, source, nullptr, {!source.isShader(), false});
+    }
+  }
+  return nest;
+}
+
+void FunctionReader::readFunction(ArrayRef<Instruction> instructions) {
+  size_t offset = source.current;
+  SmallVector<const Instruction *> parameters;
+  const Instruction *next = instructions.begin();
+  for (; next->opcode() != Op::OpLabel && next->opcode() != Op::OpFunctionEnd;
+       ++next)
+    if (next->opcode() == Op::OpFunctionParameter)
+      parameters.push_back(next);
+  spirv::FuncOp function = declare(instructions.front(), parameters);
+  if (!function)
+    return;
+  if (next->opcode() == Op::OpFunctionEnd) {
+    spirv::LinkageAttributesAttr linkage = function.getLinkageAttributesAttr();
+    if (!linkage ||
+        linkage.getLinkageType().getValue() != spirv::LinkageType::Import)
+      source.error() << "a function without a body needs Import linkage";
+    return;
+  }
+
+  Block *entry = &function.getBody().emplaceBlock();
+  factory.values.start(entry);
+  for (auto [parameter, type] :
+       llvm::zip(parameters, function.getArgumentTypes()))
+    factory.values.define(parameter->result,
+                          entry->addArgument(type, source.location));
+  std::optional<FlatNest> nest = shape(instructions);
+  if (!source.failed())
+    buildRegions(flat, nest ? &*nest : nullptr, offset, entry, factory);
+  if (!source.failed())
+    factory.values.finish();
+}
+
+void FunctionReader::readGraph(ArrayRef<Instruction> instructions,
+                               bool isEntryPoint) {
+  using spirv::Opcode;
+  const Instruction &head = instructions.front();
+  auto signature = dyn_cast<GraphType>(globals.type(head.type));
+  if (!signature || signature.getNumResults() == 0 ||
+      !all_of(llvm::concat<const Type>(signature.getInputs(),
+                                       signature.getResults()),
+              llvm::IsaPred<spirv::TensorArmType>)) {
+    source.error()
+        << "the dialect has only graphs from tensors to one or more tensors";
+    return;
+  }
+  auto graph = spirv::GraphARMOp::create(
+      builder, source.location, globals.symbol(head.result).getValue(),
+      signature, ArrayRef<NamedAttribute>(), isEntryPoint);
+  globals.append(graph);
+  Block *body = graph.addEntryBlock();
+  factory.values.start(body);
+  SmallVector<Value> outputs(signature.getNumResults());
+  for (const Instruction &inst : instructions.drop_front().drop_back()) {
+    source.current = source.module.offsetOf(inst);
+    bool isInput = inst.opcode() == Op(Opcode::OpGraphInputARM);
+    size_t last = isInput ? 3 : 2;
+    uint32_t index = globals.number(inst[last]).value_or(~0U);
+    if (binary::isTerminator(inst.opcode()))
+      source.error() << "a graph has no control flow";
+    else if (!isInput && inst.opcode() != Op(Opcode::OpGraphSetOutputARM))
+      factory.build(inst.words(), body);
+    else if (inst.size() != last + 1 ||
+             index >= (isInput ? body->getNumArguments() : outputs.size()))
+      source.error() << "this names no whole input or output of its graph";
+    else if (isInput)
+      factory.values.define(inst.result, body->getArgument(index));
+    else
+      outputs[index] = factory.values.get(inst[1]);
+    if (source.failed())
+      return;
+  }
+  if (llvm::is_contained(outputs, Value()) ||
+      ValueRange(outputs).getTypes() != signature.getResults()) {
+    source.error() << "this graph does not set the outputs that its type has";
+    return;
+  }
+  body->push_back(
+      spirv::GraphOutputsARMOp::create(builder, source.location, outputs));
+  factory.values.finish();
+}
+
+} // namespace spvflow::deserializer

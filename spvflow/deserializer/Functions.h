@@ -1,0 +1,44 @@
+//===- Functions.h - Reads functions and graphs -----------------*- C++ -*-===//
+
+#ifndef SPVFLOW_DESERIALIZER_FUNCTIONS_H
+#define SPVFLOW_DESERIALIZER_FUNCTIONS_H
+
+#include "spvflow/cfg/FlatNest.h"
+#include "spvflow/deserializer/BuildOps.h"
+#include "spvflow/deserializer/ReadBlocks.h"
+
+namespace spvflow::deserializer {
+
+/// Takes each function through
+///
+///   read blocks -> fit regions -> legalize edges -> build regions
+///
+/// and keeps its buffers from one to the next.
+class FunctionReader {
+public:
+  explicit FunctionReader(Globals &globals)
+      : globals(globals), source(globals.source), factory(globals),
+        reader(source), builder(source.context) {}
+
+  /// Each takes the instructions up to and including the one that ends it, and
+  /// appends an op to the module.
+  void readFunction(llvm::ArrayRef<Instruction> instructions);
+  void readGraph(llvm::ArrayRef<Instruction> instructions, bool isEntryPoint);
+
+private:
+  mlir::spirv::FuncOp declare(const Instruction &inst,
+                              llvm::ArrayRef<const Instruction *> parameters);
+  void decorateParameter(mlir::spirv::FuncOp function, unsigned index, Id id);
+  std::optional<cfg::FlatNest> shape(llvm::ArrayRef<Instruction> instructions);
+
+  Globals &globals;
+  Source &source;
+  OpFactory factory;
+  BlockReader reader;
+  mlir::OpBuilder builder;
+  cfg::FlatFunction flat;
+};
+
+} // namespace spvflow::deserializer
+
+#endif // SPVFLOW_DESERIALIZER_FUNCTIONS_H

@@ -1,0 +1,190 @@
+//===- Source.cpp - Indexes the binary that is being read -----------------===//
+
+#include "spvflow/deserializer/Source.h"
+
+#include "spvflow/dialect/Decorations.h"
+
+using namespace mlir;
+
+namespace spvflow::deserializer {
+
+InFlightDiagnostic errorAt(MLIRContext *context,
+                           const DeserializationOptions &options,
+                           const binary::Module *module, size_t word) {
+  size_t line = 0;
+  if (module)
+    line = llvm::partition_point(module->instructions(),
+                                 [&](const Instruction &inst) {
+                                   return module->offsetOf(inst) <= word;
+                                 }) -
+           module->instructions().begin();
+  Location file = UnknownLoc::get(context);
+  if (!options.sourceName.empty())
+    file = FileLineColLoc::get(context, options.sourceName, line, 0);
+  return emitError(file) << "word " << word << ": ";
+}
+
+Source::Source(const binary::Module &module, MLIRContext *context,
+               const DeserializationOptions &options)
+    : module(module), context(context), options(options),
+      location(UnknownLoc::get(context)), nextId(module.idLimit()),
+      isAnnotated(nextId), isGlobal(nextId) {
+  bool inBody = false;
+  SmallVector<const Instruction *> groupUses;
+  for (const Instruction &inst : module.instructions()) {
+    Op opcode = inst.opcode();
+    if (opcode == Op::OpFunctionEnd ||
+        opcode == Op(spirv::Opcode::OpGraphEndARM)) {
+      inBody = false;
+    } else if (!inBody || opcode == Op::OpUndef) {
+      isGlobal[inst.result] = inst.result != 0;
+      inBody |=
+          opcode == Op::OpFunction || opcode == Op(spirv::Opcode::OpGraphARM);
+      if (opcode == Op::OpGroupDecorate || opcode == Op::OpGroupMemberDecorate)
+        groupUses.push_back(&inst);
+      else
+        index(inst);
+    }
+  }
+  for (const Instruction *inst : groupUses)
+    applyGroup(*inst);
+  shader = hasCapability(spv::Capability::Shader);
+}
+
+void Source::index(const Instruction &inst) {
+  switch (inst.opcode()) {
+  case Op::OpCapability:
+    capabilities.insert(inst[1]);
+    if (std::optional<spirv::Capability> known =
+            spirv::symbolizeCapability(inst[1]))
+      for (spirv::Capability implied :
+           spirv::getRecursiveImpliedCapabilities(*known))
+        capabilities.insert(static_cast<uint32_t>(implied));
+    break;
+  case Op::OpExtension:
+    extensions.push_back(inst.stringAt(1));
+    break;
+  case Op::OpMemoryModel:
+    addressing = static_cast<spv::AddressingModel>(inst[1]);
+    break;
+  case Op::OpName:
+    if (module.definition(inst[1]))
+      names.try_emplace(inst[1], inst.stringAt(2));
+    break;
+  case Op::OpDecorate:
+  case Op::OpDecorateId:
+  case Op::OpDecorateString:
+    annotate(inst[1], {&inst, Annotation::kWhole, inst.from(2)});
+    break;
+  case Op::OpMemberDecorate:
+  case Op::OpMemberDecorateString:
+    annotate(inst[1], {&inst, inst[2], inst.from(3)});
+    break;
+  case Op::OpTypeForwardPointer:
+    if (const Instruction *pointer = module.definition(inst[1]);
+        pointer && module.definition((*pointer)[3]))
+      forwardPointees.insert((*pointer)[3]);
+    break;
+  default:
+    break;
+  }
+}
+
+void Source::annotate(Id target, Annotation annotation) {
+  // Groups multiply: a small binary could ask for billions.
+  constexpr size_t kMaxAnnotations = 1 << 22;
+  current = module.offsetOf(*annotation.inst);
+  const Instruction *definition = module.definition(target);
+  if (++annotationCount > kMaxAnnotations)
+    error() << "the module applies more than " << kMaxAnnotations
+            << " decorations";
+  else if (!definition)
+    error() << "this decorates %" << target << ", which nothing defines";
+  else if (annotation.member != Annotation::kWhole &&
+           (definition->opcode() != Op::OpTypeStruct ||
+            annotation.member >= definition->from(2).size()))
+    error() << "%" << target << " has no member " << annotation.member;
+  if (failed())
+    return;
+  isAnnotated[target] = true;
+  annotations[target].push_back(annotation);
+}
+
+void Source::applyGroup(const Instruction &inst) {
+  const SmallVector<Annotation> group(annotationsOf(inst[1]));
+  bool toMembers = inst.opcode() == Op::OpGroupMemberDecorate;
+  for (size_t at = 2; at < inst.size() && !failed(); at += 1 + toMembers)
+    for (const Annotation &each : group)
+      annotate(inst[at],
+               {each.inst, toMembers ? inst[at + 1] : Annotation::kWhole,
+                each.words});
+}
+
+InFlightDiagnostic Source::error() {
+  if (std::exchange(hasFailed, true))
+    return {};
+  return errorAt(context, options, &module, current);
+}
+
+void Source::needRaw(const Twine &what) {
+  if (options.stockOnly)
+    error() << "the stock SPIR-V dialect cannot say " << what;
+}
+
+void Source::readLine(WordsRef words) {
+  const Instruction *file =
+      words.size() == 4 ? module.definition(words[1]) : nullptr;
+  if (file && file->opcode() == Op::OpString)
+    location =
+        FileLineColLoc::get(context, file->stringAt(2), words[2], words[3]);
+  else
+    location = UnknownLoc::get(context);
+}
+
+bool Source::hasExtension(StringRef name) const {
+  return llvm::is_contained(extensions, name);
+}
+
+bool Source::usesCopyLogical() const {
+  if (!copiesLogically)
+    copiesLogically =
+        any_of(module.instructions(), [](const Instruction &inst) {
+          return inst.opcode() == Op::OpCopyLogical;
+        });
+  return *copiesLogically;
+}
+
+const Instruction *Source::global(Id id) const {
+  if (id < isGlobal.size())
+    return isGlobal[id] ? module.definition(id) : nullptr;
+  return id < nextId ? inventedById.lookup(id) : nullptr;
+}
+
+Id Source::newIdLike(Id original) {
+  Id id = newId();
+  SmallVector<Annotation, 2> kept;
+  if (!global(original))
+    llvm::copy_if(annotationsOf(original), std::back_inserter(kept),
+                  [](const Annotation &each) {
+                    return dialect::followsValue(each.kind());
+                  });
+  if (!kept.empty())
+    annotations[id] = std::move(kept);
+  return id;
+}
+
+/// An instruction with no operands, made once.
+Id Source::invent(Op opcode, Id type) {
+  Id &id = inventedByKind[{static_cast<uint32_t>(opcode), type}];
+  if (id == 0) {
+    id = newId();
+    Invented &made = invented.emplace_back();
+    made.words = {binary::firstWord(opcode, type ? 3 : 2), type ? type : id,
+                  id};
+    made.inst = {made.words.data(), type, id};
+    inventedById[id] = &made.inst;
+  }
+  return id;
+}
+
+} // namespace spvflow::deserializer

@@ -1,0 +1,138 @@
+//===- Source.h - The binary that is being read -----------------*- C++ -*-===//
+//
+// Adds to a checked module what is known of each id from elsewhere (its name
+// and decorations), and the ids that rewrites make. Errors are sticky: the
+// first is reported, and callers stop when they next ask `failed`.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_DESERIALIZER_SOURCE_H
+#define SPVFLOW_DESERIALIZER_SOURCE_H
+
+#include "spvflow/binary/Module.h"
+#include "spvflow/cfg/FlatFunction.h"
+#include "spvflow/deserializer/Deserialize.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/DenseSet.h"
+
+#include <deque>
+
+namespace spvflow::deserializer {
+
+using binary::Id;
+using binary::Instruction;
+using spv::Op;
+using WordsRef = llvm::ArrayRef<uint32_t>;
+
+/// A decoration instruction as it applies to one target, by itself or by a
+/// group.
+struct Annotation {
+  static constexpr uint32_t kWhole = ~0U;
+
+  const Instruction *inst;
+  uint32_t member;
+  /// The decoration and its operands.
+  WordsRef words;
+
+  spv::Decoration kind() const {
+    return static_cast<spv::Decoration>(words[0]);
+  }
+};
+
+/// Reports an error at `word` of a binary; `module` is null if it did not
+/// parse.
+mlir::InFlightDiagnostic errorAt(mlir::MLIRContext *context,
+                                 const DeserializationOptions &options,
+                                 const binary::Module *module, size_t word);
+
+class Source final : public cfg::FlatModule {
+public:
+  Source(const binary::Module &module, mlir::MLIRContext *context,
+         const DeserializationOptions &options);
+
+  const binary::Module &module;
+  mlir::MLIRContext *const context;
+  const DeserializationOptions &options;
+  /// The offset of the instruction that is being read: errors are its.
+  size_t current = 0;
+  /// What the last OpLine says.
+  mlir::Location location;
+
+  mlir::InFlightDiagnostic error();
+  bool failed() const { return hasFailed; }
+  /// Called before any raw spelling is used; refuses it if the options say so.
+  void needRaw(const llvm::Twine &what);
+  /// Sets `location` by an OpLine or OpNoLine.
+  void readLine(WordsRef words);
+
+  llvm::StringRef nameOf(Id id) const { return names.lookup(id); }
+  llvm::ArrayRef<Annotation> annotationsOf(Id id) const {
+    if (id < isAnnotated.size() && !isAnnotated[id])
+      return {};
+    auto found = annotations.find(id);
+    if (found == annotations.end())
+      return {};
+    return found->second;
+  }
+  /// Whether an OpTypeForwardPointer leads to this type.
+  bool isForwardPointee(Id type) const {
+    return forwardPointees.contains(type);
+  }
+  bool hasExtension(llvm::StringRef name) const;
+  bool isShader() const { return shader; }
+  bool usesCopyLogical() const;
+
+  /// The instruction that defines an id outside any function; also any OpUndef,
+  /// and the constants that rewrites made. Null for any other id.
+  const Instruction *global(Id id) const;
+  /// One more than the largest id so far.
+  Id idLimit() const { return nextId; }
+
+  Id newId() override { return nextId++; }
+  Id newIdLike(Id original) override;
+  WordsRef declaration(Id id) const override {
+    const Instruction *inst = global(id);
+    return inst ? inst->words() : WordsRef();
+  }
+  bool hasCapability(spv::Capability capability) const override {
+    return capabilities.contains(static_cast<uint32_t>(capability));
+  }
+  spv::AddressingModel addressingModel() const override { return addressing; }
+  Id undef(Id type) override { return invent(Op::OpUndef, type); }
+  Id boolType() override { return invent(Op::OpTypeBool, 0); }
+  Id boolean(bool value) override {
+    return invent(value ? Op::OpConstantTrue : Op::OpConstantFalse, boolType());
+  }
+
+private:
+  void index(const Instruction &inst);
+  void annotate(Id target, Annotation annotation);
+  void applyGroup(const Instruction &inst);
+  Id invent(Op opcode, Id type);
+
+  bool hasFailed = false;
+  bool shader = false;
+  mutable std::optional<bool> copiesLogically;
+  Id nextId;
+  spv::AddressingModel addressing = spv::AddressingModel::Logical;
+  llvm::SmallDenseSet<uint64_t, 16> capabilities;
+  llvm::SmallVector<llvm::StringRef> extensions;
+  llvm::DenseMap<Id, llvm::StringRef> names;
+  llvm::DenseMap<Id, llvm::SmallVector<Annotation, 2>> annotations;
+  size_t annotationCount = 0;
+  std::vector<bool> isAnnotated, isGlobal;
+  llvm::DenseSet<Id> forwardPointees;
+
+  struct Invented {
+    std::array<uint32_t, 3> words;
+    Instruction inst;
+  };
+  std::deque<Invented> invented;
+  llvm::DenseMap<Id, const Instruction *> inventedById;
+  llvm::DenseMap<std::pair<uint32_t, Id>, Id> inventedByKind;
+};
+
+} // namespace spvflow::deserializer
+
+#endif // SPVFLOW_DESERIALIZER_SOURCE_H
