@@ -20,6 +20,7 @@ spvflow_add_room(dialect PCH mlir
     InputFaults.cpp
     InputModule.cpp
     InputText.cpp
+    Print.cpp
     TargetEnv.cpp
     TargetRequirements.cpp
   LINK

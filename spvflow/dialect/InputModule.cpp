@@ -8,6 +8,7 @@
 #include "spvflow/dialect/Input.h"
 #include "spvflow/dialect/InputFaults.h"
 #include "spvflow/dialect/InputText.h"
+#include "spvflow/dialect/Print.h"
 #include "spvflow/dialect/TargetEnv.h"
 
 #include "mlir/Parser/Parser.h"
@@ -127,6 +128,7 @@ static std::unique_ptr<Block> parseText(const Input &input, StringRef choice,
   FailureOr<std::string> text = selectText(input, choice, context);
   if (failed(text))
     return nullptr;
+  respellCaseLiterals(*text);
   if (auto excess = findExcess(*text, kMaxInputNesting, kMaxInputBytes)) {
     Location location =
         locateOffset(input.name, *text, excess->offset, context);

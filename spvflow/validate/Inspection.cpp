@@ -70,20 +70,6 @@ Place Inspection::placeOf(size_t instruction) const {
   return place;
 }
 
-void Inspection::relocate(Finding &finding) const {
-  StringRef rest = finding.message;
-  size_t word = 0;
-  if (!rest.consume_front("word ") || rest.consumeInteger(10, word) ||
-      !rest.consume_front(": "))
-    return;
-  const binary::Instruction *after = partition_point(
-      subject.instructions(), [&](const binary::Instruction &inst) {
-        return subject.offsetOf(inst) <= word;
-      });
-  finding.place = placeOf(after - subject.instructions().begin() - 1);
-  finding.message = rest.str();
-}
-
 std::vector<Finding> Inspection::runRules() {
   std::vector<Finding> findings;
   for (const cfg::Finding &found : cfg::check(subject, idNames)) {
@@ -136,6 +122,31 @@ LogicalResult Inspection::runAndEmit(mlir::MLIRContext *context,
   for (const Finding &finding : findings)
     finding.emit(context);
   return failure(any_of(findings, std::mem_fn(&Finding::isError)));
+}
+
+mlir::OwningOpRef<mlir::spirv::ModuleOp>
+Inspection::deserialize(mlir::MLIRContext *context,
+                        DeserializationOptions options) const {
+  options.sourceName = file;
+  std::vector<Finding> findings;
+  mlir::OwningOpRef<mlir::spirv::ModuleOp> module;
+  {
+    mlir::ScopedDiagnosticHandler collect(
+        context, [&](mlir::Diagnostic &diagnostic) {
+          findings.push_back(Finding::of(diagnostic, file));
+        });
+    module = spvflow::deserialize(subject.words(), context, options);
+  }
+  for (Finding &finding : findings) {
+    // For a line it gives the instruction's number, and it opens with the word.
+    if (finding.place.file == file && finding.place.line &&
+        StringRef(finding.message).starts_with("word ")) {
+      finding.place = placeOf(finding.place.line - 1);
+      finding.message = StringRef(finding.message).split(": ").second.str();
+    }
+    finding.emit(context);
+  }
+  return module;
 }
 
 void Inspection::writeDot(raw_ostream &out,

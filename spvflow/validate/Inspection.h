@@ -11,6 +11,7 @@
 #define SPVFLOW_VALIDATE_INSPECTION_H
 
 #include "spvflow/cfg/Dot.h"
+#include "spvflow/deserializer/Deserialize.h"
 #include "spvflow/dialect/Input.h"
 #include "spvflow/validate/AssemblyMap.h"
 #include "spvflow/validate/Finding.h"
@@ -38,9 +39,6 @@ public:
   const cfg::Names &names() const { return idNames; }
   /// Just the file, if there is no such instruction.
   Place placeOf(size_t instruction) const;
-  /// Moves a finding whose message opens with "word N: ", as the deserializer's
-  /// do, to the place of the instruction there.
-  void relocate(Finding &finding) const;
 
   std::vector<Finding> runRules();
   /// An error, or a warning if spirv-val was cut short. Nothing if it accepts
@@ -49,6 +47,11 @@ public:
   /// Both of these, as diagnostics. Fails if one is an error.
   mlir::LogicalResult runAndEmit(mlir::MLIRContext *context,
                                  const ValidationOptions &options = {});
+
+  /// spvflow::deserialize, with its errors at their places.
+  mlir::OwningOpRef<mlir::spirv::ModuleOp>
+  deserialize(mlir::MLIRContext *context,
+              DeserializationOptions options = {}) const;
 
   /// Draws the module, with what has been found so far in red.
   void writeDot(llvm::raw_ostream &out,

@@ -13,7 +13,7 @@ spvflow_use_pch(spvflow-plugin mlir)
 
 # The host has MLIR and LLVM, and a second copy would clash with its own. So the
 # plugin takes our archives as files, without what they link.
-foreach(room gpu validate serializer dialect cfg binary)
+foreach(room gpu validate serializer deserializer dialect cfg binary)
   add_dependencies(spvflow-plugin spvflow-${room})
   target_link_libraries(spvflow-plugin PRIVATE $<TARGET_FILE:spvflow-${room}>)
 endforeach()

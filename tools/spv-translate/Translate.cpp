@@ -2,10 +2,9 @@
 
 #include "tools/spv-translate/Translate.h"
 
+#include "spvflow/dialect/Print.h"
 #include "spvflow/validate/Inspection.h"
 #include "tools/support/Tool.h"
-
-#include "spvflow/deserializer/Deserialize.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -21,15 +20,16 @@ public:
       : input(input), context(context), options(options), timing(timing),
         file(FileLineColLoc::get(context, input.name, 0, 0)) {}
 
-  FailureOr<binary::Words> serializeInput();
-  FailureOr<binary::Words> readBinary();
-  LogicalResult printAsMlir(ArrayRef<uint32_t> words, MLIRContext *target,
-                            raw_ostream &out);
+  LogicalResult fromMlir(raw_ostream &out);
+  LogicalResult fromBinary(raw_ostream &out);
 
 private:
   FailureOr<binary::Module> report(llvm::Expected<binary::Module> module);
-  LogicalResult validateBinary(const binary::Module &module,
-                               const SourceMap &map);
+  LogicalResult validateBinary(validate::Inspection &inspection);
+  LogicalResult printAsMlir(const validate::Inspection &inspection,
+                            MLIRContext *target, raw_ostream &out);
+  LogicalResult printInNewContext(const validate::Inspection &inspection,
+                                  raw_ostream &out);
   LogicalResult saveCopy(ArrayRef<uint32_t> words);
 
   const dialect::Input &input;
@@ -39,13 +39,10 @@ private:
   Location file;
 };
 
-LogicalResult Translator::validateBinary(const binary::Module &module,
-                                         const SourceMap &map) {
+LogicalResult Translator::validateBinary(validate::Inspection &inspection) {
+  if (!options.validation)
+    return success();
   TimingScope scope = timing.nest("Validate");
-  validate::Inspection inspection(module, input.name);
-  inspection.setLocations(map.instructions);
-  if (input.kind == dialect::InputKind::Assembly)
-    inspection.setAssembly(input.contents);
   return inspection.runAndEmit(context, *options.validation);
 }
 
@@ -72,57 +69,78 @@ LogicalResult Translator::saveCopy(ArrayRef<uint32_t> words) {
   return success();
 }
 
-FailureOr<binary::Words> Translator::serializeInput() {
-  TimingScope scope = timing.nest("Parse");
-  OwningOpRef<spirv::ModuleOp> module =
-      dialect::loadModule(input, context, options.module);
+LogicalResult Translator::printAsMlir(const validate::Inspection &inspection,
+                                      MLIRContext *target, raw_ostream &out) {
+  TimingScope scope = timing.nest("Deserialize");
+  OwningOpRef<spirv::ModuleOp> module = inspection.deserialize(
+      target, {.enableControlFlowStructurization = options.structuredRegions,
+               .stockOnly = options.stockOnly});
   if (!module)
     return failure();
-  scope = timing.nest("Serialize");
-  SourceMap map;
-  SerializationOptions serialization = options.serialization;
-  serialization.sourceMap = options.validation ? &map : nullptr;
-  serialization.emitDebugInfo |=
-      options.translation == Translation::RoundTripDebug;
-  binary::Words words;
-  if (failed(serialize(*module, words, serialization)))
-    return failure();
-  scope.stop();
-  if (options.validation) {
-    FailureOr<binary::Module> parsed = report(binary::Module::parse(words));
-    if (failed(parsed) || failed(validateBinary(*parsed, map)))
-      return failure();
-  }
-  if (failed(saveCopy(words)))
-    return failure();
-  return words;
+  scope = timing.nest("Print");
+  out << dialect::printModule(*module);
+  return success();
 }
 
-FailureOr<binary::Words> Translator::readBinary() {
+LogicalResult Translator::fromBinary(raw_ostream &out) {
   if (input.isMlir())
     return emitError(file, "expected a SPIR-V binary or assembly, but this is "
                            "neither; MLIR takes --serialize-spirv");
   FailureOr<binary::Module> module = report(validate::readBinary(input));
-  if (failed(module) ||
-      (options.validation && failed(validateBinary(*module, {}))))
+  if (failed(module))
     return failure();
-  return binary::Words(module->words());
+  validate::Inspection inspection(*module, input.name);
+  if (input.kind == dialect::InputKind::Assembly)
+    inspection.setAssembly(input.contents);
+  if (failed(validateBinary(inspection)))
+    return failure();
+  return printAsMlir(inspection, context, out);
 }
 
-LogicalResult Translator::printAsMlir([[maybe_unused]] ArrayRef<uint32_t> words,
-                                      [[maybe_unused]] MLIRContext *target,
-                                      [[maybe_unused]] raw_ostream &out) {
-  TimingScope scope = timing.nest("Deserialize");
-  OwningOpRef<spirv::ModuleOp> module = deserialize(
-      words, target,
-      {.enableControlFlowStructurization = options.structuredRegions,
-       .stockOnly = options.stockOnly,
-       .sourceName = input.name});
-  if (!module)
+LogicalResult Translator::fromMlir(raw_ostream &out) {
+  TimingScope scope = timing.nest("Parse");
+  OwningOpRef<spirv::ModuleOp> source =
+      dialect::loadModule(input, context, options.module);
+  if (!source)
     return failure();
-  scope = timing.nest("Print");
-  module->print(out);
-  return success();
+
+  scope = timing.nest("Serialize");
+  bool endsInBinary = options.translation == Translation::Serialize;
+  bool isInspected = options.validation || !endsInBinary;
+  SourceMap map;
+  SerializationOptions serialization = options.serialization;
+  serialization.sourceMap = isInspected ? &map : nullptr;
+  serialization.emitDebugInfo |=
+      options.translation == Translation::RoundTripDebug;
+  binary::Words words;
+  if (failed(serialize(*source, words, serialization)))
+    return failure();
+  scope.stop();
+
+  if (isInspected) {
+    FailureOr<binary::Module> module = report(binary::Module::parse(words));
+    if (failed(module))
+      return failure();
+    validate::Inspection inspection(*module, input.name);
+    inspection.setLocations(map.instructions);
+    if (failed(validateBinary(inspection)) ||
+        (!endsInBinary && failed(printInNewContext(inspection, out))))
+      return failure();
+  }
+  if (endsInBinary)
+    out << binary::bytesOf(words);
+  return saveCopy(words);
+}
+
+/// The source's context has its structs already, and a name is bound only once.
+LogicalResult
+Translator::printInNewContext(const validate::Inspection &inspection,
+                              raw_ostream &out) {
+  std::unique_ptr<MLIRContext> fresh = dialect::createContext();
+  ScopedDiagnosticHandler forward(fresh.get(), [&](Diagnostic &diagnostic) {
+    context->getDiagEngine().emit(std::move(diagnostic));
+  });
+  return printAsMlir(inspection, fresh.get(), out);
 }
 
 } // namespace
@@ -131,23 +149,9 @@ LogicalResult translate(const dialect::Input &input, MLIRContext *context,
                         const TranslateOptions &options, TimingScope &timing,
                         raw_ostream &out) {
   Translator translator(input, context, options, timing);
-  bool fromBinary = options.translation == Translation::Deserialize;
-  FailureOr<binary::Words> words =
-      fromBinary ? translator.readBinary() : translator.serializeInput();
-  if (failed(words))
-    return failure();
-  if (fromBinary)
-    return translator.printAsMlir(*words, context, out);
-  if (options.translation == Translation::Serialize) {
-    out << binary::bytesOf(*words);
-    return success();
-  }
-  // The source's context already has its structs, and a name is bound once.
-  std::unique_ptr<MLIRContext> fresh = dialect::createContext();
-  ScopedDiagnosticHandler forward(fresh.get(), [&](Diagnostic &diagnostic) {
-    context->getDiagEngine().emit(std::move(diagnostic));
-  });
-  return translator.printAsMlir(*words, fresh.get(), out);
+  return options.translation == Translation::Deserialize
+             ? translator.fromBinary(out)
+             : translator.fromMlir(out);
 }
 
 } // namespace spvflow::tools

@@ -26,7 +26,7 @@ struct TranslateOptions {
   llvm::StringRef copyPrefix;
 };
 
-/// Reports through the context's diagnostics, and writes nothing on failure.
+/// Reports through the context's diagnostics.
 mlir::LogicalResult translate(const dialect::Input &input,
                               mlir::MLIRContext *context,
                               const TranslateOptions &options,

@@ -2,6 +2,7 @@
 
 #include "spvflow/dialect/Input.h"
 #include "spvflow/dialect/InputText.h"
+#include "spvflow/dialect/Print.h"
 #include "test/unit/support/Files.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -132,6 +133,23 @@ TEST(Input, TakesPoisonForUndef) {
     %p = ub.poison : i32
     spirv.ReturnValue %p : i32 })")),
               HasSubstr("spirv.Undef : i32"));
+}
+
+TEST(Input, ReadsTheCaseLiteralsThatMlirPrints) {
+  std::string text = moduleText("", R"(spirv.func @f(%x: i64) "None" {
+    spirv.Switch %x : i64, [
+      default: ^end,
+      18446744073709551574: ^end,
+      9223372036854775808: ^end,
+      9223372036854775807: ^end
+    ]
+    ^end: spirv.Return })");
+  auto context = createContext();
+  auto module = loadModule(make(text), context.get());
+  ASSERT_TRUE(module);
+  EXPECT_THAT(printModule(*module),
+              AllOf(HasSubstr(" -42: ^"), HasSubstr(" -9223372036854775808: ^"),
+                    HasSubstr(" 9223372036854775807: ^")));
 }
 
 TEST(Input, RecognizesOlderSyntax) {

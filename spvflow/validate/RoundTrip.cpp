@@ -1,0 +1,300 @@
+//===- RoundTrip.cpp - A module there and back, checked -------------------===//
+
+#include "spvflow/validate/RoundTrip.h"
+
+#include "spvflow/dialect/Print.h"
+#include "spvflow/validate/FindingText.h"
+
+#include "mlir/IR/Verifier.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+
+namespace spvflow::validate {
+namespace {
+
+using OwnedModule = OwningOpRef<spirv::ModuleOp>;
+using OwnedBinary = std::unique_ptr<TripBinary>;
+
+/// One broken function can break a rule in each of its blocks.
+constexpr size_t kMaxFindings = 50;
+
+class Pipeline {
+public:
+  Pipeline(MLIRContext *context, StringRef file,
+           const RoundTripOptions &options)
+      : context(context), file(file), options(options),
+        recorder(context, [this](Diagnostic &diagnostic) {
+          add(Finding::of(diagnostic, this->file));
+        }) {}
+
+  void runMlir(const dialect::Input &input);
+  void runBinary(const dialect::Input &input);
+  void runSource(spirv::ModuleOp source);
+  RoundTripResult finish();
+
+private:
+  void enter(Stage next);
+  void add(Finding finding);
+  std::string nameOf(StringRef form) const;
+  void keep(StringRef form, StringRef bytes) const;
+
+  LogicalResult canonicalize(spirv::ModuleOp source);
+  OwnedBinary adopt(llvm::Expected<binary::Module> module, StringRef name);
+  OwnedBinary serializeOurs(spirv::ModuleOp module, StringRef form);
+  OwnedBinary serializeTheirs(spirv::ModuleOp module);
+  LogicalResult judge(TripBinary &binary, Stage rules, Stage spirvVal);
+  OwnedModule reread(const TripBinary &binary, StringRef form);
+  void requireFixedPoint(const TripBinary &second);
+  void runFromFirst(Trip &trip);
+
+  MLIRContext *context;
+  std::string file;
+  const RoundTripOptions &options;
+  RoundTripResult result;
+  /// The texts that were read or printed.
+  std::vector<dialect::Input> printed;
+  const dialect::Input *original = nullptr;
+  /// Sets apart the files of an input's several modules.
+  std::string prefix;
+  Stage stage = Stage::Read;
+  bool spirvValGaveUp = false;
+  ScopedDiagnosticHandler recorder;
+};
+
+void Pipeline::enter(Stage next) {
+  stage = next;
+  if (options.onStage)
+    options.onStage(next);
+}
+
+void Pipeline::add(Finding finding) {
+  if (result.findings.size() < kMaxFindings ||
+      (finding.isError() && result.verdict() != Verdict::Fail))
+    result.findings.push_back({std::move(finding), stage});
+}
+
+std::string Pipeline::nameOf(StringRef form) const {
+  return (file + "[" + prefix + form + "]").str();
+}
+
+void Pipeline::keep(StringRef form, StringRef bytes) const {
+  if (options.keep)
+    options.keep((prefix + form).str(), bytes);
+}
+
+LogicalResult Pipeline::canonicalize(spirv::ModuleOp source) {
+  if (options.canonicalize == Canonicalize::No)
+    return success();
+  enter(Stage::Canonicalize);
+  auto passes = PassManager::on<spirv::ModuleOp>(context);
+  passes.enableVerifier(false);
+  passes.addPass(createCanonicalizerPass(
+      GreedyRewriteConfig()
+          .setUseTopDownTraversal()
+          .setRegionSimplificationLevel(
+              options.canonicalize == Canonicalize::Aggressive
+                  ? GreedySimplifyRegionLevel::Aggressive
+                  : GreedySimplifyRegionLevel::Normal)));
+  if (failed(passes.run(source)))
+    return failure();
+  dialect::replacePoison(source);
+  return verify(source);
+}
+
+OwnedBinary Pipeline::adopt(llvm::Expected<binary::Module> module,
+                            StringRef name) {
+  if (module)
+    return std::make_unique<TripBinary>(std::move(*module), name);
+  add(Finding::of(module.takeError(), name));
+  return nullptr;
+}
+
+OwnedBinary Pipeline::serializeOurs(spirv::ModuleOp module, StringRef form) {
+  binary::Words words;
+  SourceMap map;
+  if (failed(
+          serialize(module, words,
+                    {.structurize = options.structurize, .sourceMap = &map})))
+    return nullptr;
+  keep(form, binary::bytesOf(words));
+  OwnedBinary made = adopt(binary::Module::parse(words), nameOf(form));
+  if (made) {
+    made->inspection.setLocations(map.instructions);
+    made->map = std::move(map);
+  }
+  return made;
+}
+
+OwnedBinary Pipeline::serializeTheirs(spirv::ModuleOp module) {
+  constexpr StringLiteral kForm = "1-first.spv";
+  llvm::Expected<std::string> bytes =
+      options.serializer->run(dialect::printModule(module));
+  if (!bytes) {
+    emitError(module.getLoc(), toString(bytes.takeError()));
+    return nullptr;
+  }
+  keep(kForm, *bytes);
+  return adopt(binary::Module::parseBytes(*bytes), nameOf(kForm));
+}
+
+LogicalResult Pipeline::judge(TripBinary &binary, Stage rules, Stage spirvVal) {
+  enter(rules);
+  bool isValid = true;
+  for (Finding &finding : binary.inspection.runRules()) {
+    isValid &= !finding.isError();
+    // A warning about the first binary would only come again.
+    if (finding.isError() || rules == Stage::Check)
+      add(std::move(finding));
+  }
+  if (isValid && !spirvValGaveUp) {
+    enter(spirvVal);
+    if (auto finding = binary.inspection.runSpirvVal(options.spirvVal)) {
+      isValid = spirvValGaveUp = !finding->isError();
+      add(std::move(*finding));
+    }
+  }
+  binary.isValid = isValid;
+  return success(isValid);
+}
+
+OwnedModule Pipeline::reread(const TripBinary &binary, StringRef form) {
+  enter(Stage::Deserialize);
+  OwnedModule module = binary.inspection.deserialize(context);
+  if (!module)
+    return nullptr;
+  enter(Stage::Reparse);
+  printed.push_back({nameOf(form), dialect::InputKind::MlirText,
+                     dialect::printModule(*module)});
+  keep(form, printed.back().contents);
+  return dialect::loadModule(printed.back(), context);
+}
+
+void Pipeline::requireFixedPoint(const TripBinary &second) {
+  enter(Stage::FixedPoint);
+  OwnedModule module = second.inspection.deserialize(context);
+  OwnedBinary third = module ? serializeOurs(*module, "4-third.spv") : nullptr;
+  if (!third || third->module.words() == second.module.words())
+    return;
+  size_t index = 0;
+  for (auto [before, after] :
+       llvm::zip(second.module.instructions(), third->module.instructions())) {
+    if (before.words() != after.words())
+      break;
+    ++index;
+  }
+  Place before = second.inspection.placeOf(index);
+  Place after = third->inspection.placeOf(index);
+  add({{before, llvm::formatv("a further round trip changes the binary again, "
+                              "first at instruction {0}: `{1}` becomes `{2}`",
+                              index, before.instruction, after.instruction)},
+       DiagnosticSeverity::Error,
+       "no-fixed-point"});
+}
+
+void Pipeline::runFromFirst(Trip &trip) {
+  OwnedModule module;
+  if (trip.first &&
+      succeeded(judge(*trip.first, Stage::Check, Stage::Validate)))
+    module = reread(*trip.first, "2-reread.mlir");
+  if (module) {
+    trip.reread = *module;
+    enter(Stage::Reserialize);
+    trip.second = serializeOurs(*module, "3-second.spv");
+  }
+  if (trip.second) {
+    // What is deterministic gives the same words the same answers.
+    if (trip.second->module.words() == trip.first->module.words())
+      trip.second->isValid = true;
+    else if (succeeded(
+                 judge(*trip.second, Stage::Reserialize, Stage::Reserialize)))
+      requireFixedPoint(*trip.second);
+  }
+  if (options.examine)
+    options.examine(trip, result);
+}
+
+void Pipeline::runSource(spirv::ModuleOp source) {
+  if (failed(canonicalize(source)))
+    return;
+  if (options.keep)
+    keep("0-source.mlir", dialect::printModule(source));
+  enter(Stage::Serialize);
+  Trip trip{source, options.serializer ? serializeTheirs(source)
+                                       : serializeOurs(source, "1-first.spv")};
+  runFromFirst(trip);
+}
+
+void Pipeline::runMlir(const dialect::Input &input) {
+  original = &input;
+  enter(Stage::Read);
+  bool isUnreadable = false;
+  std::vector<OwnedModule> modules;
+  if (options.module.empty())
+    modules = dialect::loadModules(input, context, &isUnreadable);
+  else if (OwnedModule one = dialect::loadModule(input, context, options.module,
+                                                 &isUnreadable))
+    modules.push_back(std::move(one));
+  if (!isUnreadable)
+    for (StageFinding &finding : result.findings)
+      finding.stage = Stage::Verify;
+  for (auto [index, module] : llvm::enumerate(modules)) {
+    if (modules.size() > 1)
+      prefix = llvm::formatv("module{0}-", index + 1);
+    runSource(*module);
+  }
+}
+
+void Pipeline::runBinary(const dialect::Input &input) {
+  original = &input;
+  enter(Stage::Read);
+  Trip trip{.first = adopt(readBinary(input), file)};
+  if (!trip.first)
+    return;
+  if (input.kind == dialect::InputKind::Assembly)
+    trip.first->inspection.setAssembly(input.contents);
+  if (options.canonicalize == Canonicalize::No && !options.serializer) {
+    keep("1-first.spv", binary::bytesOf(trip.first->module.words()));
+    runFromFirst(trip);
+  } else if (succeeded(judge(*trip.first, Stage::Check, Stage::Validate))) {
+    if (OwnedModule source = reread(*trip.first, "0-input.mlir"))
+      runSource(*source);
+  }
+}
+
+RoundTripResult Pipeline::finish() {
+  if (!result.findings.empty()) {
+    Sources sources;
+    if (original)
+      sources.add(*original);
+    for (const dialect::Input &text : printed)
+      sources.add(text);
+    for (StageFinding &finding : result.findings)
+      sources.quote(finding);
+  }
+  return std::move(result);
+}
+
+} // namespace
+
+RoundTripResult roundTrip(const dialect::Input &input, MLIRContext *context,
+                          const RoundTripOptions &options) {
+  Pipeline pipeline(context, input.name, options);
+  if (input.isMlir())
+    pipeline.runMlir(input);
+  else
+    pipeline.runBinary(input);
+  return pipeline.finish();
+}
+
+RoundTripResult roundTrip(spirv::ModuleOp source,
+                          const RoundTripOptions &options) {
+  Pipeline pipeline(source.getContext(),
+                    Place::of(source.getLoc(), "<module>").file, options);
+  pipeline.runSource(source);
+  return pipeline.finish();
+}
+
+} // namespace spvflow::validate

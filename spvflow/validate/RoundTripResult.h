@@ -1,0 +1,55 @@
+//===- RoundTripResult.h - What a round trip found --------------*- C++ -*-===//
+
+#ifndef SPVFLOW_VALIDATE_ROUNDTRIPRESULT_H
+#define SPVFLOW_VALIDATE_ROUNDTRIPRESULT_H
+
+#include "spvflow/validate/Finding.h"
+
+namespace spvflow::validate {
+
+enum class Stage : uint8_t {
+  Read,
+  Verify,
+  Canonicalize,
+  Serialize,
+  Check,
+  Validate,
+  Deserialize,
+  Reparse,
+  Reserialize,
+  FixedPoint,
+  Prove,
+  Run,
+};
+
+/// The stage's name in reports, such as "fixed-point".
+llvm::StringRef stageName(Stage stage);
+
+/// From best to worst.
+enum class Verdict : uint8_t { Pass, Unknown, Unreadable, Fail };
+
+struct StageFinding : Finding {
+  Stage stage = Stage::Read;
+  /// Marks a warning that says why the stage has no verdict.
+  bool isUnknown = false;
+
+  Verdict verdict() const;
+  /// The same for all findings of one kind: the rule, or else the message
+  /// without the names and numbers of one particular module.
+  std::string cause() const;
+};
+
+struct RoundTripResult {
+  std::vector<StageFinding> findings;
+
+  /// The first of the worst findings; null if the verdict is `Pass`.
+  const StageFinding *decisive() const;
+  Verdict verdict() const {
+    const StageFinding *finding = decisive();
+    return finding ? finding->verdict() : Verdict::Pass;
+  }
+};
+
+} // namespace spvflow::validate
+
+#endif // SPVFLOW_VALIDATE_ROUNDTRIPRESULT_H

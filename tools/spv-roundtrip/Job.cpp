@@ -1,0 +1,73 @@
+//===- Job.cpp - One file's round trip, in a worker -----------------------===//
+
+#include "tools/spv-roundtrip/Job.h"
+
+#include "tools/spv-roundtrip/Figures.h"
+#include "tools/support/Tool.h"
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace spvflow::validate;
+
+namespace spvflow::tools {
+
+static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
+                             const JobOptions &options,
+                             volatile unsigned &progress) {
+  std::string figures;
+  std::optional<StageFinding> unwritten;
+  RoundTripOptions trip = options.trip;
+  trip.onStage = [&](Stage stage) { progress = to_underlying(stage); };
+  if (!keepFolder.empty())
+    trip.keep = [&](StringRef name, StringRef bytes) {
+      (void)sys::fs::create_directories(keepFolder);
+      std::string path = (keepFolder + "/" + name).str();
+      if (Error error = writeOutput(path, bytes))
+        unwritten = {Finding::of(std::move(error), path)};
+    };
+  trip.examine = [&](Trip &forms, RoundTripResult &result) {
+    if (options.drawFailures && figures.empty() &&
+        result.verdict() != Verdict::Pass)
+      figures = drawFigures(forms, result.findings);
+  };
+
+  std::unique_ptr<mlir::MLIRContext> context = dialect::createContext();
+  FileReport report{roundTrip(input, context.get(), trip)};
+  report.figures = std::move(figures);
+  if (unwritten)
+    report.findings.push_back(std::move(*unwritten));
+  return report;
+}
+
+std::string runJob(StringRef path, StringRef keepFolder,
+                   const JobOptions &options, volatile unsigned &progress) {
+  Expected<dialect::Input> input = dialect::readInput(path);
+  if (input)
+    return encodeReport(checkInput(*input, keepFolder, options, progress));
+  FileReport report;
+  report.findings.push_back({Finding::of(input.takeError(), path)});
+  return encodeReport(report);
+}
+
+void readOutcome(const JobOutcome &outcome, FileReport &report) {
+  report.seconds = outcome.elapsed.count();
+  if (outcome.kind == JobOutcome::Finished)
+    return decodeReport(outcome.text, report);
+  auto stage = static_cast<Stage>(outcome.progress);
+  bool crashed = outcome.kind == JobOutcome::Crashed;
+  std::string message =
+      crashed ? formatv("the {0} stage crashed or ran out of memory ({1})",
+                        stageName(stage), outcome.text)
+                    .str()
+              : formatv("the {0} stage was still running after {1:f1} s; "
+                        "--timeout sets the limit",
+                        stageName(stage), report.seconds)
+                    .str();
+  report.findings.push_back({{{{report.path}, message},
+                              mlir::DiagnosticSeverity::Error,
+                              crashed ? "crash" : "time-out"},
+                             stage});
+}
+
+} // namespace spvflow::tools

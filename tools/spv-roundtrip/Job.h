@@ -1,0 +1,28 @@
+//===- Job.h - One file's round trip, in a worker ---------------*- C++ -*-===//
+
+#ifndef SPVFLOW_TOOLS_SPV_ROUNDTRIP_JOB_H
+#define SPVFLOW_TOOLS_SPV_ROUNDTRIP_JOB_H
+
+#include "spvflow/validate/RoundTrip.h"
+#include "tools/spv-roundtrip/Report.h"
+#include "tools/support/Workers.h"
+
+namespace spvflow::tools {
+
+struct JobOptions {
+  /// The job adds its own callbacks.
+  validate::RoundTripOptions trip;
+  bool drawFailures = false;
+};
+
+/// In the worker: checks the file, and encodes what it found. Each stage's
+/// files go to `keepFolder`, unless that is empty.
+std::string runJob(llvm::StringRef path, llvm::StringRef keepFolder,
+                   const JobOptions &options, volatile unsigned &progress);
+
+/// In the parent: the report of a job, however it ended.
+void readOutcome(const JobOutcome &outcome, FileReport &report);
+
+} // namespace spvflow::tools
+
+#endif // SPVFLOW_TOOLS_SPV_ROUNDTRIP_JOB_H

@@ -1,0 +1,203 @@
+//===- Main.cpp - spv-roundtrip -------------------------------------------===//
+
+#include "tools/spv-roundtrip/Console.h"
+#include "tools/spv-roundtrip/Files.h"
+#include "tools/spv-roundtrip/Job.h"
+#include "tools/support/Shard.h"
+#include "tools/support/Tool.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+using namespace spvflow;
+using namespace spvflow::tools;
+using validate::Canonicalize;
+
+namespace {
+enum class Format { Text, Json, JUnit };
+
+cl::list<std::string> paths(cl::Positional, cl::OneOrMore, cl::desc("PATH..."),
+                            cl::cat(category()));
+cl::opt<unsigned> jobs("j", cl::Prefix, cl::value_desc("N"),
+                       cl::cat(category()),
+                       cl::desc("Check N files at once (default: one a core)"));
+cl::opt<double> timeout("timeout", cl::value_desc("SECONDS"), cl::init(60),
+                        cl::cat(category()),
+                        cl::desc("Fail a file that takes longer (default: 60; "
+                                 "0 for never)"));
+cl::opt<std::string> shardText("shard", cl::value_desc("I/N"), cl::init("1/1"),
+                               cl::cat(category()),
+                               cl::desc("Check only the Ith of each N files"));
+cl::opt<Format> outputFormat(
+    "format", cl::desc("How to report"), cl::cat(category()),
+    cl::values(clEnumValN(Format::Text, "text", "A line a file (default)"),
+               clEnumValN(Format::Json, "json", "One JSON object"),
+               clEnumValN(Format::JUnit, "junit", "JUnit XML")));
+cl::opt<std::string>
+    outputPath("o", cl::value_desc("OUT"), cl::init("-"), cl::cat(category()),
+               cl::desc("Write the report here, and text to standard output"));
+cl::opt<std::string> htmlPath("html", cl::value_desc("OUT"),
+                              cl::cat(category()),
+                              cl::desc("Also write the report as a web page"));
+cl::opt<std::string>
+    keepPath("keep", cl::value_desc("DIR"), cl::cat(category()),
+             cl::desc("Keep what each stage makes, below DIR"));
+cl::opt<Canonicalize> canonicalize(
+    "canonicalize", cl::ValueOptional, cl::cat(category()),
+    cl::desc("Run MLIR's canonicalizer first"),
+    cl::values(clEnumValN(Canonicalize::Normal, "", "As mlir-opt does"),
+               clEnumValN(Canonicalize::Aggressive, "aggressive",
+                          "Also merge blocks, which makes parallel edges")));
+cl::opt<std::string> serializerCommand(
+    "serializer", cl::value_desc("'COMMAND {in} {out}'"), cl::cat(category()),
+    cl::desc("Audit this serializer: it makes the first binary"));
+cl::opt<std::string>
+    moduleChoice("module", cl::value_desc("NAME|NUMBER"), cl::cat(category()),
+                 cl::desc("Take only this module of each MLIR file"));
+cl::opt<std::string>
+    targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category()),
+              cl::desc("spirv-val's environment, such as vulkan1.2"));
+cl::opt<unsigned>
+    timeLimit("time-limit", cl::value_desc("SECONDS"), cl::cat(category()),
+              cl::desc("Stop spirv-val after this much processor time "
+                       "(default: 3; 0 for never)"));
+
+Error findMisuse(ArrayRef<std::string> files) {
+  if (!targetEnv.empty() && !validate::isTargetEnv(targetEnv))
+    return createStringError("unknown target environment '" + targetEnv +
+                             "'; try vulkan1.2, opencl2.2 or spv1.5");
+  if (!(timeout >= 0))
+    return createStringError("--timeout takes a number of seconds");
+  if (htmlPath == outputPath.getValue())
+    return createStringError("--html needs an output of its own");
+  for (const std::string &output : {outputPath.getValue(), htmlPath.getValue()})
+    if (sys::fs::is_regular_file(output))
+      for (const std::string &file : files)
+        if (sys::fs::equivalent(file, output))
+          return createStringError("the report would overwrite the input " +
+                                   file);
+  if (keepPath.empty())
+    return Error::success();
+  std::error_code failure = sys::fs::create_directories(keepPath);
+  if (!failure && !sys::fs::is_directory(keepPath))
+    failure = std::make_error_code(std::errc::not_a_directory);
+  return failure ? createFileError(keepPath, failure) : Error::success();
+}
+
+Expected<std::vector<FileReport>> checkFiles(const JobOptions &options) {
+  Expected<Shard> shard = Shard::parse(shardText);
+  if (!shard)
+    return shard.takeError();
+  Expected<std::vector<std::string>> files = findInputs(paths, keepPath);
+  if (!files)
+    return files.takeError();
+  if (Error error = findMisuse(*files))
+    return error;
+
+  std::vector<FileReport> reports;
+  std::vector<std::string> keepFolders;
+  for (auto [index, file, name] : enumerate(*files, nameKeptFolders(*files))) {
+    if (!shard->holds(index))
+      continue;
+    reports.emplace_back().path = file;
+    keepFolders.push_back(keepPath.empty() ? "" : keepPath + "/" + name);
+  }
+  bool isOutputTaken =
+      htmlPath == "-" || (outputFormat != Format::Text && outputPath == "-");
+  Console console(reports, /*showText=*/!isOutputTaken);
+  if (Error error = runInWorkers(
+          reports.size(),
+          {hardware_concurrency(jobs).compute_thread_count(),
+           std::chrono::duration<double>(timeout)},
+          [&](size_t job, volatile unsigned &progress) {
+            return runJob(reports[job].path, keepFolders[job], options,
+                          progress);
+          },
+          [&](size_t job, const JobOutcome &outcome) {
+            readOutcome(outcome, reports[job]);
+            console.finishFile(job);
+          }))
+    return createStringError("cannot start a worker: " +
+                             toString(std::move(error)));
+  console.finishAll();
+  return reports;
+}
+
+void printText(raw_ostream &out, Reports reports) {
+  for (const FileReport &report : reports)
+    printFile(out, report);
+  printSummary(out, reports);
+}
+
+bool writeReport(StringRef path, void print(raw_ostream &, Reports),
+                 Reports reports) {
+  std::string text;
+  raw_string_ostream out(text);
+  print(out, reports);
+  Error error = writeOutput(path, text);
+  if (!error)
+    return true;
+  printError(path, std::move(error));
+  return false;
+}
+
+ExitStatus conclude(Reports reports) {
+  bool isWritten =
+      htmlPath.empty() || writeReport(htmlPath, printHtml, reports);
+  if (outputFormat != Format::Text || outputPath != "-")
+    isWritten &= writeReport(outputPath,
+                             outputFormat == Format::Text   ? printText
+                             : outputFormat == Format::Json ? printJson
+                                                            : printJUnit,
+                             reports);
+  if (!isWritten)
+    return kBadCall;
+  if (countVerdict(reports, Verdict::Fail))
+    return kFinding;
+  if (countVerdict(reports, Verdict::Unreadable))
+    return kBadCall;
+  return countVerdict(reports, Verdict::Unknown) ? kNoVerdict : kSuccess;
+}
+
+ExitStatus refuseCall(Error error) {
+  printError("", std::move(error));
+  return kBadCall;
+}
+
+ExitStatus run() {
+  JobOptions options{.trip = {.module = moduleChoice,
+                              .canonicalize = canonicalize,
+                              .spirvVal = {targetEnv}},
+                     .drawFailures = !htmlPath.empty()};
+  if (timeLimit.getNumOccurrences())
+    options.trip.spirvVal.timeLimit = std::chrono::seconds(timeLimit);
+  std::optional<validate::ExternalSerializer> serializer;
+  if (serializerCommand.getNumOccurrences()) {
+    if (Error error = validate::ExternalSerializer::create(serializerCommand)
+                          .moveInto(serializer))
+      return refuseCall(std::move(error));
+    options.trip.serializer = &*serializer;
+  }
+  Expected<std::vector<FileReport>> reports = checkFiles(options);
+  return reports ? conclude(*reports) : refuseCall(reports.takeError());
+}
+} // namespace
+
+int main(int argc, char **argv) {
+  return runTool(
+      argc, argv,
+      {.overview =
+           "Takes MLIR, SPIR-V binaries and assembly there and back, and "
+           "checks "
+           "each step.\nA PATH is a file, or a folder to search for .mlir, "
+           ".mlirbc, .spv and .spvasm.\nExit status: 0 all pass; 1 a file "
+           "fails; 2 a wrong call or unreadable input; 3 no verdict.",
+       .examples =
+           "  spv-roundtrip kernels/ --html report.html\n"
+           "  spv-roundtrip shaders/ --shard 2/4 --format junit -o "
+           "results.xml\n"
+           "  spv-roundtrip kernel.mlir --serializer 'mlir-translate-22 "
+           "--no-implicit-module --serialize-spirv {in} -o {out}'\n"},
+      run);
+}

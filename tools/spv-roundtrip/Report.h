@@ -1,0 +1,61 @@
+//===- Report.h - The results of spv-roundtrip, in each format --*- C++ -*-===//
+//
+// Paths, messages and source lines are users' text. Each format escapes them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_TOOLS_SPV_ROUNDTRIP_REPORT_H
+#define SPVFLOW_TOOLS_SPV_ROUNDTRIP_REPORT_H
+
+#include "spvflow/validate/FindingText.h"
+#include "spvflow/validate/RoundTripResult.h"
+
+namespace spvflow::tools {
+
+using validate::StageFinding;
+using validate::Verdict;
+
+struct FileReport : validate::RoundTripResult {
+  std::string path;
+  double seconds = 0;
+  /// HTML figures of the function at fault, where --html asks for them.
+  std::string figures;
+};
+using Reports = llvm::ArrayRef<FileReport>;
+
+/// The files that did not pass for one reason.
+struct CauseGroup {
+  const StageFinding *example;
+  std::vector<const FileReport *> files;
+};
+
+/// Failures before the rest, and among them the commonest cause first.
+std::vector<CauseGroup> groupByCause(Reports reports);
+
+size_t countVerdict(Reports reports, Verdict verdict);
+llvm::StringRef verdictName(Verdict verdict);
+
+/// "3 of 5 files pass, 2 fail".
+std::string describeTotals(Reports reports);
+
+/// A line with the verdict, then the findings.
+void printFile(llvm::raw_ostream &out, const FileReport &report);
+void printSummary(llvm::raw_ostream &out, Reports reports);
+
+/// The workflow commands that make GitHub Actions mark the lines at fault.
+void printAnnotations(llvm::raw_ostream &out, const FileReport &report);
+
+void printJson(llvm::raw_ostream &out, Reports reports);
+void printJUnit(llvm::raw_ostream &out, Reports reports);
+void printHtml(llvm::raw_ostream &out, Reports reports);
+
+/// Escapes `text` for XML and HTML, in an element or a quoted attribute.
+std::string escapeMarkup(llvm::StringRef text);
+
+/// How a worker hands its findings and figures to the parent.
+std::string encodeReport(const FileReport &report);
+void decodeReport(llvm::StringRef text, FileReport &report);
+
+} // namespace spvflow::tools
+
+#endif // SPVFLOW_TOOLS_SPV_ROUNDTRIP_REPORT_H
