@@ -111,6 +111,18 @@ void printFinding(raw_ostream &out, const Finding &finding) {
     printNote(out, note, DiagnosticSeverity::Note, "");
 }
 
+DiagnosticPrinter::DiagnosticPrinter(mlir::MLIRContext *context,
+                                     const dialect::Input &input)
+    : ScopedDiagnosticHandler(context) {
+  setHandler([this, &input](mlir::Diagnostic &diagnostic) {
+    if (!sources)
+      sources.emplace().add(input);
+    Finding finding = Finding::of(diagnostic, input.name);
+    sources->quote(finding);
+    printFinding(errs(), finding);
+  });
+}
+
 json::Value jsonText(StringRef bytes) {
   return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
 }

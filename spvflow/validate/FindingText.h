@@ -28,6 +28,17 @@ private:
   llvm::StringMap<unsigned> buffers;
 };
 
+/// While it lives, prints the context's diagnostics about `input` to standard
+/// error.
+class DiagnosticPrinter : public mlir::ScopedDiagnosticHandler {
+public:
+  DiagnosticPrinter(mlir::MLIRContext *context, const dialect::Input &input);
+
+private:
+  /// Made for the first diagnostic.
+  std::optional<Sources> sources;
+};
+
 /// Prints the place and the message, then the source line or the instruction,
 /// then the notes.
 void printFinding(llvm::raw_ostream &out, const Finding &finding);

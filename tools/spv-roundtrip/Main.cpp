@@ -179,7 +179,13 @@ ExitStatus run() {
       return refuseCall(std::move(error));
     options.trip.serializer = &*serializer;
   }
+  // A worker that is killed cannot remove the serializer's files itself.
+  SmallString<128> scratch;
+  if (serializer && !sys::fs::createUniqueDirectory("spvflow", scratch))
+    setenv("TMPDIR", scratch.c_str(), /*overwrite=*/1);
   Expected<std::vector<FileReport>> reports = checkFiles(options);
+  if (!scratch.empty())
+    (void)sys::fs::remove_directories(scratch);
   return reports ? conclude(*reports) : refuseCall(reports.takeError());
 }
 } // namespace

@@ -59,6 +59,10 @@ Picture crop(const Picture &whole) {
         (part.edges.size() < kMaxEdges || edge.isAtFault))
       part.edges.push_back({renumbered[edge.from], renumbered[edge.to],
                             shorten(edge.label), edge.isAtFault});
+  // Edges between one pair of nodes then run side by side.
+  stable_sort(part.edges, [](const auto &a, const auto &b) {
+    return std::minmax(a.from, a.to) < std::minmax(b.from, b.to);
+  });
   return part;
 }
 

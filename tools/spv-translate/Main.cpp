@@ -126,15 +126,7 @@ LogicalResult translateAndReport(const dialect::Input &input,
     (void)run();
     return verifier.verify();
   }
-  std::optional<validate::Sources> sources;
-  mlir::ScopedDiagnosticHandler printer(
-      context.get(), [&](mlir::Diagnostic &diagnostic) {
-        if (!sources)
-          sources.emplace().add(input);
-        auto finding = validate::Finding::of(diagnostic, input.name);
-        sources->quote(finding);
-        validate::printFinding(errs(), finding);
-      });
+  validate::DiagnosticPrinter printer(context.get(), input);
   return run();
 }
 
