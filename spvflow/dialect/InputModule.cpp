@@ -128,7 +128,7 @@ static std::unique_ptr<Block> parseText(const Input &input, StringRef choice,
   FailureOr<std::string> text = selectText(input, choice, context);
   if (failed(text))
     return nullptr;
-  respellCaseLiterals(*text);
+  respellSwitches(*text);
   if (auto excess = findExcess(*text, kMaxInputNesting, kMaxInputBytes)) {
     Location location =
         locateOffset(input.name, *text, excess->offset, context);

@@ -10,8 +10,7 @@ using namespace llvm;
 
 namespace spvflow::dialect {
 
-/// The offset of the last character of the string that opens at `at`.
-static size_t endOfString(StringRef text, size_t at) {
+size_t endOfString(StringRef text, size_t at) {
   while (++at < text.size() && text[at] != '"' && text[at] != '\n')
     at += text[at] == '\\';
   return at;

@@ -11,6 +11,9 @@
 
 namespace spvflow::dialect {
 
+/// The offset of the last character of the string that opens at `at`.
+size_t endOfString(llvm::StringRef text, size_t at);
+
 struct Excess {
   enum Kind : uint8_t { Depth, Size };
   Kind kind;

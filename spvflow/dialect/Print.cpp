@@ -2,13 +2,16 @@
 
 #include "spvflow/dialect/Print.h"
 
+#include "spvflow/dialect/InputText.h"
+
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
 namespace spvflow::dialect {
 
-void respellCaseLiterals(std::string &text) {
+static void respellCaseLiterals(std::string &text) {
   StringRef whole = text;
   std::string result;
   size_t copied = 0;
@@ -31,11 +34,74 @@ void respellCaseLiterals(std::string &text) {
     text = result.append(whole.drop_front(copied));
 }
 
+static bool isNamePart(char c) {
+  return isAlnum(c) || StringRef("_$.-").contains(c);
+}
+
+/// The groups of results, such as "2" for `%2#1`, that a case takes from.
+static StringSet<> groupsInCases(StringRef text) {
+  StringSet<> groups;
+  for (size_t at = 0; (at = text.find(": ^", at)) != StringRef::npos; ++at) {
+    StringRef operands = text.drop_front(at + 3).drop_while(isNamePart);
+    if (!operands.consume_front("("))
+      continue;
+    while (operands.consume_front("%")) {
+      StringRef name = operands.take_while(isNamePart);
+      operands = operands.drop_front(name.size());
+      if (operands.consume_front("#"))
+        groups.insert(name);
+      operands = operands.drop_while(isDigit).ltrim(", ");
+    }
+  }
+  return groups;
+}
+
+/// The length of the string or comment that opens `text`, or else one.
+static size_t opaqueLength(StringRef text) {
+  if (text.starts_with("//"))
+    return text.split('\n').first.size();
+  return text[0] == '"' ? std::min(endOfString(text, 0) + 1, text.size()) : 1;
+}
+
+/// `%2:2` becomes `%2, %r2.1`, and its uses follow.
+static void nameEachResult(std::string &text) {
+  constexpr unsigned kMaxResults = 1024;
+  StringSet<> groups = groupsInCases(text);
+  if (groups.empty())
+    return;
+  std::string result;
+  for (StringRef rest = text; !rest.empty();) {
+    StringRef name =
+        rest[0] == '%' ? rest.drop_front().take_while(isNamePart) : "";
+    StringRef after = rest.drop_front(1 + name.size());
+    bool isUse = after.starts_with("#");
+    unsigned number = 0;
+    if (!groups.contains(name) || !after.consume_front(isUse ? "#" : ":") ||
+        after.consumeInteger(10, number) || number > kMaxResults) {
+      size_t length = opaqueLength(rest);
+      result += rest.take_front(length);
+      rest = rest.drop_front(length);
+      continue;
+    }
+    ListSeparator comma;
+    for (unsigned index = isUse ? number : 0; index < number + isUse; ++index)
+      (result += StringRef(comma)) +=
+          index ? ("%r" + name + "." + Twine(index)).str() : ("%" + name).str();
+    rest = after;
+  }
+  text = std::move(result);
+}
+
+void respellSwitches(std::string &text) {
+  respellCaseLiterals(text);
+  nameEachResult(text);
+}
+
 std::string printModule(mlir::Operation *module) {
   std::string text;
   raw_string_ostream out(text);
   module->print(out, mlir::OpPrintingFlags().assumeVerified());
-  respellCaseLiterals(text);
+  respellSwitches(text);
   return text;
 }
 

@@ -12,9 +12,11 @@ namespace spvflow::dialect {
 /// Prints a verified op under the command line's --mlir-print-* flags.
 std::string printModule(mlir::Operation *module);
 
-/// MLIR prints the literals of a spirv.Switch as unsigned, and parses them as
-/// int64_t. This writes those that do not fit as the negative numbers they are.
-void respellCaseLiterals(std::string &text);
+/// MLIR cannot parse every spirv.Switch that it prints. It prints literals as
+/// unsigned and parses them as int64_t, so this writes those that do not fit as
+/// the negative numbers they are. And it parses no operand such as `%2#1`
+/// there, so this gives each result of `%2` a name of its own.
+void respellSwitches(std::string &text);
 
 } // namespace spvflow::dialect
 

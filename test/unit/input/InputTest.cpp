@@ -152,6 +152,25 @@ TEST(Input, ReadsTheCaseLiteralsThatMlirPrints) {
                     HasSubstr(" 9223372036854775807: ^")));
 }
 
+TEST(Input, ReadsTheCaseOperandsThatMlirPrints) {
+  std::string text = moduleText("", R"(spirv.func @f(%x: i32) "None" {
+    %0:2 = spirv.mlir.selection -> i32, i32 {
+      spirv.Branch ^merge
+    ^merge: spirv.mlir.merge %x, %x : i32, i32
+    } // a " in a comment
+    spirv.Switch %0#0 : i32, [
+      default: ^end(%x, %0#1 : i32, i32)
+    ] {note = "%0#1"}
+    ^end(%a: i32, %b: i32): spirv.Return })");
+  auto context = createContext();
+  auto module = loadModule(make(text), context.get());
+  ASSERT_TRUE(module);
+  EXPECT_THAT(printModule(*module),
+              AllOf(HasSubstr("%0, %r0.1 = spirv.mlir.selection"),
+                    HasSubstr("spirv.Switch %0 :"), HasSubstr("\"%0#1\""),
+                    HasSubstr("(%arg0, %r0.1 : i32, i32)")));
+}
+
 TEST(Input, RecognizesOlderSyntax) {
   EXPECT_THAT(load("spv.module Logical GLSL450 {}"), HasSubstr("older MLIR"));
   EXPECT_THAT(load(moduleText("", R"(
