@@ -6,6 +6,7 @@ option(SPVFLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPVFLOW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(SPVFLOW_WERROR "Treat warnings as errors" OFF)
 option(SPVFLOW_SANITIZE "Build with ASan and UBSan" OFF)
+option(SPVFLOW_LIBFUZZER "Build for libFuzzer, with its targets" OFF)
 set(SPVFLOW_DEPS_DIR "" CACHE PATH
   "Folder of conda-forge packages made by scripts/setup; empty to use none")
 set(SPVFLOW_SHARED_DIR "" CACHE PATH

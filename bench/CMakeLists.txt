@@ -4,8 +4,10 @@ find_package(benchmark REQUIRED)
 
 add_executable(spvflow-bench
   CheckBench.cpp
+  FuzzBench.cpp
   Shapes.cpp)
 target_link_libraries(spvflow-bench PRIVATE
+  spvflow-fuzz
   spvflow::serializer
   spvflow::validate
   benchmark::benchmark_main)

@@ -10,20 +10,22 @@
 
 namespace spvflow::bench {
 
+/// The processor time of this thread so far.
+inline double threadSeconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec + time.tv_nsec * 1e-9;
+}
+
 /// The least processor time that `work` takes in a number of runs, in seconds.
 /// The least is the figure that a busy machine disturbs least.
 template <typename Work>
 double leastSeconds(unsigned runs, Work work) {
-  auto now = [] {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-  };
   double least = 1e9;
   for (unsigned run = 0; run < runs; ++run) {
-    double start = now();
+    double start = threadSeconds();
     work();
-    least = std::min(least, now() - start);
+    least = std::min(least, threadSeconds() - start);
   }
   return least;
 }

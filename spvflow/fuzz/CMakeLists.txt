@@ -14,3 +14,17 @@ add_library(spvflow-fuzz-programs STATIC
 target_link_libraries(spvflow-fuzz-programs PUBLIC
   spvflow::cfg MLIRSPIRVDialect)
 spvflow_use_pch(spvflow-fuzz-programs mlir)
+
+# What judges them, and reduces those that fail.
+add_library(spvflow-fuzz STATIC
+  Oracles.cpp
+  Program.cpp
+  Reduce.cpp
+  ReduceBinary.cpp
+  ReduceModule.cpp
+  Reproducer.cpp)
+target_link_libraries(spvflow-fuzz PUBLIC
+  spvflow-fuzz-programs spvflow::runtime spvflow::validate MLIRTransformUtils)
+spvflow_use_pch(spvflow-fuzz mlir)
+
+add_subdirectory(parsers)

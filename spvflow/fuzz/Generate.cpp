@@ -92,7 +92,7 @@ private:
 
 /// `next` is kNoNode for the end of the function.
 void GraphGenerator::fill(NodeIndex node, const Place &place, NodeIndex next) {
-  while (hasRoom() && (next == kNoNode || random.oneIn(2))) {
+  while (hasRoom() && (next == kNoNode || !random.oneIn(3))) {
     if (shape == Shape::Mixed && random.oneIn(3))
       return fillGraph(node, place, next, 1 + random.below(4));
     if (random.oneIn(4)) {
@@ -179,7 +179,10 @@ Place GraphGenerator::open(NodeIndex node, const Place &place,
 
 /// Returns the merge node, which is unfinished.
 NodeIndex GraphGenerator::addConstruct(NodeIndex node, const Place &place) {
-  unsigned kind = random.below(7);
+  // A binary starts with something to break from, more often than not.
+  bool wantsExits =
+      recipe.isBinary && place.scope == kNoNode && random.oneIn(2);
+  unsigned kind = wantsExits ? 4 + random.below(3) : random.below(7);
   if (kind < 3)
     fillIf(node, open(node, place, Construct::Selection));
   else if (kind < 5)
@@ -352,7 +355,9 @@ Recipe generate(uint64_t seed, const GeneratorOptions &options) {
   recipe.invocations = random.oneIn(3) ? 1 : 2 + random.below(3);
   recipe.seed = random.below(UINT32_MAX);
   unsigned largest = std::max(options.maxNodes, 2U);
-  unsigned limit = random.oneIn(8) ? largest : std::min(largest, 8U);
+  // Exits across several constructs take room.
+  bool isLarge = random.oneIn(recipe.isBinary ? 2 : 8);
+  unsigned limit = isLarge ? largest : std::min(largest, 8U);
   unsigned size = 2 + random.below(limit - 1);
   do
     GraphGenerator(recipe, random, shape, size).run();

@@ -180,6 +180,8 @@ Error dispatch(MutableArrayRef<Worker> workers, size_t count,
     done += ended.size();
     for (auto &[job, outcome] : ended)
       finish(job, std::move(outcome));
+    if (options.isCancelled && options.isCancelled())
+      break;
   }
   return Error::success();
 }
@@ -202,6 +204,8 @@ Error runInWorkers(size_t count, const WorkerOptions &options, Work work,
   liveWorkers = workers;
   SmallVector<void (*)(int)> handlers;
   for (int number : kInterrupts) {
+    if (options.leavesInterrupts)
+      break;
     handlers.push_back(std::signal(number, endWorkersAndDie));
     if (handlers.back() == SIG_IGN)
       std::signal(number, SIG_IGN);

@@ -7,6 +7,7 @@
 #include "llvm/Support/Error.h"
 
 #include <chrono>
+#include <functional>
 #include <string>
 
 namespace spvflow::tools {
@@ -25,6 +26,12 @@ struct WorkerOptions {
   unsigned processes = 1;
   /// For each job, by the wall clock; zero for none.
   std::chrono::duration<double> timeLimit{0};
+  /// Keeps the caller's handlers for interrupts, which otherwise end the
+  /// process.
+  bool leavesInterrupts = false;
+  /// Asked whenever a job ends or a signal arrives. Once it is true, the jobs
+  /// that have not ended are dropped.
+  std::function<bool()> isCancelled;
 };
 
 /// Runs jobs 0 to `count` - 1 in forked workers, and calls `finish` in this

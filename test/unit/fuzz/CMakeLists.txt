@@ -1,4 +1,6 @@
 spvflow_add_unit_tests(fuzz
   SOURCES
+    OraclesTest.cpp
+    ParsersTest.cpp
     ProgramsTest.cpp
-  LINK spvflow-fuzz-programs spvflow::serializer spvflow::validate)
+  LINK spvflow-fuzz spvflow-fuzz-parsers)

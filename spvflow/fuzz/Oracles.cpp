@@ -1,0 +1,164 @@
+//===- Oracles.cpp - Judges programs --------------------------------------===//
+
+#include "spvflow/fuzz/Oracles.h"
+
+#include "spvflow/validate/FindingText.h"
+
+using namespace llvm;
+using spvflow::runtime::Outcome;
+using spvflow::runtime::Status;
+using spvflow::runtime::Trial;
+using spvflow::validate::Stage;
+
+namespace spvflow::fuzz {
+
+Expected<std::unique_ptr<runtime::Device>> openDevice(StringRef name) {
+  return runtime::Device::open(name, {.timeLimit = std::chrono::seconds(20)});
+}
+
+Oracles::Oracles(const OracleOptions &options)
+    : options(options), mlirContext(dialect::createContext()),
+      canonicalizer(mlirContext.get()) {}
+
+static Failure failureOf(const validate::RoundTripResult &result) {
+  const validate::StageFinding &finding = *result.decisive();
+  Failure failure{(stageName(finding.stage) + ": " + finding.cause()).str()};
+  raw_string_ostream out(failure.message);
+  printFinding(out, finding);
+  failure.isUnknown = !finding.isError();
+  failure.errors = count_if(result.findings,
+                            [](const auto &each) { return each.isError(); });
+  return failure;
+}
+
+/// What is wrong with an outcome, if anything. The cause starts with `culprit`.
+static std::optional<Failure> compare(const Outcome &outcome,
+                                      const Trial &trial, StringRef culprit) {
+  auto fail = [&](StringRef what, StringRef details) {
+    return Failure{formatv("{0}: {1}", culprit, what),
+                   formatv("{0}: {1}\n", outcome.device,
+                           validate::printable(details.rtrim()))};
+  };
+  if (outcome.status == Status::Exhausted)
+    return fail("does not end", outcome.message);
+  if (outcome.status != Status::Computed)
+    return fail(
+        validate::StageFinding{{{{}, outcome.message}, {}, "mlir"}}.cause(),
+        outcome.message);
+  if (std::optional<std::string> unmet = findUnmet(trial, outcome.values))
+    return fail("wrong result", *unmet);
+  return std::nullopt;
+}
+
+static Outcome interpret(mlir::spirv::ModuleOp module, const Trial &trial) {
+  // A miscompiled loop should not cost seconds.
+  constexpr uint64_t kMaxSteps = 10'000'000;
+  return runtime::interpret(module, trial.launch, {.maxSteps = kMaxSteps});
+}
+
+std::optional<Failure> Oracles::runOnDevice(const validate::TripBinary &binary,
+                                            const Trial &trial, bool isProved) {
+  Outcome outcome;
+  if (Error error = device ? Error::success()
+                           : openDevice(options.device).moveInto(device))
+    outcome.message = toString(std::move(error));
+  else
+    outcome = device->run(binary.module.words(), trial.launch);
+  if (outcome.status == Status::Unsupported ||
+      outcome.status == Status::Accepted) {
+    ++tally.notRunOnDevice;
+    deviceExcuse = outcome.message;
+    return std::nullopt;
+  }
+  tally.ranOnDevice += outcome.status == Status::Computed;
+  bool blamesDriver = isProved && outcome.status != Status::Invalid;
+  return compare(outcome, trial, blamesDriver ? "driver fault" : "device");
+}
+
+std::optional<Failure> Oracles::run(const validate::Trip &trip, Trial trial,
+                                    bool isProved) {
+  if (trial.expected.empty()) {
+    Outcome due = interpret(trip.source ? trip.source : trip.reread, trial);
+    if (due.status != Status::Computed)
+      return std::nullopt;
+    for (auto [index, value] : enumerate(due.values))
+      trial.expected[index] = std::move(value);
+  }
+  Outcome outcome = interpret(trip.reread, trial);
+  tally.interpreted += outcome.status == Status::Computed;
+  if (std::optional<Failure> failure = compare(outcome, trial, "run")) {
+    // The canonicalizer, say, may have spoilt the module before we saw it.
+    std::optional<Failure> earlier =
+        trip.source ? compare(interpret(trip.source, trial), trial, "source")
+                    : std::nullopt;
+    return earlier ? earlier : failure;
+  }
+  if (options.device.empty())
+    return std::nullopt;
+  // With no source, the first binary is not a serializer's work.
+  return runOnDevice(trip.source ? *trip.first : *trip.second, trial, isProved);
+}
+
+static void draw(const validate::Trip &trip,
+                 const validate::RoundTripResult &result,
+                 std::string &picture) {
+  const validate::StageFinding *finding = result.decisive();
+  const validate::TripBinary *binary =
+      trip.second && finding && finding->stage == Stage::Reserialize
+          ? trip.second.get()
+          : trip.first.get();
+  raw_string_ostream out(picture);
+  if (binary)
+    binary->inspection.writeDot(out, binary->map.addedLabels);
+}
+
+std::optional<Failure> Oracles::judge(const Program &program,
+                                      std::string *picture) {
+  std::optional<Failure> failure;
+  validate::RoundTripOptions trip;
+  trip.serializer = options.serializer ? &*options.serializer : nullptr;
+  trip.onStage = onStage;
+  trip.examine = [&](validate::Trip &forms, validate::RoundTripResult &result) {
+    if (picture && picture->empty())
+      draw(forms, result, *picture);
+    if (result.verdict() > validate::Verdict::Unknown)
+      return;
+    enter(Stage::Run);
+    for (const Trial &trial : program.trials)
+      if (!failure)
+        failure = run(forms, trial, !result.decisive());
+  };
+  validate::RoundTripResult result =
+      program.module ? roundTrip(*program.module, trip)
+                     : roundTrip(program.input, context(), trip);
+  ++tally.modules;
+  tally.proved += !result.decisive();
+  return failure || !result.decisive() ? failure : failureOf(result);
+}
+
+std::optional<Failure> Oracles::judge(const Recipe &recipe, Program &program) {
+  enter(Stage::Verify);
+  ++tally.programs;
+  program = programOf(recipe, context());
+  if (program.module && !verifiesQuietly(*program.module))
+    return Failure{"generator: the module does not verify"};
+  std::optional<Failure> failure = judge(program);
+  if (!program.module || !options.canonicalize)
+    return failure;
+  for (bool isAggressive : {false, true}) {
+    if (failure)
+      break;
+    enter(Stage::Canonicalize);
+    Canonicalizer::Effect effect =
+        canonicalizer.run(*program.module, isAggressive);
+    if (effect == Canonicalizer::Broken) {
+      ++tally.brokenByCanonicalizer;
+      break;
+    }
+    if (effect == Canonicalizer::Changed)
+      failure = judge(program);
+  }
+  return failure;
+}
+
+} // namespace spvflow::fuzz

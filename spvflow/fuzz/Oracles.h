@@ -1,0 +1,93 @@
+//===- Oracles.h - Judges programs ------------------------------*- C++ -*-===//
+//
+// A program takes spv-roundtrip's trip (our rules, spirv-val, the fixed point
+// and the proofs), so that whatever is found here replays there. What came back
+// is then interpreted, and the binary is run on the device if there is one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_FUZZ_ORACLES_H
+#define SPVFLOW_FUZZ_ORACLES_H
+
+#include "spvflow/fuzz/Program.h"
+#include "spvflow/runtime/Device.h"
+#include "spvflow/validate/RoundTrip.h"
+
+namespace spvflow::fuzz {
+
+struct OracleOptions {
+  std::optional<validate::ExternalSerializer> serializer;
+  /// As for runtime::Device::open; empty for the interpreter alone.
+  std::string device;
+  /// Whether a recipe's canonicalized forms are judged too.
+  bool canonicalize = true;
+};
+
+struct Failure {
+  /// The same for all failures of one kind: "STAGE: WHAT".
+  std::string cause;
+  /// For the user, in one or more whole lines.
+  std::string message;
+  /// No oracle objects, but one has no verdict.
+  bool isUnknown = false;
+  /// How many errors came with this one, itself included.
+  unsigned errors = 1;
+};
+
+/// How much has been judged.
+struct Tally {
+  uint64_t programs = 0;
+  /// A program's forms: as written, and each that a canonicalizer changed.
+  uint64_t modules = 0;
+  uint64_t brokenByCanonicalizer = 0;
+  /// Modules that passed the whole trip.
+  uint64_t proved = 0;
+  /// Launches that gave values.
+  uint64_t interpreted = 0;
+  uint64_t ranOnDevice = 0;
+  uint64_t notRunOnDevice = 0;
+};
+
+class Oracles {
+public:
+  explicit Oracles(const OracleOptions &options);
+
+  /// If `picture` is given, the binary at fault is drawn there, if it exists.
+  std::optional<Failure> judge(const Program &program,
+                               std::string *picture = nullptr);
+  /// Judges each form up to the first that fails, and leaves that in `program`.
+  std::optional<Failure> judge(const Recipe &recipe, Program &program);
+
+  mlir::MLIRContext *context() { return mlirContext.get(); }
+
+  Tally tally;
+  /// Why the device last did not run a module.
+  std::string deviceExcuse;
+  /// Told of each stage as it starts.
+  std::function<void(validate::Stage)> onStage;
+
+private:
+  std::optional<Failure> run(const validate::Trip &trip, runtime::Trial trial,
+                             bool isProved);
+  std::optional<Failure> runOnDevice(const validate::TripBinary &binary,
+                                     const runtime::Trial &trial,
+                                     bool isProved);
+  void enter(validate::Stage stage) const {
+    if (onStage)
+      onStage(stage);
+  }
+
+  const OracleOptions &options;
+  std::unique_ptr<mlir::MLIRContext> mlirContext;
+  Canonicalizer canonicalizer;
+  /// Opened at first use, which is after any fork.
+  std::unique_ptr<runtime::Device> device;
+};
+
+/// Opens the device as the oracles do.
+llvm::Expected<std::unique_ptr<runtime::Device>>
+openDevice(llvm::StringRef name);
+
+} // namespace spvflow::fuzz
+
+#endif // SPVFLOW_FUZZ_ORACLES_H

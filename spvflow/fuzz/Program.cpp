@@ -1,0 +1,68 @@
+//===- Program.cpp - What the oracles judge -------------------------------===//
+
+#include "spvflow/fuzz/Program.h"
+
+#include "spvflow/fuzz/Answer.h"
+#include "spvflow/fuzz/Build.h"
+
+#include "mlir/IR/Verifier.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+
+namespace spvflow::fuzz {
+
+Program Program::ofWords(ArrayRef<uint32_t> words) {
+  return {.input = {"<generated>", dialect::InputKind::Binary,
+                    binary::bytesOf(words).str()}};
+}
+
+std::vector<uint32_t> Program::words() const {
+  std::vector<uint32_t> all(input.contents.size() / sizeof(uint32_t));
+  input.contents.copy(reinterpret_cast<char *>(all.data()),
+                      all.size() * sizeof(uint32_t));
+  return all;
+}
+
+Program programOf(const Recipe &recipe, MLIRContext *context) {
+  Program program = recipe.isBinary ? Program::ofWords(buildBinary(recipe))
+                                    : Program{buildModule(recipe, context)};
+  if (std::optional<Answer> answer = answerOf(recipe)) {
+    size_t size = answer->before.size();
+    runtime::Trial &trial = program.trials.emplace_back();
+    trial.launch.inputs = {runtime::wordBuffer(answer->before, size)};
+    trial.expected[0] = runtime::wordBuffer(answer->after, size);
+  }
+  return program;
+}
+
+Canonicalizer::Canonicalizer(MLIRContext *context) {
+  RewritePatternSet all(context);
+  for (RegisteredOperationName op :
+       context->getRegisteredOperationsByDialect("spirv"))
+    op.getCanonicalizationPatterns(all, context);
+  patterns = std::move(all);
+}
+
+Canonicalizer::Effect Canonicalizer::run(spirv::ModuleOp module,
+                                         bool isAggressive) const {
+  auto config = GreedyRewriteConfig()
+                    .setUseTopDownTraversal()
+                    .setRegionSimplificationLevel(
+                        isAggressive ? GreedySimplifyRegionLevel::Aggressive
+                                     : GreedySimplifyRegionLevel::Normal);
+  bool changed = false;
+  // As in the pass, it is no failure to stop short of a fixed point.
+  (void)applyPatternsGreedily(module, patterns, config, &changed);
+  if (!changed)
+    return Unchanged;
+  dialect::replacePoison(module);
+  return verifiesQuietly(module) ? Changed : Broken;
+}
+
+bool verifiesQuietly(spirv::ModuleOp module) {
+  ScopedDiagnosticHandler silence(module.getContext(), [](Diagnostic &) {});
+  return succeeded(verify(module));
+}
+
+} // namespace spvflow::fuzz

@@ -1,0 +1,47 @@
+//===- Program.h - What the oracles judge -----------------------*- C++ -*-===//
+
+#ifndef SPVFLOW_FUZZ_PROGRAM_H
+#define SPVFLOW_FUZZ_PROGRAM_H
+
+#include "spvflow/dialect/Input.h"
+#include "spvflow/fuzz/Recipe.h"
+#include "spvflow/runtime/Trial.h"
+
+#include "mlir/Rewrite/FrozenRewritePatternSet.h"
+
+namespace spvflow::fuzz {
+
+struct Program {
+  /// Null if the program is `input` instead.
+  mlir::OwningOpRef<mlir::spirv::ModuleOp> module;
+  dialect::Input input;
+  /// A trial that expects nothing must give what the source gives.
+  std::vector<runtime::Trial> trials;
+
+  static Program ofWords(llvm::ArrayRef<uint32_t> words);
+  /// The words of an `input` that is a binary.
+  std::vector<uint32_t> words() const;
+};
+
+Program programOf(const Recipe &recipe, mlir::MLIRContext *context);
+
+bool verifiesQuietly(mlir::spirv::ModuleOp module);
+
+/// MLIR's canonicalizer. Its pass would collect the patterns anew for each
+/// module, and would not say whether they did anything.
+class Canonicalizer {
+public:
+  explicit Canonicalizer(mlir::MLIRContext *context);
+
+  /// `Broken` means that the module no longer verifies: MLIR erases a merge or
+  /// continue block that nothing reaches.
+  enum Effect : uint8_t { Unchanged, Changed, Broken };
+  Effect run(mlir::spirv::ModuleOp module, bool isAggressive) const;
+
+private:
+  mlir::FrozenRewritePatternSet patterns;
+};
+
+} // namespace spvflow::fuzz
+
+#endif // SPVFLOW_FUZZ_PROGRAM_H

@@ -1,0 +1,243 @@
+//===- ReduceModule.cpp - The passes that shrink MLIR ---------------------===//
+//
+// A pass need not keep the module's meaning, nor even keep it valid: what does
+// not verify, or is no lighter, is thrown away.
+//
+//===----------------------------------------------------------------------===//
+
+#include "spvflow/fuzz/Program.h"
+#include "spvflow/fuzz/Reduce.h"
+
+#include "mlir/IR/PatternMatch.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir;
+
+namespace spvflow::fuzz {
+namespace {
+
+/// Inner blocks come before those around them, so a pass may erase as it goes.
+SmallVector<Block *> blocksOf(spirv::ModuleOp module) {
+  SmallVector<Block *> blocks;
+  module.walk([&](Block *block) {
+    if (block != module.getBody() && block->mightHaveTerminator())
+      blocks.push_back(block);
+  });
+  return blocks;
+}
+
+/// Gives the uses of `value` a stand-in. A constant keeps the module runnable,
+/// and each differs from the last so that edges stay apart.
+void detach(Value value, unsigned number) {
+  if (value.use_empty())
+    return;
+  OpBuilder b(value.getContext());
+  b.setInsertionPointAfterValue(value);
+  mlir::Type type = value.getType();
+  Attribute constant;
+  if (type.isInteger(1))
+    constant = b.getBoolAttr(number % 2);
+  else if (type.isInteger())
+    constant = b.getIntegerAttr(type, number % 100);
+  else if (isa<FloatType>(type))
+    constant = b.getFloatAttr(type, number % 16);
+  value.replaceAllUsesWith(
+      constant ? spirv::ConstantOp::create(b, value.getLoc(), type, constant)
+                     .getResult()
+               : spirv::UndefOp::create(b, value.getLoc(), type).getResult());
+}
+
+/// An entry point goes with its execution modes.
+void eraseGlobals(spirv::ModuleOp module, Window &window) {
+  DenseSet<StringRef> erasedEntries;
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
+    auto mode = dyn_cast<spirv::ExecutionModeOp>(op);
+    if (!window.takesNext() && !(mode && erasedEntries.contains(mode.getFn())))
+      continue;
+    if (auto entry = dyn_cast<spirv::EntryPointOp>(op))
+      erasedEntries.insert(entry.getFn());
+    op.erase();
+  }
+}
+
+void eraseOps(spirv::ModuleOp module, Window &window) {
+  SmallVector<Operation *> doomed;
+  for (Block *block : blocksOf(module))
+    for (Operation &op : block->without_terminator())
+      if (window.takesNext())
+        doomed.push_back(&op);
+  for (auto [number, op] : llvm::enumerate(doomed)) {
+    for (Value result : op->getResults())
+      detach(result, number + window.placesSeen());
+    op->erase();
+  }
+  for (Block *block : blocksOf(module))
+    for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
+      if (!doomed.empty() && op.use_empty() &&
+          isa<spirv::ConstantOp, spirv::UndefOp>(op))
+        op.erase();
+}
+
+/// Replaces a result by an operand of its type.
+void bypassOps(spirv::ModuleOp module, Window &window) {
+  module.walk([&](Operation *op) {
+    for (Value operand : op->getOperands()) {
+      if (op->getNumResults() == 1 &&
+          operand.getType() == op->getResult(0).getType() &&
+          window.takesNext()) {
+        op->getResult(0).replaceAllUsesWith(operand);
+        return op->erase();
+      }
+    }
+  });
+}
+
+/// Ends a block with a return, or with just one of its edges.
+void cutBranches(spirv::ModuleOp module, Window &window) {
+  for (Block *block : blocksOf(module)) {
+    auto branch = dyn_cast<BranchOpInterface>(block->back());
+    if (!branch)
+      continue;
+    OpBuilder b(branch);
+    unsigned count = branch->getNumSuccessors();
+    for (unsigned choice = count > 1 ? 0 : count; choice <= count; ++choice) {
+      if (!window.takesNext())
+        continue;
+      auto function = branch->getParentOfType<spirv::FuncOp>();
+      if (choice < count)
+        spirv::BranchOp::create(
+            b, branch.getLoc(), branch->getSuccessor(choice),
+            branch.getSuccessorOperands(choice).getForwardedOperands());
+      else if (function && function.getNumResults() == 0)
+        spirv::ReturnOp::create(b, branch.getLoc());
+      else
+        spirv::UnreachableOp::create(b, branch.getLoc());
+      branch.erase();
+      break;
+    }
+  }
+}
+
+void dropCases(spirv::ModuleOp module, Window &window) {
+  module.walk([&](spirv::SwitchOp op) {
+    if (!op.getLiterals())
+      return;
+    SmallVector<APInt> literals;
+    SmallVector<Block *> targets;
+    SmallVector<ValueRange> operands;
+    for (auto [index, literal] : llvm::enumerate(*op.getLiterals())) {
+      if (window.takesNext())
+        continue;
+      literals.push_back(literal);
+      targets.push_back(op.getTargets()[index]);
+      operands.push_back(op.getTargetOperands(index));
+    }
+    OpBuilder b(op);
+    spirv::SwitchOp::create(b, op.getLoc(), op.getSelector(),
+                            op.getDefaultTarget(), op.getDefaultOperands(),
+                            literals, targets, operands);
+    op.erase();
+  });
+}
+
+/// Of the blocks taken, erases those that no other block leads to.
+void eraseDeadBlocks(spirv::ModuleOp module, Window &window) {
+  SetVector<Block *> doomed;
+  for (Block *block : blocksOf(module))
+    if (!block->isEntryBlock() && !isa<spirv::MergeOp>(block->back()) &&
+        window.takesNext())
+      doomed.insert(block);
+  SmallVector<Block *> kept;
+  for (Block *block : blocksOf(module))
+    if (!doomed.contains(block))
+      kept.push_back(block);
+  while (!kept.empty())
+    for (Block *next : kept.pop_back_val()->getSuccessors())
+      if (doomed.remove(next))
+        kept.push_back(next);
+  for (Block *block : doomed) {
+    block->dropAllDefinedValueUses();
+    block->erase();
+  }
+}
+
+void dropArguments(spirv::ModuleOp module, Window &window) {
+  for (Block *block : blocksOf(module)) {
+    for (unsigned slot = block->getNumArguments();
+         !block->isEntryBlock() && slot--;) {
+      if (!window.takesNext())
+        continue;
+      detach(block->getArgument(slot), window.placesSeen());
+      for (BlockOperand &edge : block->getUses())
+        if (auto branch = dyn_cast<BranchOpInterface>(edge.getOwner()))
+          branch.getSuccessorOperands(edge.getOperandNumber()).erase(slot);
+      block->eraseArgument(slot);
+    }
+  }
+}
+
+void joinBlocks(spirv::ModuleOp module, Window &window) {
+  IRRewriter rewriter(module.getContext());
+  for (Block *block : blocksOf(module)) {
+    Block *source = block->getSinglePredecessor();
+    auto branch =
+        source ? dyn_cast<spirv::BranchOp>(source->back()) : spirv::BranchOp();
+    if (!branch || source == block || !window.takesNext())
+      continue;
+    SmallVector<Value> arguments = branch.getOperands();
+    branch.erase();
+    rewriter.mergeBlocks(block, source, arguments);
+  }
+}
+
+/// Sends the edges into a block that only branches straight to its target.
+void skipBlocks(spirv::ModuleOp module, Window &window) {
+  for (Block *block : blocksOf(module)) {
+    auto branch = dyn_cast<spirv::BranchOp>(block->front());
+    if (!branch || block->isEntryBlock() || block->getNumArguments() ||
+        branch.getTarget() == block || !window.takesNext())
+      continue;
+    for (BlockOperand &edge : llvm::make_early_inc_range(block->getUses())) {
+      if (auto source = dyn_cast<BranchOpInterface>(edge.getOwner()))
+        source.getSuccessorOperands(edge.getOperandNumber())
+            .append(branch.getOperands());
+      edge.set(branch.getTarget());
+    }
+    block->erase();
+  }
+}
+
+/// Constants weigh least, so that any other op may give way to one.
+size_t weightOf(spirv::ModuleOp module) {
+  size_t weight = 0;
+  module.walk([&](Operation *op) {
+    weight += isa<spirv::ConstantOp, spirv::UndefOp>(op)
+                  ? 1
+                  : 2 + op->getNumResults() + 2 * op->getNumSuccessors();
+  });
+  module.walk([&](Block *block) { weight += 2 * block->getNumArguments(); });
+  return weight;
+}
+
+} // namespace
+
+OwningOpRef<spirv::ModuleOp>
+reduceModule(spirv::ModuleOp module,
+             function_ref<bool(spirv::ModuleOp)> stillFails) {
+  constexpr void (*kPasses[])(spirv::ModuleOp, Window &) = {
+      eraseGlobals, cutBranches,   dropCases,  eraseDeadBlocks, eraseOps,
+      bypassOps,    dropArguments, joinBlocks, skipBlocks};
+  OwningOpRef<spirv::ModuleOp> best = module.clone();
+  searchWindows(std::size(kPasses), [&](size_t pass, Window &window) {
+    OwningOpRef<spirv::ModuleOp> candidate = best->clone();
+    kPasses[pass](*candidate, window);
+    if (weightOf(*candidate) >= weightOf(*best) ||
+        !verifiesQuietly(*candidate) || !stillFails(*candidate))
+      return false;
+    std::swap(best, candidate);
+    return true;
+  });
+  return best;
+}
+
+} // namespace spvflow::fuzz

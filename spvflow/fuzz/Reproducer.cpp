@@ -1,0 +1,127 @@
+//===- Reproducer.cpp - A failing program as a file -----------------------===//
+
+#include "spvflow/fuzz/Reproducer.h"
+
+#include "spvflow/dialect/Print.h"
+#include "spvflow/validate/FindingText.h"
+
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace spvflow::fuzz {
+
+static std::string spell(const runtime::Data &data) {
+  std::string text = formatType(data);
+  for (size_t index = 0; index < elementCount(data); ++index)
+    (text += index ? ',' : '=') +=
+        formatElement(data.type, elementAt(data, index));
+  return text;
+}
+
+/// The inverse of runtime::parseTrial.
+static void printLaunch(raw_ostream &out, const runtime::Trial &trial) {
+  const runtime::Launch &launch = trial.launch;
+  auto printExtent = [&](StringRef name, runtime::Extent extent) {
+    out << " --" << name << ' ';
+    interleave(extent, out, ",");
+  };
+  if (!launch.entry.empty())
+    out << " --entry " << validate::jsonText(launch.entry);
+  if (launch.groups != runtime::Launch().groups)
+    printExtent("groups", launch.groups);
+  if (launch.groupSize)
+    printExtent("group-size", *launch.groupSize);
+  for (const runtime::Data &input : launch.inputs)
+    out << " --input " << spell(input);
+  for (const auto &[id, value] : launch.specConstants)
+    out << " --spec " << id << ':' << spell(value);
+  for (const auto &[index, value] : trial.expected)
+    out << " --expect " << index << ':' << spell(value);
+  if (trial.tolerance.absolute)
+    out << " --atol " << *trial.tolerance.absolute;
+  if (trial.tolerance.relative)
+    out << " --rtol " << *trial.tolerance.relative;
+}
+
+static std::string fileStem(StringRef cause, StringRef text) {
+  constexpr size_t kMaxLength = 48;
+  std::string stem;
+  for (char c : cause.take_front(kMaxLength)) {
+    if (isAlnum(c))
+      stem += toLower(c);
+    else if (!stem.empty() && stem.back() != '-')
+      stem += '-';
+  }
+  return formatv("{0}-{1:x-6}", StringRef(stem).rtrim('-'),
+                 xxh3_64bits(text) >> 40);
+}
+
+dialect::Input writeReproducer(const Program &program, StringRef cause,
+                               StringRef origin, StringRef replayOptions) {
+  std::string text;
+  raw_string_ostream out(text);
+  StringRef comment = program.module ? "// " : "; ";
+  for (auto [label, words] : {std::pair("Cause: ", cause),
+                              {"Found by: spv-fuzz ", origin},
+                              {"Replay: spv-roundtrip FILE", replayOptions}}) {
+    std::string line = validate::printable(words);
+    replace(line, '\n', ' ');
+    out << comment << label << line << '\n';
+  }
+  for (const runtime::Trial &trial : program.trials) {
+    printLaunch(out << comment << "launch:", trial);
+    out << '\n';
+  }
+  if (program.module) {
+    out << StringRef(dialect::printModule(*program.module)).rtrim() << '\n';
+    return {fileStem(cause, text) + ".mlir", dialect::InputKind::MlirText,
+            text};
+  }
+  Expected<std::string> assembly = validate::disassemble(program.words());
+  if (assembly)
+    return {fileStem(cause, text += *assembly) + ".spvasm",
+            dialect::InputKind::Assembly, text};
+  // Not every broken binary has an assembly form.
+  consumeError(assembly.takeError());
+  return {fileStem(cause, program.input.contents) + ".spv",
+          dialect::InputKind::Binary, program.input.contents};
+}
+
+std::string drawAsWritten(const Program &program) {
+  SmallVector<uint32_t> words;
+  if (program.module) {
+    mlir::ScopedDiagnosticHandler silence(program.module.get().getContext(),
+                                          [](mlir::Diagnostic &) {});
+    (void)serialize(*program.module, words,
+                    {.structurize = Structurize::Never});
+  } else {
+    append_range(words, program.words());
+  }
+  std::string picture;
+  raw_string_ostream out(picture);
+  if (auto module = expectedToOptional(binary::Module::parse(words)))
+    validate::Inspection(*module, "").writeDot(out);
+  return picture;
+}
+
+unsigned countBlocks(const Program &program) {
+  unsigned largest = 0, count = 0;
+  if (program.module) {
+    for (mlir::Operation &function : *program.module.get().getBody()) {
+      count = 0;
+      function.walk(
+          [&](mlir::Block *) { largest = std::max(largest, ++count); });
+    }
+  } else if (auto module =
+                 expectedToOptional(binary::Module::parse(program.words()))) {
+    for (const binary::Instruction &inst : module->instructions()) {
+      if (inst.opcode() == spv::Op::OpFunction)
+        count = 0;
+      largest = std::max(largest, count += inst.opcode() == spv::Op::OpLabel);
+    }
+  }
+  return largest;
+}
+
+} // namespace spvflow::fuzz

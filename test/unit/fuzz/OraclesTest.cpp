@@ -1,0 +1,108 @@
+//===- OraclesTest.cpp - Judging, reducing and reproducing ----------------===//
+
+#include "spvflow/fuzz/Oracles.h"
+#include "spvflow/fuzz/Build.h"
+#include "spvflow/fuzz/Generate.h"
+#include "spvflow/fuzz/Reduce.h"
+#include "spvflow/fuzz/Reproducer.h"
+#include "test/unit/support/Translate.h"
+
+#include <gmock/gmock.h>
+
+using namespace spvflow;
+using namespace spvflow::fuzz;
+using testing::HasSubstr;
+
+namespace {
+
+TEST(Oracles, NoticeAnAnswerThatTheProgramDoesNotGive) {
+  OracleOptions options;
+  Oracles oracles(options);
+  for (auto [shape, cause] : {std::pair(Shape::Regions, "source: wrong result"),
+                              {Shape::Binary, "run: wrong result"}}) {
+    Program program =
+        programOf(generate(1, {.shape = shape}), oracles.context());
+    EXPECT_FALSE(oracles.judge(program));
+    ++program.trials[0].expected[0].bytes.back();
+    std::optional<Failure> failure = oracles.judge(program);
+    ASSERT_TRUE(failure);
+    EXPECT_EQ(failure->cause, cause);
+  }
+}
+
+TEST(Reproducer, HoldsTheProgramAndItsLaunch) {
+  OracleOptions options;
+  Oracles oracles(options);
+  for (Shape shape : {Shape::Regions, Shape::Binary}) {
+    Program program =
+        programOf(generate(2, {.shape = shape}), oracles.context());
+    Program replay{.input = writeReproducer(program, "a/../b\nlaunch: --x",
+                                            "--seed 2", "")};
+    EXPECT_THAT(
+        replay.input.name,
+        testing::MatchesRegex("a-b-launch-x-[0-9a-f]{6}.(mlir|spvasm)"));
+    auto launches =
+        llvm::cantFail(runtime::findLaunches(replay.input.contents));
+    ASSERT_EQ(launches.size(), 1U);
+    replay.trials = {llvm::cantFail(runtime::parseTrial(launches[0].options))};
+    EXPECT_EQ(replay.trials[0].expected, program.trials[0].expected);
+    uint64_t before = oracles.tally.interpreted;
+    EXPECT_FALSE(oracles.judge(replay));
+    EXPECT_EQ(oracles.tally.interpreted, before + 1);
+  }
+}
+
+/// Some large programs that have a switch on a 64-bit selector.
+std::vector<Recipe> withWideSwitch(Shape shape) {
+  std::vector<Recipe> recipes;
+  for (uint64_t seed = 0; recipes.size() < 3; ++seed) {
+    Recipe recipe = generate(seed, {.shape = shape});
+    if (recipe.nodes.size() > 10 &&
+        llvm::any_of(recipe.nodes, [](const Node &node) {
+          return node.selector == Type::I64;
+        }))
+      recipes.push_back(std::move(recipe));
+  }
+  return recipes;
+}
+
+TEST(Reduce, CutsAModuleDownToWhatMatters) {
+  auto fails = [](mlir::spirv::ModuleOp module) {
+    bool found = false;
+    module.walk([&](mlir::spirv::SwitchOp op) {
+      found |= op.getSelector().getType().isInteger(64);
+    });
+    return found;
+  };
+  test::Session session;
+  for (const Recipe &recipe : withWideSwitch(Shape::Graph)) {
+    Program small{
+        reduceModule(*buildModule(recipe, session.context.get()), fails)};
+    std::string text = test::print(*small.module);
+    EXPECT_TRUE(fails(*small.module));
+    EXPECT_LE(countBlocks(small), 3U) << text;
+    EXPECT_THAT(text, testing::Not(HasSubstr("@visit")));
+  }
+}
+
+TEST(Reduce, CutsABinaryDownToWhatMatters) {
+  auto fails = [](llvm::ArrayRef<uint32_t> words) {
+    auto module = llvm::cantFail(binary::Module::parse(words));
+    return llvm::any_of(module.instructions(),
+                        [&](const binary::Instruction &inst) {
+                          return inst.opcode() == spv::Op::OpSwitch &&
+                                 module.caseWords(inst[1]) == 2;
+                        }) &&
+           validate::runSpirvVal(words).verdict == validate::Validation::Valid;
+  };
+  for (const Recipe &recipe : withWideSwitch(Shape::Binary)) {
+    binary::Words words = buildBinary(recipe);
+    binary::Module small =
+        reduceBinary(llvm::cantFail(binary::Module::parse(words)), fails);
+    EXPECT_TRUE(fails(small.words()));
+    EXPECT_LT(small.words().size(), words.size() / 3)
+        << llvm::cantFail(validate::disassemble(small.words()));
+  }
+}
+
+} // namespace

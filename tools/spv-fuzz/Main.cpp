@@ -1,0 +1,238 @@
+//===- Main.cpp - spv-fuzz ------------------------------------------------===//
+
+#include "spvflow/runtime/Drivers.h"
+#include "tools/spv-fuzz/Campaign.h"
+#include "tools/spv-fuzz/Console.h"
+#include "tools/support/Tool.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Threading.h"
+
+#include <csignal>
+
+using namespace llvm;
+using namespace spvflow;
+using namespace spvflow::tools;
+using fuzz::Flavour;
+
+namespace {
+
+const cl::cat kOurs(category());
+
+cl::opt<uint64_t> seed("seed", kOurs, cl::value_desc("S"),
+                       cl::desc("Decides the programs (default 0)"));
+cl::opt<uint64_t>
+    programCount("count", kOurs, cl::value_desc("N"), cl::init(10'000),
+                 cl::desc("Judge N random programs (default 10000)"));
+cl::opt<std::string>
+    timeLimit("time", kOurs, cl::value_desc("T"),
+              cl::desc("Judge random programs for 90, 90s, 15m or 2h"));
+cl::opt<unsigned> blocks("exhaustive", kOurs, cl::value_desc("BLOCKS"),
+                         cl::desc("Judge every graph of up to so many blocks"));
+cl::opt<unsigned> successors(
+    "successors", kOurs, cl::value_desc("N"),
+    cl::desc("With --exhaustive, the most that a block has (default 3 in "
+             "graphs of up to 4 blocks, and 2 in larger ones)"));
+cl::opt<std::string> reduced("reduce", kOurs, cl::value_desc("FILE"),
+                             cl::desc("Shrink a module that fails"));
+cl::opt<std::string>
+    folder("out", kOurs, cl::value_desc("DIR"), cl::init("spv-fuzz-findings"),
+           cl::desc("Where reproducers go (default spv-fuzz-findings)"));
+cl::opt<std::string>
+    deviceName("device", kOurs, cl::value_desc("DEVICE"),
+               cl::desc("Also run on level-zero, opencl or vulkan"));
+cl::opt<std::string> serializerCommand("serializer", kOurs,
+                                       cl::value_desc("'CMD {in} {out}'"),
+                                       cl::desc("Judge another serializer"));
+cl::opt<Flavour> flavour(
+    "flavour", kOurs, cl::desc("Make only these (default both)"),
+    cl::values(clEnumValN(Flavour::Kernel, "kernel", "OpenCL kernels"),
+               clEnumValN(Flavour::Shader, "shader", "Vulkan shaders")));
+cl::opt<bool> asWritten("no-canonicalize", kOurs,
+                        cl::desc("Judge each program only as it was written"));
+cl::opt<std::string> shard("shard", kOurs, cl::value_desc("I/N"),
+                           cl::init("1/1"),
+                           cl::desc("Take every Nth program, from the Ith on"));
+cl::opt<unsigned> jobs("j", kOurs, cl::value_desc("N"), cl::Prefix,
+                       cl::desc("Worker processes (default one a core)"));
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// The first interrupt asks to stop, and a second one insists.
+void catchInterrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupted = 1; };
+  action.sa_flags = SA_RESETHAND;
+  for (int number : {SIGHUP, SIGINT, SIGTERM})
+    if (std::signal(number, SIG_IGN) != SIG_IGN || number == SIGINT)
+      sigaction(number, &action, nullptr);
+}
+
+Expected<std::chrono::duration<double>> parseTime(StringRef text) {
+  constexpr double kYear = 365 * 24 * 3600.0;
+  StringRef number = text;
+  double unit = number.consume_back("h")   ? 3600
+                : number.consume_back("m") ? 60
+                                           : (number.consume_back("s"), 1);
+  double amount = 0;
+  if (!to_float(number, amount) || !(amount > 0) || amount * unit > kYear)
+    return createStringError("--time takes a span such as 90, 90s, 15m or 2h, "
+                             "not '" +
+                             text + "'");
+  return std::chrono::duration<double>(amount * unit);
+}
+
+Error checkOptions() {
+  if (programCount.getNumOccurrences() + timeLimit.getNumOccurrences() +
+          blocks.getNumOccurrences() + reduced.getNumOccurrences() >
+      1)
+    return createStringError(
+        "give only one of --count, --time, --exhaustive and --reduce");
+  if (programCount == 0 || (blocks.getNumOccurrences() && blocks == 0))
+    return createStringError("--count and --exhaustive must be at least 1");
+  if (successors.getNumOccurrences() && !blocks)
+    return createStringError("--successors needs --exhaustive");
+  // Better now than at the first finding, hours later.
+  if (folder.getNumOccurrences()) {
+    std::error_code failure = sys::fs::create_directories(folder);
+    if (!failure)
+      failure = sys::fs::access(folder + "/.", sys::fs::AccessMode::Write);
+    if (failure)
+      return createStringError("cannot write to '" + folder +
+                               "': " + failure.message());
+  }
+  return runtime::checkDeviceName(deviceName.empty() ? "interpreter"
+                                                     : deviceName.getValue());
+}
+
+std::string quoted(StringRef word) {
+  SmallVector<StringRef> parts;
+  word.split(parts, '\'');
+  return "'" + join(parts, "'\\''") + "'";
+}
+
+Error chooseOracles(InvestigationOptions &options) {
+  options.folder = folder;
+  options.oracles.canonicalize = !asWritten;
+  if (!deviceName.empty() && deviceName != "interpreter") {
+    options.oracles.device = deviceName;
+    options.replayOptions += " --run " + quoted(deviceName);
+  }
+  if (!serializerCommand.getNumOccurrences())
+    return Error::success();
+  options.replayOptions += " --serializer " + quoted(serializerCommand);
+  return validate::ExternalSerializer::create(serializerCommand)
+      .moveInto(options.oracles.serializer);
+}
+
+Expected<Space> chooseSpace(const fuzz::OracleOptions &oracles) {
+  SpaceOptions options{.seed = seed,
+                       .blocks = blocks,
+                       .mlirOnly = oracles.serializer.has_value()};
+  if (!timeLimit.getNumOccurrences())
+    options.count = programCount;
+  if (successors.getNumOccurrences())
+    options.successors = successors;
+  if (!oracles.device.empty()) {
+    bool isVulkan = StringRef(oracles.device).starts_with("vulkan");
+    options.generator.flavour = isVulkan ? Flavour::Shader : Flavour::Kernel;
+    // Intel's drivers take nothing newer.
+    if (!isVulkan)
+      options.generator.maxMinorVersion = 4;
+  }
+  if (flavour.getNumOccurrences()) {
+    if (options.generator.flavour.value_or(flavour) != flavour)
+      return createStringError("that device does not run that --flavour");
+    options.generator.flavour = flavour;
+  }
+  if (Error error = Shard::parse(shard).moveInto(options.shard))
+    return error;
+  return Space::create(options);
+}
+
+ExitStatus complain(Error error, ExitStatus status = kBadCall,
+                    StringRef where = {}) {
+  printError(where, std::move(error));
+  return status;
+}
+
+ExitStatus statusOf(const FuzzConsole &console, bool isIncomplete) {
+  auto findings = make_second_range(console.report().findings);
+  if (console.failedToSave())
+    return kBadCall;
+  if (!all_of(findings, [](const auto &each) { return each.isUnknown; }))
+    return kFinding;
+  return isIncomplete || !findings.empty() ? kNoVerdict : kSuccess;
+}
+
+ExitStatus reduceFile(const InvestigationOptions &options) {
+  Expected<dialect::Input> input = dialect::readInput(reduced);
+  if (!input)
+    return complain(input.takeError(), kBadCall, reduced);
+  Expected<FuzzReport> report =
+      Investigator(options, /*isolates=*/true).reduce(*input, [] {
+        return interrupted;
+      });
+  if (!report)
+    return complain(report.takeError(), kBadCall, reduced);
+  FuzzConsole console(folder, std::nullopt);
+  console.add(*report);
+  if (report->findings.empty())
+    outs() << input->name << ": no oracle objects, so nothing is reduced\n";
+  return statusOf(console, /*isIncomplete=*/false);
+}
+
+ExitStatus run() {
+  CampaignOptions options{
+      .processes = jobs ? jobs : hardware_concurrency().compute_thread_count(),
+      .isInterrupted = [] { return interrupted; }};
+  const fuzz::OracleOptions &oracles = options.investigation.oracles;
+  if (Error error = checkOptions())
+    return complain(std::move(error));
+  if (Error error = chooseOracles(options.investigation))
+    return complain(std::move(error));
+  Expected<Space> space = chooseSpace(oracles);
+  if (!space)
+    return complain(space.takeError());
+  std::string device;
+  if (!oracles.device.empty()) {
+    auto opened = fuzz::openDevice(oracles.device);
+    if (!opened)
+      return complain(opened.takeError(), kNoVerdict);
+    device = (*opened)->description();
+  }
+  if (timeLimit.getNumOccurrences()) {
+    auto span = parseTime(timeLimit);
+    if (!span)
+      return complain(span.takeError());
+    options.deadline = std::chrono::steady_clock::now() +
+                       std::chrono::ceil<std::chrono::milliseconds>(*span);
+  }
+
+  catchInterrupts();
+  if (reduced.getNumOccurrences())
+    return reduceFile(options.investigation);
+  FuzzConsole console(folder, space->size());
+  if (Error error = runCampaign(
+          *space, options, [&](const FuzzReport &part) { console.add(part); }))
+    return complain(std::move(error));
+  console.printSummary(device, interrupted);
+  bool wasIdle = !device.empty() && !console.report().tally.ranOnDevice;
+  return statusOf(console, interrupted || wasIdle);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  return runTool(
+      argc, argv,
+      {.overview = "Searches branch and phi shapes for faults in SPIR-V "
+                   "translators and drivers\n",
+       .examples = "  spv-fuzz --time 1m\n"
+                   "  spv-fuzz --exhaustive 4 --shard 1/8\n"
+                   "  spv-fuzz --count 500 --device vulkan\n"
+                   "  spv-fuzz --time 1m --serializer 'mlir-translate-22 "
+                   "--no-implicit-module --serialize-spirv {in} -o {out}'\n"
+                   "  spv-fuzz --reduce kernel.mlir --out reduced\n"},
+      run);
+}

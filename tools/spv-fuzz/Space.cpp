@@ -1,0 +1,83 @@
+//===- Space.cpp - The programs of one campaign ---------------------------===//
+
+#include "tools/spv-fuzz/Space.h"
+
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using spvflow::fuzz::SmallGraph;
+
+namespace spvflow::tools {
+
+Expected<Space> Space::create(const SpaceOptions &options) {
+  // For one shard to hold, and for each to count through.
+  constexpr double kMaxHeld = 5e7, kMaxListed = 5e9;
+  if (options.blocks > SmallGraph::kMaxBlocks ||
+      options.successors > SmallGraph::kMaxSuccessors)
+    return createStringError(
+        formatv("--exhaustive goes up to {0} blocks, and --successors to {1}",
+                SmallGraph::kMaxBlocks, SmallGraph::kMaxSuccessors));
+  auto successorsFor = [&](unsigned blocks) {
+    return options.successors.value_or(blocks <= 4 ? 3 : 2);
+  };
+  if (options.blocks) {
+    double count =
+        fuzz::estimateGraphs(options.blocks, successorsFor(options.blocks));
+    if (count > kMaxListed || count / options.shard.count > kMaxHeld)
+      return createStringError(formatv(
+          "there are over {0:f0} million such graphs; ask for fewer blocks or "
+          "--successors{1}",
+          std::floor(count / 1e6),
+          count > kMaxListed ? "" : ", or split them with --shard"));
+  }
+  Space space(options);
+  uint64_t position = 0;
+  for (unsigned blocks = 1; blocks <= options.blocks; ++blocks)
+    fuzz::forEachGraph(blocks, successorsFor(blocks),
+                       [&](const SmallGraph &graph) {
+                         if (options.shard.holds(position++))
+                           space.graphs.push_back(graph);
+                       });
+  return space;
+}
+
+/// The place in the whole campaign of this shard's item `index`.
+uint64_t Space::positionOf(uint64_t index) const {
+  auto [shard, count] = options.shard;
+  return index * count + (shard ? shard : count) - 1;
+}
+
+std::optional<uint64_t> Space::size() const {
+  if (options.blocks)
+    return graphs.size() * flavours();
+  if (!options.count)
+    return std::nullopt;
+  return *options.count / options.shard.count +
+         (positionOf(0) < *options.count % options.shard.count);
+}
+
+fuzz::Recipe Space::recipe(uint64_t index) const {
+  auto seedFor = [&](uint64_t position) {
+    return xxh3_64bits(formatv("{0} {1}", options.seed, position).str());
+  };
+  fuzz::GeneratorOptions generator = options.generator;
+  if (options.blocks)
+    return recipeOf(graphs[index / flavours()],
+                    generator.flavour.value_or(fuzz::Flavour(index % 2)),
+                    seedFor(positionOf(index / flavours())),
+                    generator.maxMinorVersion);
+  uint64_t seed = seedFor(positionOf(index));
+  if (options.mlirOnly)
+    generator.shape = fuzz::Shape(seed % unsigned(fuzz::Shape::Binary));
+  return generate(seed, generator);
+}
+
+std::string Space::origin(uint64_t index) const {
+  if (options.blocks)
+    return formatv("--seed {0} --exhaustive {1}, graph {2}", options.seed,
+                   options.blocks, positionOf(index / flavours()) + 1);
+  return formatv("--seed {0}, program {1}", options.seed,
+                 positionOf(index) + 1);
+}
+
+} // namespace spvflow::tools

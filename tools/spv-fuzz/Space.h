@@ -1,0 +1,49 @@
+//===- Space.h - The programs of one campaign -------------------*- C++ -*-===//
+
+#ifndef SPVFLOW_TOOLS_SPV_FUZZ_SPACE_H
+#define SPVFLOW_TOOLS_SPV_FUZZ_SPACE_H
+
+#include "spvflow/fuzz/Enumerate.h"
+#include "spvflow/fuzz/Generate.h"
+#include "tools/support/Shard.h"
+
+namespace spvflow::tools {
+
+struct SpaceOptions {
+  uint64_t seed = 0;
+  /// Of random programs, in all shards together. None for no end.
+  std::optional<uint64_t> count;
+  /// If not zero, every graph of up to so many blocks instead.
+  unsigned blocks = 0;
+  /// By default three in graphs of up to four blocks, and two in larger ones.
+  std::optional<unsigned> successors;
+  Shard shard;
+  /// Whether to leave out the programs that start as binaries.
+  bool mlirOnly = false;
+  fuzz::GeneratorOptions generator;
+};
+
+/// One shard's programs, numbered from zero.
+class Space {
+public:
+  /// Fails if there are too many graphs to list.
+  static llvm::Expected<Space> create(const SpaceOptions &options);
+
+  /// Nothing if there is no end.
+  std::optional<uint64_t> size() const;
+  fuzz::Recipe recipe(uint64_t index) const;
+  /// The options that lead to the program, and its number among all shards'.
+  std::string origin(uint64_t index) const;
+
+private:
+  explicit Space(const SpaceOptions &options) : options(options) {}
+  unsigned flavours() const { return options.generator.flavour ? 1 : 2; }
+  uint64_t positionOf(uint64_t index) const;
+
+  SpaceOptions options;
+  std::vector<fuzz::SmallGraph> graphs;
+};
+
+} // namespace spvflow::tools
+
+#endif // SPVFLOW_TOOLS_SPV_FUZZ_SPACE_H
