@@ -89,6 +89,23 @@ static void normalizeLineEnds(std::string &text) {
   text.resize(out);
 }
 
+/// Drops the escape sequences that colour a terminal's log.
+static void stripColours(std::string &text) {
+  size_t out = text.find('\033');
+  if (out == std::string::npos)
+    return;
+  for (size_t in = out; in < text.size(); ++in) {
+    size_t end = text.compare(in, 2, "\033[") == 0
+                     ? text.find_first_not_of("0123456789;", in + 2)
+                     : std::string::npos;
+    if (end != std::string::npos && (text[end] == 'm' || text[end] == 'K'))
+      in = end;
+    else
+      text[out++] = text[in];
+  }
+  text.resize(out);
+}
+
 /// The text from its first word that is in no comment of any likely language.
 static StringRef skipComments(StringRef text) {
   while (true) {
@@ -152,9 +169,11 @@ static Expected<InputKind> classifyText(StringRef text) {
     return createStringError(
         "this binary was damaged by being saved as text, as a PowerShell "
         "redirect does; write it with the producer's -o option");
-  if (text.contains('\0'))
-    return createStringError("this is neither text, MLIR bytecode nor a SPIR-V "
-                             "binary: it lacks the magic number");
+  if (size_t at = text.find('\0'); at != StringRef::npos)
+    return createStringError(
+        formatv("this is not text, as line {0} has a NUL byte; nor has it the "
+                "magic number of a SPIR-V binary or of MLIR bytecode",
+                text.take_front(at).count('\n') + 1));
   StringRef code = skipComments(text);
   if (code.empty())
     return createStringError(text.trim().empty()
@@ -189,6 +208,7 @@ Expected<Input> makeInput(StringRef name, std::string bytes) {
   if (Error error = decodeText(bytes))
     return error;
   normalizeLineEnds(bytes);
+  stripColours(bytes);
   Expected<InputKind> kind = classifyText(bytes);
   if (!kind)
     return kind.takeError();

@@ -14,7 +14,13 @@
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
+
+#include <malloc.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace mlir;
 
@@ -81,8 +87,8 @@ static Operation *findDeepOp(Block &top) {
   return nullptr;
 }
 
-/// Runs MLIR's parser, which damaged bytecode or an endless affine expression
-/// can crash. A program that enables crash recovery gets an error instead.
+/// Runs MLIR's parser, whose stack an endless affine expression can overflow. A
+/// program that enables crash recovery gets an error instead.
 static std::unique_ptr<Block> runParser(const Input &input, StringRef source,
                                         MLIRContext *context) {
   llvm::SourceMgr sources;
@@ -97,15 +103,43 @@ static std::unique_ptr<Block> runParser(const Input &input, StringRef source,
       })) {
     llvm::BuryPointer(std::move(top));
     emitError(locateFile(input, context))
-        << "MLIR's parser broke down on this input"
-        << (input.kind == InputKind::MlirText ? ", which is nested too deeply"
-                                              : "");
+        << "MLIR's parser broke down on this input, which may be nested too "
+           "deeply";
   }
   return succeeded(parsed) ? std::move(top) : nullptr;
 }
 
+/// MLIR's reader trusts the sizes and indices in bytecode, and a wrong one can
+/// corrupt the heap beyond recovery. So a child process tries it first.
+static bool survivesReading(const Input &input, MLIRContext *context) {
+  pid_t child = fork();
+  if (child == 0) {
+    llvm::CrashRecoveryContext::Disable();
+    llvm::sys::Process::PreventCoreFiles();
+    close(STDERR_FILENO);
+    ScopedDiagnosticHandler ignore(context, [](Diagnostic &) {});
+    std::unique_ptr<Block> top = runParser(input, input.contents, context);
+    if (!top || !findDeepOp(*top))
+      top.reset();
+    // This walks the free lists, and so finds damage to them.
+    malloc_trim(0);
+    _exit(0);
+  }
+  int status = 0;
+  if (child > 0)
+    llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
+  return status == 0;
+}
+
 static std::unique_ptr<Block> parseBytecode(const Input &input,
                                             MLIRContext *context) {
+  if (!survivesReading(input, context)) {
+    emitError(
+        locateFile(input, context),
+        "MLIR's reader broke down on this bytecode, which is truncated or "
+        "damaged");
+    return nullptr;
+  }
   std::unique_ptr<Block> top;
   {
     ScopedDiagnosticHandler explain(context, [](Diagnostic &error) {

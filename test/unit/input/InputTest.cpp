@@ -68,8 +68,8 @@ TEST(Input, TellsKindsByContent) {
 
 TEST(Input, CleansText) {
   for (const std::string &saved :
-       {"a\r\nb"s, "a\rb"s, "\xef\xbb\xbf"s + "a\nb", "a\0\n\0b\0"s,
-        "\xff\xfe"s + "a\0\r\0\n\0b\0"s, "\xfe\xff\0a\0\n\0b"s})
+       {"a\r\nb"s, "a\rb"s, "\033[1;31ma\033[0m\nb"s, "\xef\xbb\xbf"s + "a\nb",
+        "a\0\n\0b\0"s, "\xff\xfe"s + "a\0\r\0\n\0b\0"s, "\xfe\xff\0a\0\n\0b"s})
     EXPECT_EQ(make(saved).contents, "a\nb");
 }
 
@@ -115,6 +115,24 @@ TEST(Input, ReadsBytecode) {
   ASSERT_TRUE(succeeded(writeBytecodeToFile(*module, out)));
   EXPECT_EQ(load(bytes), load(moduleText("@a")));
   EXPECT_THAT(load(bytes.substr(0, bytes.size() / 2)), HasSubstr("truncated"));
+}
+
+TEST(Input, OutlivesDamagedBytecode) {
+  auto context = createContext();
+  auto module = loadModule(
+      make(test::readFile(test::sourcePath("examples/if-else.mlir"))),
+      context.get());
+  std::string bytes;
+  llvm::raw_string_ostream out(bytes);
+  ASSERT_TRUE(succeeded(writeBytecodeToFile(*module, out)));
+  ScopedDiagnosticHandler ignore(context.get(), [](Diagnostic &) {});
+  size_t refused = 0;
+  for (size_t at = 4; at < bytes.size(); at += 7) {
+    std::string damaged = bytes;
+    damaged[at] = '\x7f';
+    refused += !loadModule(make(damaged), context.get());
+  }
+  EXPECT_GT(refused, 10U);
 }
 
 TEST(Input, ReadsTheLastDumpOfALog) {
