@@ -21,6 +21,13 @@ static bool verifies(Operation *op) {
   return succeeded(op->getName().verifyInvariants(op));
 }
 
+/// False for the ops whose printed form stock MLIR cannot parse.
+static bool parsesBack(Operation *op) {
+  return !isa<spirv::INTELSubgroupBlockWriteOp>(op) &&
+         !(isa<spirv::AccessChainOp>(op) && op->getNumOperands() == 1) &&
+         !(isa<spirv::CompositeConstructOp>(op) && op->getNumOperands() == 0);
+}
+
 /// Reads the words after an instruction's result into the slots of a row.
 class OpFactory::SlotReader {
 public:
@@ -247,7 +254,7 @@ Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
   if (isNew && !isExit &&
       (op->hasTrait<OpTrait::IsTerminator>() !=
            binary::isTerminator(row.opcode) ||
-       !verifies(op))) {
+       !verifies(op) || !parsesBack(op))) {
     verdict.verifies = false;
     op->destroy();
     return nullptr;

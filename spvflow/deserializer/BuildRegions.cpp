@@ -37,7 +37,7 @@ private:
     const FlatNest::Construct *construct =
         nest ? &(*nest)[nest->around(block)] : nullptr;
     return construct && construct->kind == FlatNest::Kind::Continue &&
-           construct->head != block;
+           construct->head != block && !function[block].merge.isLoop();
   }
   void begin(BlockIndex block);
   void buildBody(BlockIndex block);
@@ -117,6 +117,14 @@ void RegionBuilder::buildBody(BlockIndex block) {
   cfg::forEachInstruction(function.words(data.body), [&](WordsRef words) {
     source.current = offset + std::min<size_t>(at, data.origin);
     at += words.size();
+    // The verifier of spirv.Unreachable refuses it in an entry block.
+    if (binary::opcodeOf(words[0]) == Op::OpUnreachable &&
+        current->isEntryBlock()) {
+      Block *last = &current->getParent()->emplaceBlock();
+      current->push_back(
+          spirv::BranchOp::create(builder, source.location, last));
+      current = last;
+    }
     if (!source.failed())
       factory.build(words, current);
   });

@@ -168,6 +168,11 @@ void ModuleReader::readGlobal(const Instruction &inst) {
   case Op::OpExecutionModeId:
   case Op::OpSamplerImageAddressingModeNV:
     return interface.push_back(&inst);
+  case Op::OpDecorationGroup:
+    if (!source.isApplied(inst.result) &&
+        !source.annotationsOf(inst.result).empty() && !source.options.stockOnly)
+      globals.symbol(inst.result);
+    return;
   // Read elsewhere, or debug information.
   case Op::OpCapability:
   case Op::OpExtension:
@@ -178,7 +183,7 @@ void ModuleReader::readGlobal(const Instruction &inst) {
   case Op::OpDecorateString:
   case Op::OpMemberDecorate:
   case Op::OpMemberDecorateString:
-  case Op::OpDecorationGroup:
+
   case Op::OpGroupDecorate:
   case Op::OpGroupMemberDecorate:
   case Op::OpTypeForwardPointer:

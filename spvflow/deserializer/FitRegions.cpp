@@ -52,13 +52,8 @@ void separateLoopHeaders(FlatFunction &function, FlatModule &module) {
       header.preheader = function.addForwarder(block, module);
     if (function[block].merge.continueTarget != block)
       continue;
-    if (header.hasBackEdge) {
-      header.latch = function.addForwarder(block, module);
-      continue;
-    }
-    header.latch = function.addBlock(block);
-    function[header.latch].isDead = true;
-    function.setPlainBranch(header.latch, function.undefEdge(block, module));
+    header.latch = header.hasBackEdge ? function.addForwarder(block, module)
+                                      : function.addDeadContinue(block, module);
   }
   isPassed.assign(isPassed.size(), false);
   for (BlockIndex block : order) {

@@ -61,9 +61,7 @@ void Source::index(const Instruction &inst) {
            spirv::getRecursiveImpliedCapabilities(*known))
         capabilities.insert(static_cast<uint32_t>(implied));
     break;
-  case Op::OpExtension:
-    extensions.push_back(inst.stringAt(1));
-    break;
+
   case Op::OpMemoryModel:
     addressing = static_cast<spv::AddressingModel>(inst[1]);
     break;
@@ -113,6 +111,8 @@ void Source::annotate(Id target, Annotation annotation) {
 void Source::applyGroup(const Instruction &inst) {
   const SmallVector<Annotation> group(annotationsOf(inst[1]));
   bool toMembers = inst.opcode() == Op::OpGroupMemberDecorate;
+  if (!toMembers && inst.size() > 2)
+    appliedGroups.insert(inst[1]);
   for (size_t at = 2; at < inst.size() && !failed(); at += 1 + toMembers)
     for (const Annotation &each : group)
       annotate(inst[at],
@@ -139,10 +139,6 @@ void Source::readLine(WordsRef words) {
         FileLineColLoc::get(context, file->stringAt(2), words[2], words[3]);
   else
     location = UnknownLoc::get(context);
-}
-
-bool Source::hasExtension(StringRef name) const {
-  return llvm::is_contained(extensions, name);
 }
 
 bool Source::usesCopyLogical() const {

@@ -79,7 +79,8 @@ public:
   bool isForwardPointee(Id type) const {
     return forwardPointees.contains(type);
   }
-  bool hasExtension(llvm::StringRef name) const;
+  /// Whether an OpGroupDecorate hands on the decorations of this group.
+  bool isApplied(Id group) const { return appliedGroups.contains(group); }
   bool isShader() const { return shader; }
   bool usesCopyLogical() const;
 
@@ -117,12 +118,12 @@ private:
   Id nextId;
   spv::AddressingModel addressing = spv::AddressingModel::Logical;
   llvm::SmallDenseSet<uint64_t, 16> capabilities;
-  llvm::SmallVector<llvm::StringRef> extensions;
+
   llvm::DenseMap<Id, llvm::StringRef> names;
   llvm::DenseMap<Id, llvm::SmallVector<Annotation, 2>> annotations;
   size_t annotationCount = 0;
   std::vector<bool> isAnnotated, isGlobal;
-  llvm::DenseSet<Id> forwardPointees;
+  llvm::DenseSet<Id> forwardPointees, appliedGroups;
 
   struct Invented {
     std::array<uint32_t, 3> words;
