@@ -80,6 +80,14 @@ BlockIndex FlatFunction::splitBeforeBranch(BlockIndex block) {
   return tail;
 }
 
+BlockIndex FlatFunction::addDeadContinue(BlockIndex header,
+                                         FlatModule &module) {
+  BlockIndex block = addBlock(header);
+  blocks[block].isDead = true;
+  setPlainBranch(block, undefEdge(header, module));
+  return block;
+}
+
 BlockIndex FlatFunction::addForwarder(BlockIndex target, FlatModule &module) {
   BlockIndex forwarder = addBlock(target);
   FlatEdge edge{target};

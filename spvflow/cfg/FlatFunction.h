@@ -150,6 +150,8 @@ struct FlatFunction {
   /// Moves the block's branch, and its merge if that is a selection's, to a new
   /// block, to which it then branches.
   BlockIndex splitBeforeBranch(BlockIndex block);
+  /// A continue block for a loop that never takes its back edge.
+  BlockIndex addDeadContinue(BlockIndex header, FlatModule &module);
   /// A new block that has parameters like those of `target`, and passes them
   /// on.
   BlockIndex addForwarder(BlockIndex target, FlatModule &module);

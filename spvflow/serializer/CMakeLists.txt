@@ -1,6 +1,7 @@
 spvflow_add_room(serializer PCH mlir
   SOURCES
     Constants.cpp
+    Convergence.cpp
     Declarations.cpp
     EmitBlocks.cpp
     Flatten.cpp
@@ -11,5 +12,11 @@ spvflow_add_room(serializer PCH mlir
     Serialize.cpp
     Symbols.cpp
     Types.cpp
+    structurize/ChooseMerges.cpp
+    structurize/Junction.cpp
+    structurize/MakeReducible.cpp
+    structurize/NestConstructs.cpp
+    structurize/Outline.cpp
+    structurize/Structurize.cpp
   HEADERS Serialize.h
   LINK spvflow::cfg spvflow::dialect)

@@ -168,21 +168,34 @@ void Declarations::emitDecorations(Id target, ArrayRef<uint32_t> encoded) {
   });
 }
 
-void Declarations::decorate(Id target,
-                            ArrayRef<dialect::Decoration> decorations) {
-  if (decorations.empty())
-    return;
-  Words encoded = encodeDecorations(decorations);
-  emitDecorations(target, encoded);
-  decorationsOf[target].append(encoded);
-}
-
-void Declarations::decorateFromOp(Id target) {
+Words Declarations::encodeOpDecorations() {
   dialect::Decorations decorations;
   if (!writer.failed() &&
       failed(dialect::readDecorations(writer.current, decorations)))
-    return writer.fail();
-  decorate(target, decorations);
+    writer.fail();
+  return encodeDecorations(decorations);
+}
+
+void Declarations::decorateFromOp(Id target) {
+  Words encoded = encodeOpDecorations();
+  emitDecorations(target, encoded);
+  if (!encoded.empty())
+    decorationsOf[target] = std::move(encoded);
+}
+
+void Declarations::decorateParameter(
+    Id target, ArrayRef<dialect::Decoration> decorations) {
+  for (const dialect::Decoration &decoration : decorations) {
+    // OpenCL binaries give this one to parameters through a group, which is the
+    // only way that spirv-val accepts.
+    bool needsGroup = decoration.kind == spv::Decoration::Constant;
+    Id holder = needsGroup ? newId() : target;
+    emitDecorations(holder, encodeDecorations(decoration));
+    if (needsGroup) {
+      writer.emit(Section::Decorations, Op::OpDecorationGroup, holder);
+      writer.emit(Section::Decorations, Op::OpGroupDecorate, {holder, target});
+    }
+  }
 }
 
 Id Declarations::newIdLike(Id original) {

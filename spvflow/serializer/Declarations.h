@@ -51,7 +51,8 @@ public:
   /// `idCount` id operands.
   void checkLayout(llvm::ArrayRef<uint32_t> instruction, size_t idCount);
 
-  void decorate(Id target, llvm::ArrayRef<dialect::Decoration> decorations);
+  void decorateParameter(Id target,
+                         llvm::ArrayRef<dialect::Decoration> decorations);
   /// Gives `target` the decorations of the current op.
   void decorateFromOp(Id target);
 
@@ -73,6 +74,7 @@ private:
   void writeRequirements(mlir::spirv::ModuleOp module);
   /// The decorations as instructions with no target yet.
   Words encodeDecorations(llvm::ArrayRef<dialect::Decoration> decorations);
+  Words encodeOpDecorations();
   void emitDecorations(Id target, llvm::ArrayRef<uint32_t> encoded);
   /// Guards the recursion through types, constants and symbols.
   bool isTooDeep();

@@ -198,6 +198,8 @@ void Flattener::visitBranch(Operation *op, OpKind kind) {
 
 /// Returns whether the block's last op is reached.
 bool Flattener::visitBlock(Block &block) {
+  if (!block.empty())
+    result.runs.emplace_back(&block.front(), current);
   for (Operation &op : block) {
     writer.current = &op;
     const dialect::OpRow *row = dialect::findRow(&op);
@@ -205,6 +207,7 @@ bool Flattener::visitBlock(Block &block) {
     if (kind == OpKind::Selection || kind == OpKind::Loop) {
       if (!visitRegionOp(&op, kind == OpKind::Loop))
         return false;
+      result.runs.emplace_back(op.getNextNode(), current);
     } else if (kind == OpKind::Branch || kind == OpKind::BranchConditional ||
                kind == OpKind::Switch) {
       visitBranch(&op, kind);
@@ -328,6 +331,9 @@ bool Flattener::visitMark(Operation *op) {
     return false;
   if (!op->hasAttrOfType<IntegerAttr>(raw::kLabel))
     writer.error() << "'" << name << "' needs a number as its 'label'";
+  else if (declarations.isShader())
+    writer.error() << "'" << name
+                   << "' is for Kernel code; a Shader has region ops";
   else if (name == raw::kMergeOp)
     markedMerges.push_back({current, op});
   else
@@ -381,6 +387,7 @@ void flatten(spirv::FuncOp function, Declarations &declarations,
   result.flat.blocks.clear();
   result.flat.code.clear();
   result.origins.clear();
+  result.runs.clear();
   result.locations.clear();
   result.declaresMerges = result.hasParallelEdges = false;
   instructions.startFunction();

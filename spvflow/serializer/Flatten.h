@@ -28,6 +28,9 @@ struct SourceFunction {
   std::vector<mlir::Operation *> origins;
   /// Of the parameters; kept only if the writer tracks locations.
   llvm::DenseMap<Id, mlir::Location> locations;
+  /// Each run of ops up to a region op or the end of a block, with its flat
+  /// block.
+  std::vector<std::pair<mlir::Operation *, cfg::BlockIndex>> runs;
   bool declaresMerges = false;
   bool hasParallelEdges = false;
 

@@ -6,6 +6,7 @@
 #include "spvflow/cfg/RemoveIllegalPhis.h"
 #include "spvflow/serializer/EmitBlocks.h"
 #include "spvflow/serializer/OrderCases.h"
+#include "spvflow/serializer/structurize/Structurize.h"
 
 using namespace mlir;
 using namespace spvflow::cfg;
@@ -23,13 +24,21 @@ static bool reconvergesMaximally(spirv::ModuleOp module) {
 FunctionWriter::FunctionWriter(spirv::ModuleOp module,
                                Declarations &declarations)
     : declarations(declarations), writer(declarations.writer),
-      instructions(declarations),
+      instructions(declarations), warner(module),
       labelsMustDiffer(declarations.version() >= binary::versionWord(6) ||
                        reconvergesMaximally(module)) {}
 
 void FunctionWriter::refuse(const FlatProblem &problem, StringRef advice) {
   writer.current = source.originOf(problem.block);
   writer.error() << problem.message << advice;
+}
+
+void FunctionWriter::restructure() {
+  auto result = structurize(source.flat, declarations);
+  if (auto *problem = std::get_if<FlatProblem>(&result))
+    return refuse(*problem);
+  warner.warn(source, std::get<std::vector<bool>>(result));
+  source.hasParallelEdges = true;
 }
 
 /// The structure that the binary will have, if any.
@@ -39,6 +48,13 @@ std::optional<FlatNest> FunctionWriter::findNest() {
     return std::nullopt;
   auto rules = isShader ? FlatNest::Rules::Shader : FlatNest::Rules::Declared;
   FlatNest nest(source.flat, rules);
+  if (nest.misfit() && isShader &&
+      writer.options.structurize == Structurize::Auto) {
+    restructure();
+    if (writer.failed())
+      return std::nullopt;
+    nest = FlatNest(source.flat, rules);
+  }
   if (nest.misfit()) {
     if (isShader && writer.options.structurize != Structurize::Never)
       refuse(*nest.misfit(), "; a Shader's control flow must be structured");
@@ -103,7 +119,7 @@ void FunctionWriter::writeParameters(spirv::FuncOp function, Words &words) {
     dialect::Decorations decorations;
     if (failed(dialect::readParameterDecorations(function, index, decorations)))
       return writer.fail();
-    declarations.decorate(parameter.id, decorations);
+    declarations.decorateParameter(parameter.id, decorations);
   }
 }
 

@@ -4,7 +4,7 @@
 #define SPVFLOW_SERIALIZER_FUNCTIONS_H
 
 #include "spvflow/cfg/FlatNest.h"
-#include "spvflow/serializer/Flatten.h"
+#include "spvflow/serializer/Convergence.h"
 
 namespace spvflow::serializer {
 
@@ -22,6 +22,7 @@ public:
 
 private:
   void refuse(const cfg::FlatProblem &problem, llvm::StringRef advice = {});
+  void restructure();
   std::optional<cfg::FlatNest> findNest();
   std::vector<cfg::BlockIndex> makeLegal();
   void writeParameters(mlir::spirv::FuncOp function, Words &words);
@@ -30,6 +31,7 @@ private:
   ModuleWriter &writer;
   InstructionWriter instructions;
   SourceFunction source;
+  ConvergenceWarner warner;
   bool labelsMustDiffer;
 };
 

@@ -152,9 +152,29 @@ void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,
         cast<spirv::PointerType>(op->getResult(0).getType())
             .getStorageClass()));
   finish(op, code, start, row.opcode, hasResult);
+  if (row.opcode == Op::OpSelect)
+    splatCondition(op, code, start);
   // The dialect lets a mask name bits whose operands the op has no place for.
   if (hasMask)
     declarations.checkLayout(ArrayRef(code).drop_front(start), idCount);
+}
+
+/// Before SPIR-V 1.4, a selection between vectors needs a vector of conditions.
+/// MLIR's canonicalizer makes them with a scalar at any version.
+void InstructionWriter::splatCondition(Operation *select, Words &code,
+                                       size_t start) {
+  constexpr size_t kConditionWord = 3;
+  auto type = dyn_cast<VectorType>(select->getResult(0).getType());
+  Type condition = select->getOperand(0).getType();
+  if (!type || isa<VectorType>(condition) ||
+      declarations.version() >= binary::versionWord(4))
+    return;
+  SmallVector<uint32_t> splat{0, declarations.type(type.clone(condition)),
+                              writer.newId()};
+  splat.append(type.getNumElements(),
+               std::exchange(code[start + kConditionWord], splat[2]));
+  writer.close(splat, 0, Op::OpCompositeConstruct);
+  code.insert(code.begin() + start, splat.begin(), splat.end());
 }
 
 void InstructionWriter::writeCall(spirv::FunctionCallOp call, Words &code) {

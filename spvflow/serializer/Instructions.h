@@ -43,6 +43,7 @@ private:
                      Words &code, bool &hasMask);
   void writeRegular(mlir::Operation *op, const dialect::OpRow &row,
                     Words &code);
+  void splatCondition(mlir::Operation *select, Words &code, size_t start);
   void writeCall(mlir::spirv::FunctionCallOp call, Words &code);
   void writeForeign(mlir::Operation *op, Words &code);
   Id specConstantOperation(mlir::spirv::SpecConstantOperationOp op);

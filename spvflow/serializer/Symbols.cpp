@@ -54,9 +54,15 @@ Id Declarations::symbol(StringAttr name) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
   if (isTooDeep())
     return newId();
-  entry.id = declareSymbol(entry.op);
+  // The ids that decorations name must be declared before their target.
+  Words decorations = encodeOpDecorations();
+  bool isGroup =
+      entry.op->getName().getStringRef() == "spirv.raw.DecorationGroup";
+  entry.id = isGroup ? newId() : declareSymbol(entry.op);
   writer.name(*entry.id, name);
-  decorateFromOp(*entry.id);
+  emitDecorations(*entry.id, decorations);
+  if (isGroup)
+    writer.emit(Section::Decorations, Op::OpDecorationGroup, *entry.id);
   return *entry.id;
 }
 

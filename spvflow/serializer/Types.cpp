@@ -102,8 +102,9 @@ Id Declarations::structType(spirv::StructType type) {
     decorations.push_back({spv::Decoration::Block, {}});
   Id id = 0;
   if (type.isIdentified()) {
-    writer.declare(Op::OpTypeStruct, 0, id = newId(), members);
-    decorate(id, decorations);
+    Words encoded = encodeDecorations(decorations);
+    id = declareNew(Op::OpTypeStruct, 0, members);
+    emitDecorations(id, encoded);
     StringRef name =
         type.getIdentifier().split(dialect::raw::kNameSuffix).first;
     if (name != "_")
@@ -194,8 +195,9 @@ Id Declarations::standInType(Type type) {
           {Op::OpTypeArray, Op::OpTypeRuntimeArray, Op::OpTypeStruct},
           raw->opcode()) ||
       raw->info->name == "TypeUntypedPointerKHR") {
+    Words encoded = encodeOpDecorations();
     Id id = declareNew(raw->opcode(), 0, operands);
-    decorateFromOp(id);
+    emitDecorations(id, encoded);
     return id;
   }
   dialect::Decorations decorations;

@@ -1,4 +1,5 @@
 spvflow_add_unit_tests(serializer
   SOURCES
     CasesTest.cpp
-  LINK spvflow::serializer)
+    StructurizeTest.cpp
+  LINK spvflow::runtime spvflow-fuzz-programs)

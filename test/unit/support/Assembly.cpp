@@ -28,14 +28,27 @@ struct Tools : spvtools::SpirvTools {
 };
 } // namespace
 
-std::vector<uint32_t> assemble(llvm::StringRef text) {
+static std::vector<uint32_t> assemble(llvm::StringRef text,
+                                      std::string &messages) {
   llvm::StringRef minor = text.split("; Version: 1.").second;
   Tools tools(kUniversal[minor.empty() ? 6 : minor[0] - '0']);
   std::vector<uint32_t> words;
-  EXPECT_TRUE(tools.Assemble(text.data(), text.size(), &words,
-                             SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS))
-      << tools.messages;
+  tools.Assemble(text.data(), text.size(), &words,
+                 SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS);
+  messages = tools.messages;
   return words;
+}
+
+std::vector<uint32_t> assemble(llvm::StringRef text) {
+  std::string messages;
+  std::vector<uint32_t> words = assemble(text, messages);
+  EXPECT_FALSE(words.empty()) << messages;
+  return words;
+}
+
+std::vector<uint32_t> tryAssemble(llvm::StringRef text) {
+  std::string ignored;
+  return assemble(text, ignored);
 }
 
 std::string disassemble(llvm::ArrayRef<uint32_t> words) {

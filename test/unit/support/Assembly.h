@@ -15,6 +15,9 @@ namespace spvflow::test {
 /// Numeric ids keep their numbers. Bad assembly fails the test.
 std::vector<uint32_t> assemble(llvm::StringRef text);
 
+/// No words where this SPIRV-Tools does not take the text.
+std::vector<uint32_t> tryAssemble(llvm::StringRef text);
+
 /// Disassembles with readable names and no header.
 std::string disassemble(llvm::ArrayRef<uint32_t> words);
 

@@ -5,6 +5,8 @@
 #include "spvflow/dialect/Input.h"
 #include "test/unit/support/Assembly.h"
 
+#include "mlir/IR/Verifier.h"
+
 #include <gtest/gtest.h>
 
 using namespace mlir;
@@ -40,6 +42,14 @@ std::vector<uint32_t> Session::serialize(spirv::ModuleOp module,
 std::vector<uint32_t> Session::serialize(StringRef text,
                                          const SerializationOptions &options) {
   return serialize(load(text).get(), options);
+}
+
+OwningOpRef<spirv::ModuleOp>
+Session::deserialize(ArrayRef<uint32_t> words,
+                     const DeserializationOptions &options) {
+  auto module = spvflow::deserialize(words, context.get(), options);
+  EXPECT_TRUE(!module || succeeded(verify(*module))) << messages;
+  return module;
 }
 
 std::string validDisassembly(StringRef text,

@@ -3,6 +3,7 @@
 #ifndef SPVFLOW_TEST_SUPPORT_TRANSLATE_H
 #define SPVFLOW_TEST_SUPPORT_TRANSLATE_H
 
+#include "spvflow/deserializer/Deserialize.h"
 #include "spvflow/serializer/Serialize.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
@@ -24,6 +25,12 @@ public:
                                   const SerializationOptions &options = {});
   std::vector<uint32_t> serialize(llvm::StringRef text,
                                   const SerializationOptions &options = {});
+
+  /// Null if the binary is refused. A module that does not verify fails the
+  /// test.
+  mlir::OwningOpRef<mlir::spirv::ModuleOp>
+  deserialize(llvm::ArrayRef<uint32_t> words,
+              const DeserializationOptions &options = {});
 
   std::unique_ptr<mlir::MLIRContext> context;
   std::string messages;

@@ -1,0 +1,72 @@
+//===- Junction.h - Edges that share a block --------------------*- C++ -*-===//
+//
+// Edges to different targets can share a way if each says where it is bound.
+// The block at which they join has a parameter for that selector, and slots for
+// their arguments. Only one target is meant at a time, so targets share slots.
+//
+//   br ^a(%x)        br ^join(0, %x)
+//   br ^b(%y)   =>   br ^join(1, %y)
+//                    ^join(%to, %v): br (%to == 0) ^a(%v), ^b(%v)
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_SERIALIZER_STRUCTURIZE_JUNCTION_H
+#define SPVFLOW_SERIALIZER_STRUCTURIZE_JUNCTION_H
+
+#include "spvflow/serializer/Declarations.h"
+
+namespace spvflow::serializer {
+
+/// What is known where edges have joined.
+struct Junction {
+  /// Not set if there is one target.
+  Id selector = 0;
+  /// Values by slot, sorted; a slot that is not listed holds undef.
+  llvm::SmallVector<std::pair<uint32_t, Id>, 2> slots;
+  /// Never iterated unless it has one element, so its order does not matter.
+  llvm::SmallDenseSet<cfg::BlockIndex, 4> targets;
+
+  cfg::BlockIndex onlyTarget() const {
+    return targets.size() == 1 ? *targets.begin() : cfg::kNoBlock;
+  }
+};
+
+/// Edges that wait for the block at which they will join.
+struct Bundle {
+  /// Each is bound for its own target, or for those of its junction.
+  std::vector<std::pair<cfg::EdgeRef, std::unique_ptr<Junction>>> edges;
+};
+
+class Router {
+public:
+  Router(cfg::FlatFunction &function, Declarations &module)
+      : function(function), module(module) {}
+
+  /// Whether all the edges lead straight to `target`; true if there are none.
+  bool allLeadTo(const Bundle &bundle, cfg::BlockIndex target);
+  /// Sends the edges to `block`, a new block, and gives that its parameters.
+  Junction join(Bundle bundle, cfg::BlockIndex block);
+  /// An edge to `target` with its arguments, for use after the junction, which
+  /// no longer counts that target.
+  cfg::FlatEdge take(Junction &junction, cfg::BlockIndex target);
+  /// Makes it the body of `block` to test whether the selector names `target`.
+  Id test(const Junction &junction, cfg::BlockIndex target,
+          cfg::BlockIndex block);
+  /// The selector's value for `target`.
+  uint32_t codeOf(cfg::BlockIndex target) {
+    return codes.try_emplace(target, codes.size()).first->second;
+  }
+
+private:
+  llvm::SmallVector<uint32_t> slotsOf(cfg::BlockIndex target);
+
+  cfg::FlatFunction &function;
+  Declarations &module;
+  llvm::DenseMap<cfg::BlockIndex, uint32_t> codes;
+  llvm::DenseMap<std::pair<Id, uint32_t>, uint32_t> slotNumbers;
+  std::vector<Id> slotTypes;
+};
+
+} // namespace spvflow::serializer
+
+#endif // SPVFLOW_SERIALIZER_STRUCTURIZE_JUNCTION_H

@@ -1,0 +1,122 @@
+//===- Structurize.cpp - Structure for any graph --------------------------===//
+
+#include "spvflow/serializer/structurize/Structurize.h"
+
+#include "spvflow/cfg/RestoreDominance.h"
+#include "spvflow/serializer/structurize/Steps.h"
+
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+using namespace spvflow::cfg;
+
+namespace spvflow::serializer {
+namespace {
+/// Whether a declared continue block leads nowhere but to its back edge, and
+/// from there to the loop's merge.
+bool isProperContinue(const FlatFunction &function, BlockIndex header) {
+  const FlatMerge &loop = function[header].merge;
+  SmallSetVector<BlockIndex, 8> reached;
+  reached.insert(loop.continueTarget);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const FlatBlock &block = function[reached[next]];
+    auto leadsTo = [&](BlockIndex target) {
+      return count_if(block.branch.edges, [&](const FlatEdge &edge) {
+        return edge.target == target;
+      });
+    };
+    if (size_t back = leadsTo(header)) {
+      if (block.branch.kind == BranchKind::Switch ||
+          back + leadsTo(loop.block) != block.branch.edges.size())
+        return false;
+      continue;
+    }
+    if (block.branch.edges.empty() && !block.isDead)
+      return false;
+    for (const FlatEdge &edge : block.branch.edges)
+      reached.insert(edge.target);
+    if (block.merge.isDeclared())
+      reached.insert(block.merge.block);
+  }
+  return true;
+}
+
+/// Leaves each loop with a header that only enters the body, and that has a
+/// continue target only if that is to stay one.
+void prepareLoops(Work &work) {
+  FlatFunction &function = work.function;
+  const DominatorTree dominators(structuralGraph(function));
+  const auto incoming = function.incomingEdges();
+  for (BlockIndex block : dominators.preOrder()) {
+    if (!function[block].merge.isLoop() &&
+        any_of(incoming[block], [&](EdgeRef edge) {
+          return dominators.dominates(block, edge.source);
+        })) {
+      BlockIndex header = function.addBlock(block);
+      function[header].parameters =
+          std::exchange(function[block].parameters, {});
+      function.setPlainBranch(header, {block});
+      for (EdgeRef edge : incoming[block])
+        function[edge].target = header;
+      work.facts(header).isLoop = true;
+    }
+  }
+  for (BlockIndex block : dominators.preOrder()) {
+    work.facts(block).isDeclared = function[block].merge.isDeclared();
+    if (!function[block].merge.isLoop())
+      continue;
+    work.facts(block).isLoop = true;
+    function.splitBeforeBranch(block);
+  }
+}
+
+void dropImproperContinues(FlatFunction &function, FlatModule &module) {
+  std::vector<SmallVector<EdgeRef, 2>> incoming;
+  for (BlockIndex header = 0, end = function.size(); header < end; ++header) {
+    if (!function[header].merge.isLoop() || isProperContinue(function, header))
+      continue;
+    if (incoming.empty())
+      incoming = function.incomingEdges();
+    // Flattening numbers the block that enters a loop before the loop's own.
+    SmallVector<EdgeRef, 2> backEdges(incoming[header]);
+    erase_if(backEdges, [&](EdgeRef edge) { return edge.source < header; });
+    BlockIndex latch = backEdges.empty()
+                           ? function.addDeadContinue(header, module)
+                           : function.addForwarder(header, module);
+    function[header].merge.continueTarget = latch;
+    for (EdgeRef edge : backEdges)
+      function[edge].target = latch;
+  }
+}
+} // namespace
+
+Graph structuralGraph(const FlatFunction &function) {
+  Graph graph;
+  for (const FlatBlock &block : function.blocks) {
+    graph.addBlock();
+    for (BlockIndex named : {block.merge.block, block.merge.continueTarget})
+      if (named != kNoBlock)
+        graph.addSuccessor(named);
+    for (const FlatEdge &edge : reverse(block.branch.edges))
+      graph.addSuccessor(edge.target);
+  }
+  return graph;
+}
+
+std::variant<std::vector<bool>, FlatProblem> structurize(FlatFunction &function,
+                                                         Declarations &module) {
+  Work work(function, module);
+  dropImproperContinues(function, module);
+  makeReducible(work);
+  prepareLoops(work);
+  chooseMerges(work);
+  if (std::optional<FlatProblem> problem = nestConstructs(work))
+    return *problem;
+  restoreDominance(function, module);
+  std::vector<bool> isAffected(function.size());
+  for (BlockIndex block = 0; block < function.size(); ++block)
+    isAffected[block] = work.facts(block).isAffected;
+  return isAffected;
+}
+
+} // namespace spvflow::serializer

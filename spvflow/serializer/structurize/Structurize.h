@@ -1,0 +1,35 @@
+//===- Structurize.h - Structure for any control flow -----------*- C++ -*-===//
+//
+// Gives a Shader function the merges that it lacks. No instruction is moved or
+// copied. The steps, each in a file of its own:
+//
+//   MakeReducible   a cycle with several entries gets one, and a selector
+//   ChooseMerges    picks the blocks that breaks and continues will lead to
+//   NestConstructs  reads the nest off the dominator tree, and routes each edge
+//                   that SPIR-V has no exit for through the merges in its way
+//
+// A merge that edges to several places pass through gets a selector
+// (Junction.h). A graph that has a structured shape needs none, so it gains
+// only merge instructions and empty blocks.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_SERIALIZER_STRUCTURIZE_STRUCTURIZE_H
+#define SPVFLOW_SERIALIZER_STRUCTURIZE_STRUCTURIZE_H
+
+#include "spvflow/serializer/Declarations.h"
+
+#include <variant>
+
+namespace spvflow::serializer {
+
+/// The function's declared merges must come from region ops; they stay merges.
+/// Returns, by block, whether the choice of structure may decide which
+/// invocations run it together; or the place where the nest gets too deep for
+/// SPIR-V.
+std::variant<std::vector<bool>, cfg::FlatProblem>
+structurize(cfg::FlatFunction &function, Declarations &module);
+
+} // namespace spvflow::serializer
+
+#endif // SPVFLOW_SERIALIZER_STRUCTURIZE_STRUCTURIZE_H
