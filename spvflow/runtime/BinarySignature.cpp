@@ -23,9 +23,13 @@ class Reader {
 public:
   Reader(const binary::Module &module, const Launch &launch)
       : module(module), launch(launch) {
-    for (const Instruction &inst : module.instructions())
+    for (const Instruction &inst : module.instructions()) {
       if (inst.opcode() == Op::OpDecorate)
         decorations[{inst[1], Decoration{inst[2]}}] = inst[3];
+      else if (inst.opcode() == Op::OpGroupDecorate)
+        for (Id target : inst.from(2))
+          applyGroup(inst[1], target);
+    }
   }
 
   llvm::Expected<Signature> read() {
@@ -54,6 +58,14 @@ private:
     auto found = decorations.find({id, kind});
     return found == decorations.end() ? std::nullopt
                                       : std::optional(found->second);
+  }
+
+  void applyGroup(Id group, Id target) {
+    for (Decoration kind :
+         {Decoration::Binding, Decoration::BufferBlock, Decoration::BuiltIn,
+          Decoration::DescriptorSet, Decoration::SpecId})
+      if (std::optional<uint32_t> value = decoration(group, kind))
+        decorations[{target, kind}] = *value;
   }
 
   std::optional<ElementType> scalarType(Id id) const {

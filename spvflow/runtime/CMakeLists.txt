@@ -1,5 +1,6 @@
 spvflow_add_room(runtime PCH mlir
   SOURCES
+    BinaryInterpreter.cpp
     BinarySignature.cpp
     Compare.cpp
     CrossCheck.cpp
@@ -34,7 +35,7 @@ spvflow_add_room(runtime PCH mlir
     Device.h
     Interpreter.h
     Launch.h
-  LINK spvflow::dialect spvflow::validate)
+  LINK spvflow::deserializer spvflow::validate)
 
 # The runner and the test driver share a process with drivers. They link no
 # LLVM, no sanitizer, and libstdc++ statically, since a driver may bring a newer

@@ -53,12 +53,16 @@ private:
   }
 
   static LaunchVerdict explain(const Result &result) {
+    switch (result.outcome.status) {
+    case Status::Accepted:
+      return {LaunchVerdict::Unknown, result.problem()};
     // A binary that is valid at all may still break Vulkan's own rules.
-    bool notRun = llvm::is_contained(
-        {Status::Accepted, Status::Unsupported, Status::Invalid},
-        result.outcome.status);
-    return {notRun ? LaunchVerdict::NotRun : LaunchVerdict::Failure,
-            result.problem()};
+    case Status::Invalid:
+    case Status::Unsupported:
+      return {LaunchVerdict::NotRun, result.outcome.message};
+    default:
+      return {LaunchVerdict::Failure, result.problem()};
+    }
   }
 
   /// Makes the reference one that `result`'s driver is bound to reproduce.
@@ -70,18 +74,16 @@ private:
       reference = interpretSource();
     }
     if (!reference.computed())
-      return reference.problem();
-    options.reverseOrder = true;
-    if (findDifference(reference.outcome, interpretSource().outcome,
-                       trial.tolerance))
-      return "the result depends on the order of the invocations";
-    return {};
+      return reference.outcome.message;
+    return dependsOnOrder(source, trial, options, reference.outcome)
+               ? kDependsOnOrder
+               : "";
   }
 
   LaunchVerdict compare(llvm::ArrayRef<Result> results) {
     std::string obstacle;
     if (!reference.computed())
-      obstacle = reference.problem();
+      obstacle = reference.outcome.message;
     else if (results[0].outcome.device != kInterpreter)
       obstacle = adaptTo(results[0]);
     std::vector<const Result *> all;
@@ -107,10 +109,9 @@ private:
                         *unmet)};
     }
     return {LaunchVerdict::Match,
-            "computed by " + results[0].outcome.device +
-                (obstacle.empty() ? ""
-                                  : ", but not compared with the source (" +
-                                        obstacle + ")")};
+            obstacle.empty()
+                ? ""
+                : "the comparison with the source, since " + obstacle};
   }
 
   mlir::spirv::ModuleOp source;
@@ -141,7 +142,8 @@ std::vector<LaunchVerdict> crossCheck(mlir::spirv::ModuleOp source,
                                       const CrossCheckOptions &options) {
   std::vector<StoredLaunch> launches = options.launches;
   if (launches.empty())
-    if (llvm::Error error = deriveLaunches(source).moveInto(launches))
+    if (llvm::Error error =
+            deriveLaunches(source, options.quick).moveInto(launches))
       return {{LaunchVerdict::NotRun, llvm::toString(std::move(error))}};
   std::vector<LaunchVerdict> verdicts;
   for (const StoredLaunch &launch : launches) {

@@ -22,19 +22,23 @@ struct CrossCheckOptions {
   /// What is set here overrides a launch's own.
   Tolerance tolerance;
   InterpreterOptions interpreter;
+  /// Derives less, and only for the interpreter; see deriveLaunches.
+  bool quick = false;
 };
 
 struct LaunchVerdict {
   enum Kind : uint8_t {
     Match,
-    /// Nothing was compared.
+    /// The module or the launch is not one for this device.
     NotRun,
+    /// The device gives no results at all.
+    Unknown,
     Mismatch,
     /// The launch is wrong, the source faults on it, or the device failed.
     Failure,
   };
   Kind kind;
-  /// Says who computed what, or why nobody did.
+  /// For a Match, empty unless the source could not be compared.
   std::string message;
   /// Empty where there was none to run.
   StoredLaunch launch;

@@ -13,6 +13,7 @@ namespace {
 
 constexpr unsigned kSeeds = 2;
 constexpr uint64_t kMaxSteps = 2'000'000;
+constexpr uint64_t kMaxQuickSteps = 100'000;
 constexpr size_t kMaxEntryPoints = 16;
 /// For a buffer whose type does not say how long it is.
 constexpr uint64_t kOpenElements = 1024;
@@ -44,7 +45,11 @@ std::string spellInputs(const Signature &signature, unsigned seed) {
 }
 
 /// Largest first, since a larger grid takes more paths.
-std::vector<std::string> gridsFor(const Signature &signature) {
+std::vector<std::string> gridsFor(const Signature &signature, bool quick) {
+  if (quick && signature.groupSize)
+    return {"--groups 1"};
+  if (quick)
+    return {"--group-size 4", "--group-size 1"};
   if (signature.groupSize)
     return {"--groups 2", "--groups 1"};
   return {"--groups 2 --group-size 64", "--group-size 8,8", "--group-size 16",
@@ -64,30 +69,36 @@ std::string quote(llvm::StringRef word) {
 /// The first grid on which the inputs have a result that holds in any order.
 Expected<std::string> findGrid(mlir::spirv::ModuleOp module,
                                const Signature &signature,
-                               const std::string &rest) {
+                               const std::string &rest, bool quick) {
+  InterpreterOptions options{.maxSteps = quick ? kMaxQuickSteps : kMaxSteps};
   std::string problem;
-  for (const std::string &grid : gridsFor(signature)) {
+  for (const std::string &grid : gridsFor(signature, quick)) {
     Expected<Trial> trial = parseTrial(grid + rest);
     if (!trial)
       return trial.takeError();
-    Outcome forward = interpret(module, trial->launch, {.maxSteps = kMaxSteps});
-    if (forward.status != Status::Computed) {
-      problem = forward.message;
-      continue;
-    }
-    Outcome backward = interpret(module, trial->launch,
-                                 {.maxSteps = kMaxSteps, .reverseOrder = true});
-    if (!findDifference(forward, backward, {}))
+    Outcome outcome = interpret(module, trial->launch, options);
+    if (outcome.status != Status::Computed)
+      problem = outcome.message;
+    else if (!quick && dependsOnOrder(module, *trial, options, outcome))
+      problem = kDependsOnOrder;
+    else
       return grid + rest;
-    problem = "the result depends on the order of the invocations";
   }
   return llvm::createStringError(problem);
 }
 
 } // namespace
 
-Expected<std::vector<StoredLaunch>>
-deriveLaunches(mlir::spirv::ModuleOp module) {
+bool dependsOnOrder(mlir::spirv::ModuleOp module, const Trial &trial,
+                    InterpreterOptions options, const Outcome &outcome) {
+  options.reverseOrder = options.detectRaces = true;
+  return findDifference(outcome, interpret(module, trial.launch, options),
+                        trial.tolerance)
+      .has_value();
+}
+
+Expected<std::vector<StoredLaunch>> deriveLaunches(mlir::spirv::ModuleOp module,
+                                                   bool quick) {
   std::vector<std::string> names = entryNamesOf(module);
   if (names.empty())
     return makeError("the module has no Kernel or GLCompute entry point");
@@ -101,16 +112,16 @@ deriveLaunches(mlir::spirv::ModuleOp module) {
       continue;
     }
     std::string entry = names.size() > 1 ? " --entry " + quote(name) : "";
-    for (unsigned seed = 1; seed <= kSeeds; ++seed) {
+    for (unsigned seed = 1; seed <= (quick ? 1 : kSeeds); ++seed) {
       if (Expected<std::string> options = findGrid(
-              module, *signature, entry + spellInputs(*signature, seed)))
+              module, *signature, entry + spellInputs(*signature, seed), quick))
         launches.push_back({*options});
       else
         problem = llvm::toString(options.takeError());
     }
   }
   if (launches.empty())
-    return makeError("the file has no launch, and none can be derived: {0}",
+    return makeError("no launch is stored, and a seeded one fails: {0}",
                      problem);
   return launches;
 }

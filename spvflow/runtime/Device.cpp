@@ -1,4 +1,4 @@
-//===- Device.cpp - Opens devices, and interprets binaries ----------------===//
+//===- Device.cpp - Opens a device by its name ----------------------------===//
 
 #include "spvflow/runtime/Data.h"
 #include "spvflow/runtime/RunnerProcess.h"
@@ -26,7 +26,7 @@ Device::open(llvm::StringRef name, const DeviceOptions &options) {
   if (llvm::Error error = checkDeviceName(name))
     return error;
   if (name == kInterpreter)
-    return makeError("the interpreter takes MLIR only");
+    return makeBinaryInterpreter(options);
   llvm::Expected<OpenDriver> driver = openDriver(name, options);
   if (!driver)
     return driver.takeError();

@@ -6,6 +6,10 @@
 #include "spvflow/runtime/Device.h"
 #include "spvflow/runtime/runner/Protocol.h"
 
+namespace spvflow::dialect {
+struct Input;
+} // namespace spvflow::dialect
+
 namespace spvflow::runtime {
 
 constexpr llvm::StringLiteral kInterpreter = "interpreter";
@@ -51,6 +55,12 @@ llvm::Expected<OpenDriver> openDriver(llvm::StringRef name,
 
 std::unique_ptr<Device> makeDriverDevice(OpenDriver driver,
                                          const DeviceOptions &options);
+
+/// Faults are located in `origin`, if given: the file of the binary, which must
+/// outlive the device.
+std::unique_ptr<Device>
+makeBinaryInterpreter(const DeviceOptions &options,
+                      const dialect::Input *origin = nullptr);
 
 /// Applies DeviceOptions::validate. Fails with a LaunchError.
 llvm::Error checkValid(llvm::ArrayRef<uint32_t> binary,

@@ -79,7 +79,7 @@ struct Outcome {
   std::string device;
   /// Why the status is not Computed.
   std::string message;
-  /// Where in the module, as "file:line:column", if that is known.
+  /// Where in the module, such as "file:line:column", if that is known.
   std::string location;
   /// The launch's inputs as the kernel left them, in the same order. One that
   /// stands for workgroup memory, or is passed by value, is unchanged.

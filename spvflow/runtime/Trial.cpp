@@ -1,6 +1,7 @@
 //===- Trial.cpp - A launch as users write it, with its answers -----------===//
 
 #include "spvflow/runtime/Trial.h"
+#include "spvflow/dialect/Input.h"
 #include "spvflow/runtime/Limits.h"
 #include "spvflow/runtime/Npy.h"
 
@@ -182,6 +183,12 @@ Expected<std::vector<StoredLaunch>> findLaunches(StringRef text) {
   if (continued)
     return makeError("line {0}: no comment continues the launch", line);
   return launches;
+}
+
+Expected<std::vector<StoredLaunch>> findLaunches(const dialect::Input &input) {
+  bool isText = input.kind == dialect::InputKind::MlirText ||
+                input.kind == dialect::InputKind::Assembly;
+  return findLaunches(isText ? StringRef(input.contents) : "");
 }
 
 Expected<Trial> parseTrial(StringRef options, StringRef folder) {

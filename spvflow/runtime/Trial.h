@@ -10,6 +10,10 @@
 
 #include "spvflow/runtime/Compare.h"
 
+namespace spvflow::dialect {
+struct Input;
+} // namespace spvflow::dialect
+
 namespace spvflow::runtime {
 
 struct Trial {
@@ -38,6 +42,9 @@ struct StoredLaunch {
 /// The `launch:` and `run:` comments of MLIR or assembly text. An error starts
 /// with "line N: ".
 llvm::Expected<std::vector<StoredLaunch>> findLaunches(llvm::StringRef text);
+/// None for a binary or bytecode.
+llvm::Expected<std::vector<StoredLaunch>>
+findLaunches(const dialect::Input &input);
 
 llvm::Expected<Trial> parseTrial(llvm::StringRef options,
                                  llvm::StringRef folder = {});

@@ -9,6 +9,8 @@ spvflow_add_tool(spv-roundtrip PCH mlir
     Report.cpp
     ReportData.cpp
     ReportHtml.cpp
+    Run.cpp
   LINK
+    spvflow::runtime
     spvflow::validate
     spvflow-tool-support)

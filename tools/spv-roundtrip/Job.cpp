@@ -3,6 +3,7 @@
 #include "tools/spv-roundtrip/Job.h"
 
 #include "tools/spv-roundtrip/Figures.h"
+#include "tools/spv-roundtrip/Run.h"
 #include "tools/support/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -16,6 +17,7 @@ static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
                              const JobOptions &options,
                              volatile unsigned &progress) {
   std::string figures;
+  RunSummary summary;
   std::optional<StageFinding> unwritten;
   RoundTripOptions trip = options.trip;
   trip.onStage = [&](Stage stage) { progress = to_underlying(stage); };
@@ -27,6 +29,10 @@ static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
         unwritten = {Finding::of(std::move(error), path)};
     };
   trip.examine = [&](Trip &forms, RoundTripResult &result) {
+    if (options.run) {
+      trip.onStage(Stage::Run);
+      options.run->examine(input, forms, result, summary);
+    }
     if (options.drawFailures && figures.empty() &&
         result.verdict() != Verdict::Pass)
       figures = drawFigures(forms, result.findings);
@@ -35,6 +41,7 @@ static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
   std::unique_ptr<mlir::MLIRContext> context = dialect::createContext();
   FileReport report{roundTrip(input, context.get(), trip)};
   report.figures = std::move(figures);
+  report.run = std::move(summary);
   if (unwritten)
     report.findings.push_back(std::move(*unwritten));
   return report;

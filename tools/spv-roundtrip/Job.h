@@ -9,10 +9,14 @@
 
 namespace spvflow::tools {
 
+class RunStage;
+
 struct JobOptions {
   /// The job adds its own callbacks.
   validate::RoundTripOptions trip;
   bool drawFailures = false;
+  /// Null to run nothing.
+  RunStage *run = nullptr;
 };
 
 /// In the worker: checks the file, and encodes what it found. Each stage's

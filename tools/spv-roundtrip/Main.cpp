@@ -1,8 +1,10 @@
 //===- Main.cpp - spv-roundtrip -------------------------------------------===//
 
+#include "spvflow/runtime/Drivers.h"
 #include "tools/spv-roundtrip/Console.h"
 #include "tools/spv-roundtrip/Files.h"
 #include "tools/spv-roundtrip/Job.h"
+#include "tools/spv-roundtrip/Run.h"
 #include "tools/support/Shard.h"
 #include "tools/support/Tool.h"
 
@@ -62,6 +64,29 @@ cl::opt<unsigned>
     timeLimit("time-limit", cl::value_desc("SECONDS"), cl::cat(category()),
               cl::desc("Stop spirv-val after this much processor time "
                        "(default: 3; 0 for never)"));
+cl::opt<std::string>
+    deviceName("run", cl::value_desc("DEVICE"), cl::cat(category()),
+               cl::init(runtime::kInterpreter.str()),
+               cl::desc("Compare results on interpreter (default), level-zero, "
+                        "opencl or vulkan; or none"));
+cl::opt<std::string> absoluteTolerance(
+    "atol", cl::value_desc("X"), cl::cat(category()),
+    cl::desc("Absolute tolerance for floats that are computed"));
+cl::opt<std::string> relativeTolerance(
+    "rtol", cl::value_desc("X"), cl::cat(category()),
+    cl::desc("Relative tolerance for floats that are computed"));
+
+Error makeRunStage(std::optional<RunStage> &stage) {
+  runtime::Trial trial;
+  for (const auto *option : {&absoluteTolerance, &relativeTolerance})
+    if (option->getNumOccurrences())
+      if (Error error = runtime::applyOption(trial, option->ArgStr, *option))
+        return error;
+  if (deviceName == "none")
+    return Error::success();
+  stage.emplace(deviceName, deviceName.getNumOccurrences(), trial.tolerance);
+  return runtime::checkDeviceName(deviceName);
+}
 
 Error findMisuse(ArrayRef<std::string> files) {
   if (!targetEnv.empty() && !validate::isTargetEnv(targetEnv))
@@ -157,7 +182,14 @@ ExitStatus conclude(Reports reports) {
     return kFinding;
   if (countVerdict(reports, Verdict::Unreadable))
     return kBadCall;
-  return countVerdict(reports, Verdict::Unknown) ? kNoVerdict : kSuccess;
+  if (countVerdict(reports, Verdict::Unknown))
+    return kNoVerdict;
+  if (!deviceName.getNumOccurrences() || deviceName == "none" ||
+      reports.empty() ||
+      any_of(reports, [](const FileReport &file) { return file.run.launches; }))
+    return kSuccess;
+  printError("", "nothing was run on " + deviceName);
+  return kNoVerdict;
 }
 
 ExitStatus refuseCall(Error error) {
@@ -179,6 +211,10 @@ ExitStatus run() {
       return refuseCall(std::move(error));
     options.trip.serializer = &*serializer;
   }
+  std::optional<RunStage> runStage;
+  if (Error error = makeRunStage(runStage))
+    return refuseCall(std::move(error));
+  options.run = runStage ? &*runStage : nullptr;
   // A worker that is killed cannot remove the serializer's files itself.
   SmallString<128> scratch;
   if (serializer && !sys::fs::createUniqueDirectory("spvflow", scratch))

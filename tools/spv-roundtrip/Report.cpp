@@ -16,6 +16,14 @@ using spvflow::validate::printable;
 
 namespace spvflow::tools {
 
+std::string RunSummary::describe() const {
+  if (!launches)
+    return omitted.empty() ? "" : " [not run: " + omitted + "]";
+  return formatv(" [{0} launch{1} computed by {2}{3}]", launches,
+                 launches == 1 ? "" : "es", device,
+                 omitted.empty() ? "" : "; left out: " + omitted);
+}
+
 std::vector<CauseGroup> groupByCause(Reports reports) {
   std::map<std::tuple<Verdict, validate::Stage, std::string>, size_t> positions;
   std::vector<CauseGroup> groups;
@@ -83,7 +91,7 @@ void printFile(raw_ostream &out, const FileReport &report) {
   out << ' ' << printable(report.path);
   if (decisive)
     out << " (" << stageName(decisive->stage) << ')';
-  out << '\n';
+  out << printable(report.run.describe()) << '\n';
   for (const StageFinding &finding : report.findings)
     printFinding(out, finding);
 }
@@ -102,6 +110,11 @@ void printSummary(raw_ostream &out, Reports reports) {
     if (group.files.size() > kListed)
       out << "       and " << group.files.size() - kListed << " more\n";
   }
+  auto ran = make_filter_range(
+      reports, [](const FileReport &report) { return report.run.launches; });
+  if (!ran.empty() && reports.size() > 1)
+    out << formatv("{0} of {1} files computed by {2}\n", range_size(ran),
+                   reports.size(), printable(ran.begin()->run.device));
   out << describeTotals(reports) << '\n';
 }
 

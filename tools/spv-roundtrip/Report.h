@@ -15,11 +15,25 @@ namespace spvflow::tools {
 using validate::StageFinding;
 using validate::Verdict;
 
+/// What the run stage did with one file.
+struct RunSummary {
+  /// How many launches `device` computed.
+  unsigned launches = 0;
+  std::string device;
+  /// Why a launch was not run or not compared, if one was not.
+  std::string omitted;
+
+  /// " [2 launches computed by interpreter]"; empty if the stage was not
+  /// reached.
+  std::string describe() const;
+};
+
 struct FileReport : validate::RoundTripResult {
   std::string path;
   double seconds = 0;
   /// HTML figures of the function at fault, where --html asks for them.
   std::string figures;
+  RunSummary run;
 };
 using Reports = llvm::ArrayRef<FileReport>;
 

@@ -24,12 +24,21 @@ static void writeFindings(json::OStream &json, const FileReport &report) {
   });
 }
 
+static void writeRun(json::OStream &json, const RunSummary &run) {
+  json.attributeObject("run", [&] {
+    json.attribute("launches", run.launches);
+    json.attribute("device", jsonText(run.device));
+    json.attribute("omitted", jsonText(run.omitted));
+  });
+}
+
 std::string encodeReport(const FileReport &report) {
   std::string text;
   raw_string_ostream out(text);
   json::OStream json(out);
   json.object([&] {
     writeFindings(json, report);
+    writeRun(json, report.run);
     json.attribute("figures", jsonText(report.figures));
   });
   return text;
@@ -60,6 +69,10 @@ void decodeReport(StringRef text, FileReport &report) {
   json::Value value = cantFail(json::parse(text));
   const json::Object &root = *value.getAsObject();
   report.figures = *root.getString("figures");
+  const json::Object &run = *root.getObject("run");
+  report.run = {static_cast<unsigned>(*run.getInteger("launches")),
+                run.getString("device")->str(),
+                run.getString("omitted")->str()};
   for (const json::Value &element : *root.getArray("findings")) {
     const json::Object &object = *element.getAsObject();
     StageFinding finding{
@@ -88,6 +101,7 @@ static void writeFile(json::OStream &json, const FileReport &report) {
   json.attribute("verdict", verdictName(report.verdict()));
   json.attribute("milliseconds", static_cast<int64_t>(report.seconds * 1000));
   writeFindings(json, report);
+  writeRun(json, report.run);
 }
 
 void printJson(raw_ostream &out, Reports reports) {
@@ -116,6 +130,7 @@ static void printTestCase(raw_ostream &out, const FileReport &report) {
   raw_string_ostream text(findings);
   for (const StageFinding &finding : report.findings)
     printFinding(text, finding);
+  text << StringRef(report.run.describe()).ltrim();
 
   out << formatv("    <testcase classname=\"spv-roundtrip\" name=\"{0}\" "
                  "file=\"{0}\" time=\"{1:f3}\">",

@@ -75,7 +75,7 @@ static void printNote(raw_ostream &out, const validate::Note &note,
 static void printDetails(raw_ostream &out, const FileReport &report,
                          bool open) {
   out << (open ? "<details open>" : "<details>") << "<summary>"
-      << escapeMarkup(report.path) << "</summary>\n";
+      << escapeMarkup(report.path + report.run.describe()) << "</summary>\n";
   for (const StageFinding &finding : report.findings) {
     printNote(out, finding, finding.severity);
     for (const validate::Note &note : finding.notes)
@@ -113,7 +113,8 @@ static void printPasses(raw_ostream &out, Reports reports) {
     if (report.verdict() != Verdict::Pass)
       continue;
     if (report.findings.empty())
-      out << "<p>" << escapeMarkup(report.path) << "</p>\n";
+      out << "<p>" << escapeMarkup(report.path + report.run.describe())
+          << "</p>\n";
     else
       printDetails(out, report, /*open=*/false);
   }

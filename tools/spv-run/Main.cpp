@@ -5,7 +5,11 @@
 #include "spvflow/runtime/Trial.h"
 #include "tools/spv-run/Subject.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+
+#include <deque>
 
 using namespace spvflow;
 using namespace spvflow::runtime;
@@ -39,6 +43,9 @@ Text moduleChoice("module", "name|N", "Which spirv.module of the file to run");
 Text launchesPath("launches", "file", "Take the launch comments of this file");
 Texts outputs("output", "N:@file.npy", "Save input N as the kernel leaves it");
 Switch quiet("quiet", "", "Do not print the buffers");
+Switch
+    detectRaces("detect-races", "",
+                "Make the interpreter report a load that races with a store");
 Switch skipValidation("skip-validation", "",
                       "Run a binary even if spirv-val rejects it");
 Switch showDriverOutput("show-driver-output", "",
@@ -104,12 +111,31 @@ ExitStatus exitStatusOf(Status status) {
   }
 }
 
-/// The file's own launches, unless the command line has inputs.
+/// Also takes the GLSL or OpenCL C that a binary was compiled from.
+Expected<std::string> readLaunchesFile() {
+  Expected<dialect::Input> input = dialect::readInput(launchesPath);
+  if (input)
+    return std::move(input->contents);
+  if (llvm::sys::fs::is_regular_file(launchesPath))
+    if (auto file = llvm::MemoryBuffer::getFile(launchesPath);
+        file && (*file)->getBufferSize() <= dialect::kMaxInputBytes) {
+      llvm::consumeError(input.takeError());
+      return (*file)->getBuffer().str();
+    }
+  return input.takeError();
+}
+
+/// The stored launches, unless the command line has inputs.
 Expected<std::vector<StoredLaunch>> launchesOf(const dialect::Input &input) {
-  bool isText = input.kind == dialect::InputKind::MlirText ||
-                input.kind == dialect::InputKind::Assembly;
+  std::string other;
+  if (!launchesPath.empty())
+    if (Error error = readLaunchesFile().moveInto(other))
+      return error;
   Expected<std::vector<StoredLaunch>> launches =
-      findLaunches(isText && inputs.empty() ? StringRef(input.contents) : "");
+      launchesPath.empty() && inputs.empty() ? findLaunches(input)
+                                             : findLaunches(other);
+  if (launches && launches->empty() && !launchesPath.empty())
+    return makeError("the file has no launch comment");
   if (launches && launches->empty())
     launches->emplace_back();
   if (launches && launches->size() > 1 && !outputs.empty())
@@ -188,7 +214,9 @@ ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
     printError(where, "mismatch: " + *unmet);
     status = kFinding;
   }
-  if (status != kSuccess && stored.line)
+  if (outcome.status == Status::Invalid && !skipValidation)
+    llvm::errs() << where << ": note: --skip-validation runs it all the same\n";
+  else if (status != kSuccess && stored.line)
     llvm::errs() << where << ": note: the launch is " << stored.options << '\n';
   llvm::errs() << where << ": note: "
                << (outcome.status == Status::Computed ? "computed by "
@@ -204,14 +232,11 @@ ExitStatus runFile(const DeviceOptions &options) {
   Expected<dialect::Input> input = dialect::readInput(path);
   if (!input)
     return refuse(path, input.takeError());
-  std::optional<dialect::Input> other;
-  if (!launchesPath.empty())
-    if (Error error = dialect::readInput(launchesPath).moveInto(other))
-      return refuse(launchesPath, std::move(error));
-  const dialect::Input &withLaunches = other ? *other : *input;
-  Expected<std::vector<StoredLaunch>> launches = launchesOf(withLaunches);
+  StringRef launchesName =
+      launchesPath.empty() ? input->name : launchesPath.getValue();
+  Expected<std::vector<StoredLaunch>> launches = launchesOf(*input);
   if (!launches)
-    return refuse(withLaunches.name, launches.takeError());
+    return refuse(launchesName, launches.takeError());
 
   Subject subject;
   ExitStatus status =
@@ -219,7 +244,7 @@ ExitStatus runFile(const DeviceOptions &options) {
   if (status != kSuccess)
     return status;
   for (const StoredLaunch &launch : *launches) {
-    ExitStatus next = runLaunch(subject, launch, withLaunches.name);
+    ExitStatus next = runLaunch(subject, launch, launchesName);
     if (next == kBadCall)
       return next;
     if (status != kFinding && next != kSuccess)
@@ -229,7 +254,9 @@ ExitStatus runFile(const DeviceOptions &options) {
 }
 
 ExitStatus run() {
-  DeviceOptions options{.interpreter = {maxSteps, subgroupSize},
+  DeviceOptions options{.interpreter = {.maxSteps = maxSteps,
+                                        .subgroupSize = subgroupSize,
+                                        .detectRaces = detectRaces},
                         .timeLimit = std::chrono::seconds(timeout),
                         .validate = !skipValidation,
                         .showDriverOutput = showDriverOutput};
@@ -249,8 +276,20 @@ ExitStatus run() {
 } // namespace
 
 int main(int argc, char **argv) {
+  // LLVM would take the `@a.npy` of `--input @a.npy` for a file of options.
+  std::deque<std::string> joined;
+  std::vector<char *> arguments;
+  for (char *argument : llvm::ArrayRef(argv, argc)) {
+    StringRef previous = arguments.empty() ? "" : arguments.back();
+    if (argument[0] == '@' && previous.starts_with("-") &&
+        previous.ltrim('-') == inputs.ArgStr)
+      arguments.back() =
+          joined.emplace_back((previous + "=" + argument).str()).data();
+    else
+      arguments.push_back(argument);
+  }
   return runTool(
-      argc, argv,
+      arguments.size(), arguments.data(),
       {.overview = "Runs a kernel or a compute shader, and prints its buffers.",
        .examples =
            "  spv-run k.mlir --input 3xi32=1,10,20 --input 4xi32\n"

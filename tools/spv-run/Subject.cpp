@@ -2,22 +2,17 @@
 
 #include "tools/spv-run/Subject.h"
 
-#include "spvflow/binary/Module.h"
 #include "spvflow/runtime/Drivers.h"
 #include "spvflow/serializer/Serialize.h"
-#include "spvflow/validate/SpirvTools.h"
-
-#include "llvm/Support/SourceMgr.h"
+#include "spvflow/validate/FindingText.h"
+#include "spvflow/validate/Inspection.h"
 
 namespace spvflow::tools {
 
 ExitStatus Subject::loadMlir(const dialect::Input &input,
                              llvm::StringRef choice, bool needsBinary) {
   context = dialect::createContext();
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBuffer(input.contents, input.name), {});
-  mlir::SourceMgrDiagnosticHandler handler(sources, context.get());
+  validate::DiagnosticPrinter printer(context.get(), input);
   module = dialect::loadModule(input, context.get(), choice);
   if (!module)
     return kBadCall;
@@ -25,16 +20,10 @@ ExitStatus Subject::loadMlir(const dialect::Input &input,
 }
 
 ExitStatus Subject::loadBinary(const dialect::Input &input) {
-  auto parse = [&]() -> llvm::Expected<binary::Module> {
-    if (input.kind == dialect::InputKind::Binary)
-      return binary::Module::parseBytes(input.contents);
-    auto assembled = validate::assemble(input.contents);
-    return assembled ? binary::Module::parse(*assembled)
-                     : assembled.takeError();
-  };
-  llvm::Expected<binary::Module> parsed = parse();
+  llvm::Expected<binary::Module> parsed = validate::readBinary(input);
   if (!parsed) {
-    printError(input.name, parsed.takeError());
+    validate::printFinding(
+        llvm::errs(), validate::Finding::of(parsed.takeError(), input.name));
     return kBadCall;
   }
   words.assign(parsed->words());
@@ -52,8 +41,10 @@ ExitStatus Subject::prepare(const dialect::Input &input,
                           : loadBinary(input);
   if (status != kSuccess || !needsDevice)
     return status;
-  if (llvm::Error error =
-          runtime::Device::open(deviceName, options).moveInto(device)) {
+  if (deviceName == runtime::kInterpreter) {
+    device = runtime::makeBinaryInterpreter(options, &input);
+  } else if (llvm::Error error =
+                 runtime::Device::open(deviceName, options).moveInto(device)) {
     printError({}, std::move(error));
     return kNoVerdict;
   }

@@ -13,7 +13,7 @@ namespace spvflow::tools {
 /// MLIR is interpreted as it stands, and serialized for a driver.
 class Subject {
 public:
-  /// Prints what goes wrong.
+  /// Prints what goes wrong. `input` must outlive this.
   ExitStatus prepare(const dialect::Input &input, llvm::StringRef moduleChoice,
                      llvm::StringRef deviceName,
                      const runtime::DeviceOptions &options);

@@ -44,6 +44,11 @@ void runConstruct(const Step &step) {
     step.malformed();
 }
 
+void runReplicate(const Step &step) {
+  for (auto [index, result] : llvm::enumerate(step.results()))
+    result = step.cell(0, index % std::max(step.type(0).cells, 1U));
+}
+
 void runExtract(const Step &step) {
   if (auto first = locate(step, step.type(0), step.resultType()))
     step.set(step.cells(0).slice(*first, step.resultType().cells));
@@ -143,6 +148,9 @@ llvm::ArrayRef<Semantics> compositeSemantics() {
        [](const Step &step) { llvm::fill(step.results(), Cell()); }},
       {"CompositeConstruct ConstantComposite SpecConstantComposite",
        runConstruct},
+      {"CompositeConstructReplicateEXT ConstantCompositeReplicateEXT "
+       "SpecConstantCompositeReplicateEXT",
+       runReplicate},
       {"CompositeExtract", runExtract},
       {"CompositeInsert", runInsert},
       {"VectorExtractDynamic", runExtractDynamic},

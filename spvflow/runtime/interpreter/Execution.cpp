@@ -50,9 +50,11 @@ void Machine::exhaustMemory(Operation *op) {
                runtime::kMaxInterpreterBytes >> 20));
 }
 
-Cell Machine::allocate(uint64_t bytes, Operation *op) {
+Cell Machine::allocate(uint64_t bytes, Operation *op, bool isShared) {
   std::optional<Cell> pointer = objects.allocate(bytes, op);
-  if (!pointer)
+  if (pointer)
+    objects.objectOf(*pointer)->isShared = isShared;
+  else
     exhaustMemory(op);
   charge(4 + bytes / 64, op);
   return pointer.value_or(Cell());

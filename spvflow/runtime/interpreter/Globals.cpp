@@ -37,7 +37,8 @@ void Machine::passArguments(Invocation &invocation) {
 Cell Machine::groupMemory(const runtime::Data *input) {
   auto [entry, isNew] = groupGlobals.try_emplace(input);
   if (isNew)
-    entry->second = allocate(input->bytes.size(), program.entry);
+    entry->second =
+        allocate(input->bytes.size(), program.entry, /*isShared=*/true);
   return entry->second;
 }
 
@@ -148,7 +149,8 @@ Cell Machine::createGlobal(const Step &step) {
         formatv("this variable, of type {0}", step.resultType().source));
     return {};
   }
-  Cell pointer = allocate(type.size, variable);
+  Cell pointer = allocate(type.size, variable,
+                          /*isShared=*/storage == Workgroup && value.empty());
   if (!value.empty() && charge(type.cells, step.inst.op))
     store(step, type, pointer, value.data());
   return pointer;

@@ -68,7 +68,10 @@ public:
     return !stopped;
   }
   /// A new variable; the null pointer if that ends the launch.
-  Cell allocate(uint64_t bytes, mlir::Operation *op);
+  Cell allocate(uint64_t bytes, mlir::Operation *op, bool isShared = false);
+  /// For InterpreterOptions::detectRaces.
+  void noteStore(const Step &step, Cell pointer);
+  void noteLoad(const Step &step, Cell pointer);
   /// The pointer to the global variable of a `spirv.mlir.addressof`.
   Cell addressOf(const Step &step);
 
@@ -115,6 +118,16 @@ private:
   runtime::Extent groupId = {};
   std::vector<Invocation> invocations;
   Globals groupGlobals;
+
+  struct LastStore {
+    runtime::Extent group;
+    uint32_t invocation;
+    uint64_t barriers;
+  };
+  /// By the bits of a pointer into memory that invocations share.
+  llvm::DenseMap<uint64_t, LastStore> lastStores;
+  /// How many have been passed.
+  uint64_t barriers = 0;
 
   llvm::SmallVector<Cell> scratch;
   uint64_t stepsLeft;

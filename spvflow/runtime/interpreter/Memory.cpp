@@ -40,7 +40,7 @@ std::optional<Cell> Memory::allocate(uint64_t size, mlir::Operation *variable) {
 }
 
 Cell Memory::addInput(std::vector<uint8_t> bytes, size_t index) {
-  return adopt({.bytes = std::move(bytes), .input = index});
+  return adopt({.bytes = std::move(bytes), .input = index, .isShared = true});
 }
 
 void Memory::release(Cell pointer) {

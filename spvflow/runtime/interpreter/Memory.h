@@ -25,6 +25,8 @@ struct Object {
   size_t input = 0;
   uint32_t generation = 0;
   bool live = false;
+  /// Whether it is an input or workgroup memory.
+  bool isShared = false;
 };
 
 class Memory {

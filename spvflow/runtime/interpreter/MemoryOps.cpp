@@ -52,6 +52,11 @@ bool fitsMemory(const Step &step, const Type &scalar) {
   return false;
 }
 
+bool isAtomic(const Step &step) {
+  return step.inst.semantics &&
+         step.inst.semantics->names.starts_with("Atomic");
+}
+
 Cell loadScalar(const Step &step, const Type &type, Cell pointer) {
   Object *object = access(step, "load", pointer, type.size);
   if (!object || !fitsMemory(step, type))
@@ -60,6 +65,8 @@ Cell loadScalar(const Step &step, const Type &type, Cell pointer) {
   if (!object->undefined.empty() &&
       std::memchr(&object->undefined[offset], 1, type.size))
     return step.undef();
+  if (object->isShared && !isAtomic(step))
+    step.machine.noteLoad(step, pointer);
   Cell cell;
   std::memcpy(&cell.bits, &object->bytes[offset], type.size);
   if (type.kind == Type::Bool)
@@ -72,6 +79,8 @@ void storeScalar(const Step &step, const Type &type, Cell pointer, Cell cell) {
   if (!object || !fitsMemory(step, type))
     return;
   size_t offset = Memory::offsetOf(pointer);
+  if (object->isShared)
+    step.machine.noteStore(step, pointer);
   std::memcpy(&object->bytes[offset], &cell.bits, type.size);
   if (!object->undefined.empty())
     std::memset(&object->undefined[offset], cell.undef != 0, type.size);
@@ -303,7 +312,8 @@ llvm::ArrayRef<Semantics> memorySemantics() {
       {"Variable", runVariable},
       {"mlir.addressof",
        [](const Step &step) { step.set(0, step.machine.addressOf(step)); }},
-      {"Load AtomicLoad", runLoad},
+      {"Load", runLoad},
+      {"AtomicLoad", runLoad},
       {"Store", runStore},
       {"CopyMemory", runCopyMemory},
       {"CopyMemorySized", runCopyBytes},

@@ -72,6 +72,32 @@ Machine::Machine(Program &program, const runtime::InterpreterOptions &options)
                                            .device = kDeviceName,
                                            .subgroupSize = subgroupSize} {}
 
+void Machine::noteStore(const Step &step, Cell pointer) {
+  constexpr uint64_t kEntryBytes = 4 * sizeof(*lastStores.begin());
+  if (!options.detectRaces)
+    return;
+  bool isNew =
+      lastStores
+          .insert_or_assign(pointer.bits,
+                            LastStore{groupId, step.invocation.index, barriers})
+          .second;
+  if (isNew && !objects.reserve(kEntryBytes))
+    exhaustMemory(step.inst.op);
+}
+
+void Machine::noteLoad(const Step &step, Cell pointer) {
+  auto found = lastStores.find(pointer.bits);
+  if (found == lastStores.end())
+    return;
+  const LastStore &last = found->second;
+  if (last.group != groupId ||
+      (last.invocation != step.invocation.index && last.barriers == barriers))
+    step.fault(
+        formatv("data race with a store by invocation {0} of group {1}",
+                runtime::formatExtent(coordinatesOf(last.invocation, size)),
+                runtime::formatExtent(last.group)));
+}
+
 void Machine::runCollective(llvm::MutableArrayRef<Invocation> lanes,
                             Invocation &leader, uint32_t fullSize) {
   const Instruction &inst = leader.next();
@@ -95,6 +121,7 @@ void Machine::runCollective(llvm::MutableArrayRef<Invocation> lanes,
                 : nullptr);
   }
   charge(lanes.size() * leader.position.size() / 8, inst.op);
+  barriers += !inst.result.type->cells;
   inst.semantics->runGroup({active, fullSize});
   for (const Step &step : steps) {
     ++step.invocation.frames.back().next;

@@ -97,8 +97,10 @@ mlir::Attribute initializerOf(Operation *variable) {
 
 std::string formatLocation(Operation *op) {
   auto place = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>();
-  if (!place)
-    return {};
+  if (!place) {
+    auto name = dyn_cast<mlir::NameLoc>(op->getLoc());
+    return name ? name.getName().str() : "";
+  }
   return llvm::formatv("{0}:{1}:{2}", place.getFilename().getValue(),
                        place.getLine(), place.getColumn());
 }

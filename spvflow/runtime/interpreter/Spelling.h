@@ -33,7 +33,7 @@ mlir::Attribute initializerOf(mlir::Operation *variable);
 mlir::Attribute valueOf(mlir::MLIRContext *context,
                         const dialect::RawOperand &operand);
 
-/// "file:line:column" where the op has such a location; else empty.
+/// "file:line:column" or a name, where the op has such a location; else empty.
 std::string formatLocation(mlir::Operation *op);
 
 } // namespace spvflow::interpreter

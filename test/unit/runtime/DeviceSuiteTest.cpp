@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "spvflow/deserializer/Deserialize.h"
 #include "spvflow/dialect/Input.h"
 #include "spvflow/runtime/CrossCheck.h"
 #include "spvflow/serializer/Serialize.h"
@@ -25,7 +26,7 @@ const char *chosenDevice() { return getenv("SPVFLOW_TEST_DEVICE"); }
 std::vector<std::string> deviceNames() {
   if (chosenDevice())
     return {chosenDevice()};
-  return {"level-zero:test-driver", "opencl", "vulkan"};
+  return {"interpreter", "level-zero:test-driver", "opencl", "vulkan"};
 }
 
 class DeviceSuite : public testing::TestWithParam<std::string> {
@@ -60,14 +61,27 @@ protected:
     if (!takes(text) || (stored.empty() && !derive))
       return;
     auto context = dialect::createContext();
-    auto source = dialect::loadModule(
-        {path, dialect::InputKind::MlirText, text}, context.get());
-    llvm::SmallVector<uint32_t> words;
-    ASSERT_TRUE(source && succeeded(serialize(*source, words)));
-    for (const LaunchVerdict &verdict : crossCheck(
-             *source, {{"the binary", words}}, *device, {.launches = stored})) {
+    mlir::OwningOpRef<mlir::spirv::ModuleOp> source;
+    llvm::SmallVector<uint32_t> first, second;
+    if (StringRef(path).ends_with(".mlir")) {
+      source = dialect::loadModule({path, dialect::InputKind::MlirText, text},
+                                   context.get());
+      ASSERT_TRUE(source && succeeded(serialize(*source, first)));
+    } else {
+      llvm::append_range(first, test::assemble(text));
+    }
+    std::vector<NamedBinary> binaries = {{"the binary", first}};
+    auto fresh = dialect::createContext();
+    auto reread = deserialize(first, fresh.get());
+    ASSERT_TRUE(reread && succeeded(serialize(*reread, second)));
+    // Drivers are slow to build the larger kernels.
+    if (!derive || chosenDevice())
+      binaries.push_back({"the round-tripped binary", second});
+    for (const LaunchVerdict &verdict :
+         crossCheck(source ? *source : *reread, binaries, *device,
+                    {.launches = stored})) {
       EXPECT_EQ(verdict.kind, LaunchVerdict::Match) << verdict.launch.options;
-      EXPECT_EQ(verdict.message, "computed by " + device->description());
+      EXPECT_EQ(verdict.message, "");
       launches += verdict.kind == LaunchVerdict::Match;
     }
   }
@@ -84,6 +98,7 @@ protected:
 
 TEST_P(DeviceSuite, CasesAndExamples) {
   checkFolder("test/cases/mlir", ".mlir");
+  checkFolder("test/cases/spvasm", ".spvasm");
   checkFolder("examples", ".mlir");
   EXPECT_GT(launches, 20U);
 }

@@ -1,0 +1,83 @@
+//===- Run.cpp - The stage that runs a trip's modules ---------------------===//
+
+#include "tools/spv-roundtrip/Run.h"
+
+#include "spvflow/runtime/Drivers.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace spvflow::runtime;
+using mlir::DiagnosticSeverity;
+using spvflow::validate::Stage;
+
+namespace spvflow::tools {
+
+static StageFinding findingOf(const LaunchVerdict &verdict,
+                              const std::string &file) {
+  bool isUnknown = verdict.kind == LaunchVerdict::Unknown;
+  validate::Place place{file, verdict.launch.line, verdict.launch.line != 0};
+  StageFinding finding{
+      {{place, verdict.message},
+       isUnknown ? DiagnosticSeverity::Warning : DiagnosticSeverity::Error,
+       isUnknown                                 ? "not-run"
+       : verdict.kind == LaunchVerdict::Mismatch ? "mismatch"
+                                                 : "launch"},
+      Stage::Run,
+      isUnknown};
+  if (!verdict.launch.options.empty())
+    finding.notes.push_back(
+        {{file}, "the launch is " + verdict.launch.options});
+  return finding;
+}
+
+bool RunStage::openDevice() {
+  // The trip has applied all of spirv-val's rules but Vulkan's own.
+  if (!device && problem.empty())
+    problem = llvm::toString(
+        Device::open(deviceName, {.validate = deviceName.starts_with("vulkan")})
+            .moveInto(device));
+  return device != nullptr;
+}
+
+void RunStage::examine(const dialect::Input &input, const validate::Trip &trip,
+                       validate::RoundTripResult &result, RunSummary &summary) {
+  auto record = [&](const LaunchVerdict &verdict) {
+    if (verdict.kind == LaunchVerdict::Match ||
+        verdict.kind == LaunchVerdict::Mismatch) {
+      ++summary.launches;
+      summary.device = device->description();
+    }
+    if (verdict.kind > LaunchVerdict::NotRun)
+      result.findings.push_back(findingOf(verdict, input.name));
+    else if (summary.omitted.empty())
+      summary.omitted = verdict.message;
+  };
+
+  mlir::spirv::ModuleOp source = trip.source ? trip.source : trip.reread;
+  if (!source || !trip.first || (!trip.first->isValid && !isRequested))
+    return;
+  if (!openDevice())
+    return record({LaunchVerdict::Unknown, problem});
+  llvm::Expected<std::vector<StoredLaunch>> launches = findLaunches(input);
+  if (!launches)
+    return record(
+        {LaunchVerdict::Failure, llvm::toString(launches.takeError())});
+
+  std::vector<NamedBinary> binaries = {
+      {"the binary", trip.first->module.words()}};
+  // Interpreting an input binary again would only repeat `source`.
+  if (trip.second && !trip.source && deviceName == kInterpreter)
+    binaries.clear();
+  if (trip.second &&
+      (binaries.empty() || binaries[0].words != trip.second->module.words()))
+    binaries.push_back(
+        {"the round-tripped binary", trip.second->module.words()});
+  llvm::for_each(crossCheck(source, binaries, *device,
+                            {.launches = *launches,
+                             .folder = llvm::sys::path::parent_path(input.name),
+                             .tolerance = tolerance,
+                             .quick = !isRequested}),
+                 record);
+}
+
+} // namespace spvflow::tools
