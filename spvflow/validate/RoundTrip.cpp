@@ -176,22 +176,10 @@ void Pipeline::requireFixedPoint(const TripBinary &second) {
   enter(Stage::FixedPoint);
   OwnedModule module = second.inspection.deserialize(context);
   OwnedBinary third = module ? serializeOurs(*module, "4-third.spv") : nullptr;
-  if (!third || third->module.words() == second.module.words())
-    return;
-  size_t index = 0;
-  for (auto [before, after] :
-       llvm::zip(second.module.instructions(), third->module.instructions())) {
-    if (before.words() != after.words())
-      break;
-    ++index;
-  }
-  Place before = second.inspection.placeOf(index);
-  Place after = third->inspection.placeOf(index);
-  add({{before, llvm::formatv("a further round trip changes the binary again, "
-                              "first at instruction {0}: `{1}` becomes `{2}`",
-                              index, before.instruction, after.instruction)},
-       DiagnosticSeverity::Error,
-       "no-fixed-point"});
+  if (third)
+    if (std::optional<Finding> change =
+            findChange(second.inspection, third->inspection))
+      add(std::move(*change));
 }
 
 void Pipeline::runFromFirst(Trip &trip) {
@@ -278,6 +266,27 @@ RoundTripResult Pipeline::finish() {
 }
 
 } // namespace
+
+std::optional<Finding> findChange(const Inspection &before,
+                                  const Inspection &after) {
+  if (before.module().words() == after.module().words())
+    return std::nullopt;
+  size_t index = 0;
+  for (auto [old, now] : llvm::zip(before.module().instructions(),
+                                   after.module().instructions())) {
+    if (old.words() != now.words())
+      break;
+    ++index;
+  }
+  Place place = before.placeOf(index);
+  std::string now = after.placeOf(index).instruction;
+  std::string change = place.instruction.empty() && now.empty()
+                           ? "its header"
+                           : "`" + place.instruction + "` to `" + now + "`";
+  return Finding{{place, "a further round trip changes " + change},
+                 DiagnosticSeverity::Error,
+                 "no-fixed-point"};
+}
 
 RoundTripResult roundTrip(const dialect::Input &input, MLIRContext *context,
                           const RoundTripOptions &options) {

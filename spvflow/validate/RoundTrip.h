@@ -77,6 +77,10 @@ RoundTripResult roundTrip(const dialect::Input &input,
 RoundTripResult roundTrip(mlir::spirv::ModuleOp source,
                           const RoundTripOptions &options = {});
 
+/// The fixed-point stage's finding: where two binaries first differ.
+std::optional<Finding> findChange(const Inspection &before,
+                                  const Inspection &after);
+
 } // namespace spvflow::validate
 
 #endif // SPVFLOW_VALIDATE_ROUNDTRIP_H

@@ -1,5 +1,6 @@
 spvflow_add_unit_tests(validate
   SOURCES
     InspectionTest.cpp
+    RoundTripTest.cpp
     SpirvToolsTest.cpp
   LINK spvflow::validate)
