@@ -47,6 +47,8 @@ struct Instruction {
     Return,
     Unreachable,
     Unsupported,
+    /// It handles a value of more than kMaxValueScalars.
+    TooLarge,
   };
 
   Kind kind = Unsupported;

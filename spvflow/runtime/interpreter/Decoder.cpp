@@ -164,7 +164,10 @@ private:
     uint32_t moved = 0;
     auto check = [&](Slot slot) {
       const Type &type = *slot.type;
-      if (type.source && !type.cells && inst.kind != Instruction::Unsupported)
+      if (!type.cells && type.size > runtime::kMaxValueScalars)
+        inst.kind = Instruction::TooLarge;
+      else if (type.source && !type.cells &&
+               inst.kind < Instruction::Unsupported)
         refuse(inst, formatv("values of type {0}", type.source));
       // Narrow floats are computed in software.
       bool slow = type.scalar().kind == Type::Float && type.scalar().width < 32;

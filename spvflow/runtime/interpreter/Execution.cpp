@@ -39,7 +39,9 @@ void Machine::fault(const Invocation &invocation, Operation *op,
 bool Machine::exhaust(Operation *op) {
   if (!stopped)
     stop(Status::Exhausted, op,
-         formatv("the budget of {0} steps is exhausted", options.maxSteps));
+         formatv("the budget of {0} steps is exhausted; spv-run's --max-steps "
+                 "sets it",
+                 options.maxSteps));
   return false;
 }
 
@@ -202,6 +204,11 @@ void Machine::resume(Invocation &invocation) {
       return step.fault("unreachable code is reached");
     case Instruction::Unsupported:
       return step.unsupported(inst.problem);
+    case Instruction::TooLarge:
+      return stop(
+          Status::Exhausted, inst.op,
+          formatv("a value here is over the interpreter's limit of {0} scalars",
+                  runtime::kMaxValueScalars));
     }
   }
 }

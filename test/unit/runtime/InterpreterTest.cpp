@@ -264,8 +264,9 @@ TEST(Interpreter, LocatesEachFault) {
       {"%v = spirv.Variable : !spirv.ptr<!spirv.array<1000000000 x i32>, "
        "Function>",
        Status::Exhausted, "k:2:6: the interpreter's limit of 1024 MiB"},
-      {"%v = spirv.Undef : !spirv.array<1000000000 x i32>", Status::Unsupported,
-       "k:2:6: the interpreter does not support values of type"},
+      {"%v = spirv.Undef : !spirv.array<1000000000 x i32>", Status::Exhausted,
+       "k:2:6: a value here is over the interpreter's limit of 1048576 "
+       "scalars"},
       {R"(%d = "spirv.raw.DPdx"(%c0) : (i32) -> i32)", Status::Unsupported,
        "k:2:6: the interpreter does not support 'spirv.raw.DPdx'"},
   };
