@@ -2,6 +2,8 @@
 
 #include "spvflow/validate/prover/Program.h"
 
+#include "spvflow/dialect/OpTable.h"
+
 using namespace llvm;
 
 namespace spvflow::validate::prover {
@@ -102,6 +104,45 @@ static bool isZero(const Program &program, const Node &node) {
   return node.opcode == Op::OpConstantFalse;
 }
 
+/// One set of memory operands applies to both of a copy's pointers.
+static void dropRepeatedMemoryOperands(Node &copy) {
+  // Volatile, Aligned with its literal, and Nontemporal.
+  constexpr uint32_t kPlainBits = 7, kAligned = 2;
+  size_t size = copy[2] & kAligned ? 2 : 1;
+  if (copy.operands.size() == 2 + 2 * size && !(copy[2] & ~kPlainBits) &&
+      copy[2] == copy[2 + size] && copy[1 + size] == copy[1 + 2 * size])
+    copy.operands.truncate(2 + size);
+}
+
+/// Whether only the value of the operand counts, and not its type, as with a
+/// length or a scope. The dialect holds those as plain numbers.
+static bool isPlainNumber(Op opcode, size_t operand) {
+  if (opcode == Op::OpTypeArray || opcode == Op::OpExecutionModeId ||
+      opcode == Op(mlir::spirv::Opcode::OpTypeCooperativeMatrixKHR))
+    return true;
+  const dialect::OpRow *row = dialect::findRow(opcode);
+  return row && operand < row->slots.size() &&
+         row->slots[operand].kind == dialect::SlotKind::EnumId;
+}
+
+void Program::normalizeNumbers() {
+  NodeId word =
+      add({Op::OpTypeInt, 0, false, {Operand::word(32), Operand::word(0)}});
+  for (NodeId id = 1; id < word; ++id) {
+    for (size_t index = 0; index < nodes[id].operands.size(); ++index) {
+      Operand operand = nodes[id].operands[index];
+      std::optional<uint64_t> value =
+          operand.isNode ? scalar(operand.value) : std::nullopt;
+      if (!value || *value > UINT32_MAX ||
+          !isPlainNumber(nodes[id].opcode, index))
+        continue;
+      NodeId number =
+          add({Op::OpConstant, word, false, {Operand::word(*value)}});
+      nodes[id].operands[index].value = number;
+    }
+  }
+}
+
 void Program::normalize() {
   using mlir::spirv::Opcode;
   bool isKernel = any_of(facts, [&](NodeId fact) {
@@ -121,7 +162,10 @@ void Program::normalize() {
       node.opcode = Op::OpConstantNull;
       node.operands.clear();
     }
+    if (node.opcode == Op::OpCopyMemory)
+      dropRepeatedMemoryOperands(node);
   }
+  normalizeNumbers();
 }
 
 } // namespace spvflow::validate::prover

@@ -131,6 +131,9 @@ struct Program {
   /// Gives each constant and integer type one spelling. A constant's node must
   /// come after those of its constituents.
   void normalize();
+
+private:
+  void normalizeNumbers();
 };
 
 /// The binary may break only the rules of structure, and `phi-parents`.

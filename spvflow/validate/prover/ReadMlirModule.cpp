@@ -279,8 +279,8 @@ void MlirGlobals::readModule() {
              op.getName().getStringRef() != raw::kTypeOp)
       readFact(&op);
   }
-  locations.resize(program.nodes.size(), module.getLoc());
   program.normalize();
+  locations.resize(program.nodes.size(), module.getLoc());
 }
 
 Program readMlir(spirv::ModuleOp module, const ValueNames &names) {

@@ -95,6 +95,7 @@ void Walker::take(const Way &way) {
 
 const Way &Walker::decide(Decision chosen) {
   decision = chosen;
+  decidedAt = here.block;
   // Each use of an undefined value may see another.
   if (!expressions[stretch().condition].has(Expression::Undef))
     decided = stretch().condition;
@@ -106,7 +107,8 @@ const Way &Walker::decide(Decision chosen) {
 
 void Walker::advance() {
   constexpr uint32_t kMaxVisits = 16;
-  while (!isAtStep() && !expressions.budget.problem()) {
+  while (!isAtStep() && !(decided && here.block == decidedAt) &&
+         !expressions.budget.problem()) {
     auto &[stamp, count] = visits[here.block];
     count = std::exchange(stamp, walk) == walk ? count + 1 : 1;
     const Way *way = count <= kMaxVisits ? knownWay() : nullptr;

@@ -52,8 +52,8 @@ public:
   const Way *knownWay();
   /// Takes the way that the decision chooses, and remembers the decision.
   const Way &decide(Decision decision);
-  /// Goes on to a step or an open choice. A walk that keeps coming back to one
-  /// block may never end, so it stops there too.
+  /// Goes on to a step or an open choice. A walk that returns to its decision,
+  /// or keeps coming back to one block, may never end, so it stops there too.
   void advance();
 
   Position position() const { return here; }
@@ -74,6 +74,7 @@ private:
   Position here{};
   const Constants *known = nullptr;
   ExprId decided = 0;
+  BlockIndex decidedAt = 0;
   Decision decision;
   /// Tables that outlast a walk mark their entries with its number.
   uint32_t walk = 0;

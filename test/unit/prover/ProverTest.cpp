@@ -54,7 +54,7 @@ std::string compare(const std::string &body) {
 }
 
 TEST(Prover, ProvesEveryCaseInBothDirections) {
-  for (const char *folder : {"mlir", "lowered"}) {
+  for (const char *folder : {"mlir", "lowered", "unstructured-shaders"}) {
     for (const std::string &path :
          filesIn(sourcePath(std::string("test/cases/") + folder), ".mlir")) {
       Session session, fresh;
@@ -67,6 +67,28 @@ TEST(Prover, ProvesEveryCaseInBothDirections) {
       EXPECT_EQ(outcomeOf(*reread, words, {true}), "proved") << path;
     }
   }
+}
+
+TEST(Prover, ProvesEveryRoundTripOfTheCorpus) {
+  std::string corpus = sharedPath("corpus");
+  if (corpus.empty())
+    GTEST_SKIP() << "no outside inputs were given";
+  unsigned tried = 0;
+  for (const std::string &path : filesIn(corpus, ".spvasm")) {
+    // Debian's assembler lacks the newest instructions.
+    llvm::Expected<std::vector<uint32_t>> words =
+        validate::assemble(readFile(path));
+    if (llvm::errorToBool(words.takeError()))
+      continue;
+    Session session;
+    auto reread = deserialize(*words, session.context.get());
+    if (!reread)
+      continue;
+    ++tried;
+    EXPECT_EQ(outcomeOf(*reread, *words, {true}), "proved") << path;
+    EXPECT_EQ(outcomeOf(*reread, session.serialize(*reread)), "proved") << path;
+  }
+  EXPECT_GT(tried, 500U);
 }
 
 TEST(Prover, NamesTheEdgeTheValuesAndThePath) {
