@@ -24,6 +24,9 @@ bool isPure(const Program &program, const Node &node) {
   case Op::OpINotEqual:
   case Op::OpLogicalNot:
     return true;
+  case Op::OpCompositeConstruct:
+    return program[node.type].opcode == Op::OpTypeVector &&
+           program[program[node.type][0]].opcode == Op::OpTypeBool;
   case Op::OpLoad: {
     if (node.operands.size() != 1 || !node.operands[0].isNode)
       return false;
@@ -66,6 +69,7 @@ private:
   ExprId soleInput(BlockIndex block, size_t parameter);
   void addPhis(BlockIndex block);
   void addVariable(NodeId id, bool runsOnce);
+  ExprId unsplat(ExprId condition) const;
   void addInstruction(NodeId id);
   void addWays(BlockIndex block);
   void shorten(BlockIndex block);
@@ -190,6 +194,17 @@ void FlowBuilder::addVariable(NodeId id, bool runsOnce) {
          0});
 }
 
+/// To select by a vector of one Boolean is to select by that Boolean.
+ExprId FlowBuilder::unsplat(ExprId condition) const {
+  const Expression &value = expressions[condition];
+  const Node &node = program[value.node];
+  bool isSplat = value.kind == Kind::Pure && !value.decorations &&
+                 node.opcode == Op::OpCompositeConstruct &&
+                 value.operands.size() == program[node.type][1] &&
+                 !value.operands.empty() && all_equal(value.operands);
+  return isSplat ? value.operands[0] : condition;
+}
+
 void FlowBuilder::addInstruction(NodeId id) {
   const Node &node = program[id];
   SmallVector<ExprId, 2> operands;
@@ -198,6 +213,8 @@ void FlowBuilder::addInstruction(NodeId id) {
       operands.push_back(valueOf(operand.value));
   if (is_contained(operands, 0U))
     return expressions.budget.giveUp("an operand is not a value");
+  if (node.opcode == Op::OpSelect && !operands.empty())
+    operands[0] = unsplat(operands[0]);
   if (node.opcode == Op::OpCopyObject && node.decorations.empty() &&
       operands.size() == 1) {
     slotOf(id) = operands[0];

@@ -227,6 +227,20 @@ TEST(Prover, TwoVariablesAreNotOne) {
                          "on %v"));
 }
 
+TEST(Prover, SeesThroughTheConditionOfAVectorSelect) {
+  auto select = [](const std::string &condition) {
+    return compare(
+        "%v = spirv.CompositeConstruct %a, %b : (i32, i32) -> vector<2xi32>\n"
+        "%w = spirv.IAdd %v, %v : vector<2xi32>\n"
+        "%s = spirv.Select " +
+        condition +
+        ", %v, %w : i1, vector<2xi32>\n"
+        "spirv.ReturnValue %a : i32");
+  };
+  EXPECT_EQ(select("%c"), "proved");
+  EXPECT_THAT(select("<<%c|%d>>"), StartsWith("operand-value"));
+}
+
 TEST(Prover, ComparesLoopControls) {
   EXPECT_THAT(compare(R"(
       spirv.mlir.loop control(<<Unroll|DontUnroll>>) {
