@@ -52,6 +52,6 @@ TEST(Inspection, AFindingSurvivesAsADiagnostic) {
   });
   Inspection(module, "k.spv").runRules().at(0).emit(&context);
   EXPECT_THAT(seen, ElementsAre("k.spv", "return-type",
-                                HasSubstr("(word 36, `OpReturnValue %")));
+                                HasSubstr("(word 39, `OpReturnValue %")));
 }
 } // namespace
