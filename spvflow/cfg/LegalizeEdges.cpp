@@ -99,18 +99,22 @@ void Legalizer::legalizeConditional(BlockIndex block) {
   const Group both{0, 1};
   BlockIndex target = edge(block, 0).target;
   bool isDifferent = differs(block, both);
-  bool intoKernelPhi = rules.isKernel && !edge(block, 0).arguments.empty();
-  if (!isDifferent && !intoKernelPhi && !rules.labelsMustDiffer)
+  bool isLatch =
+      nest && (*nest)[nest->inside(block)].kind == FlatNest::Kind::Continue;
+  // NVIDIA's driver loses the value that two back edges bring to a phi.
+  bool upsetsDriver =
+      (rules.isKernel || isLatch) && !edge(block, 0).arguments.empty();
+  if (!isDifferent && !upsetsDriver && !rules.labelsMustDiffer)
     return;
   changed = true;
   bool isHeader = function[block].merge.isSelection();
   if (!nest || (isHeader && function[block].merge.block == target))
     return split(block, both);
 
-  // A branch that heads nothing is legal as long as one target is an exit.
-  if (!isHeader && nest->isMergeOrContinue(target) && isDifferent)
+  // A branch that heads nothing is legal as long as one target is an exit. A
+  // back edge is none, even if the loop header is a merge too.
+  if (!isHeader && !isLatch && nest->isMergeOrContinue(target) && isDifferent)
     return split(block, 0);
-  bool isLatch = (*nest)[nest->inside(block)].kind == FlatNest::Kind::Continue;
   if (rules.isKernel && !isLatch)
     return split(block, both);
   if (isDifferent)

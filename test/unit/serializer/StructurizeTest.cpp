@@ -101,6 +101,21 @@ TEST(Structurize, OtherShapesGetOne) {
         << shape.str();
 }
 
+TEST(Structurize, ALatchMayLeadToBothEntriesOfACycle) {
+  EXPECT_THAT(validDisassembly(graph("0>1,2, 1>3 2>5,4 3>1,2 4>3 5>3,4")),
+              HasSubstr("OpLoopMerge"));
+}
+
+TEST(Structurize, ALatchReachesAPhiByOneEdge) {
+  std::string assembly = validDisassembly(shaderModule(functionOf(R"(
+    spirv.mlir.loop { spirv.Branch ^loop(%a : i32)
+    ^loop(%x: i32): spirv.BranchConditional %c, ^latch, ^end
+    ^latch: spirv.BranchConditional %c, ^loop(%b : i32), ^loop(%b : i32)
+    ^end: spirv.mlir.merge }
+    spirv.Return)")));
+  EXPECT_EQ(StringRef(assembly).count("OpBranchConditional"), 1U) << assembly;
+}
+
 TEST(Structurize, LongChainsStayWithinTheNestingLimit) {
   constexpr int kLinks = 1500;
   std::string elseIf, ladder, loops;
