@@ -179,9 +179,10 @@ Recipe Shrinker::run() {
         changed = true;
     for (NodeIndex at = 0; at < best.nodes.size(); ++at)
       changed |= shrinkValuesAt(at);
-    changed |= attempt([](Recipe &r) { r.invocations = 1; });
     changed |= attempt([](Recipe &r) { r.hasVariablePointers = false; });
   }
+  // Last, since on a device fewer invocations can bring faults of their own.
+  attempt([](Recipe &r) { r.invocations = 1; });
   return std::move(best);
 }
 

@@ -136,8 +136,11 @@ Expected<Space> chooseSpace(const fuzz::OracleOptions &oracles) {
   if (!oracles.device.empty()) {
     bool isVulkan = StringRef(oracles.device).starts_with("vulkan");
     options.generator.flavour = isVulkan ? Flavour::Shader : Flavour::Kernel;
-    // Intel's drivers take nothing newer.
-    if (!isVulkan)
+    // lavapipe's idle lanes spoil loops, and Intel's drivers take nothing
+    // newer.
+    if (isVulkan)
+      options.invocations = 8;
+    else
       options.generator.maxMinorVersion = 4;
   }
   if (flavour.getNumOccurrences()) {

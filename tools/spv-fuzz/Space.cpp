@@ -61,15 +61,18 @@ fuzz::Recipe Space::recipe(uint64_t index) const {
     return xxh3_64bits(formatv("{0} {1}", options.seed, position).str());
   };
   fuzz::GeneratorOptions generator = options.generator;
-  if (options.blocks)
-    return recipeOf(graphs[index / flavours()],
-                    generator.flavour.value_or(fuzz::Flavour(index % 2)),
-                    seedFor(positionOf(index / flavours())),
-                    generator.maxMinorVersion);
-  uint64_t seed = seedFor(positionOf(index));
+  uint64_t seed =
+      seedFor(positionOf(options.blocks ? index / flavours() : index));
   if (options.mlirOnly)
     generator.shape = fuzz::Shape(seed % unsigned(fuzz::Shape::Binary));
-  return generate(seed, generator);
+  fuzz::Recipe made =
+      options.blocks
+          ? recipeOf(graphs[index / flavours()],
+                     generator.flavour.value_or(fuzz::Flavour(index % 2)), seed,
+                     generator.maxMinorVersion)
+          : generate(seed, generator);
+  made.invocations = options.invocations.value_or(made.invocations);
+  return made;
 }
 
 std::string Space::origin(uint64_t index) const {

@@ -17,6 +17,8 @@ struct SpaceOptions {
   unsigned blocks = 0;
   /// By default three in graphs of up to four blocks, and two in larger ones.
   std::optional<unsigned> successors;
+  /// By default each program has a few.
+  std::optional<unsigned> invocations;
   Shard shard;
   /// Whether to leave out the programs that start as binaries.
   bool mlirOnly = false;
