@@ -5,6 +5,7 @@ find_package(benchmark REQUIRED)
 add_executable(spvflow-bench
   CheckBench.cpp
   FuzzBench.cpp
+  ProveBench.cpp
   Shapes.cpp)
 target_link_libraries(spvflow-bench PRIVATE
   spvflow-fuzz

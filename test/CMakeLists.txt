@@ -43,6 +43,7 @@ add_subdirectory(unit/cfg)
 add_subdirectory(unit/serializer)
 add_subdirectory(unit/input)
 add_subdirectory(unit/validate)
+add_subdirectory(unit/prover)
 add_subdirectory(unit/fuzz)
 add_subdirectory(unit/runtime)
 

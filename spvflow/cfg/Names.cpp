@@ -126,6 +126,20 @@ std::string Names::describe(const Instruction &inst, unsigned depth) const {
   }
 }
 
+std::string printLiteral(const Instruction &inst, const Operand &operand) {
+  uint32_t word = inst[operand.offset];
+  if (operand.operandClass == OperandClass::ValueEnum)
+    return enumerantName(operand.enumKind(), word);
+  if (operand.operandClass == OperandClass::BitEnum)
+    return maskName(operand.enumKind(), word);
+  if (operand.operandClass != OperandClass::String)
+    return utostr(word);
+  std::string text;
+  raw_string_ostream(text).write_escaped(
+      inst.stringAt(operand.offset).take_front(kMaxLineLength));
+  return '"' + text + '"';
+}
+
 std::string Names::printOperand(const Instruction &inst,
                                 const Operand &operand) const {
   uint32_t word = inst[operand.offset];
@@ -133,27 +147,17 @@ std::string Names::printOperand(const Instruction &inst,
   case OperandClass::ResultType:
   case OperandClass::Id:
     return (*this)(word);
-  case OperandClass::String: {
-    std::string text;
-    raw_string_ostream(text).write_escaped(
-        inst.stringAt(operand.offset).take_front(kMaxLineLength));
-    return '"' + text + '"';
-  }
   case OperandClass::Number:
     return printNumber(inst.words().slice(operand.offset, operand.wordCount),
                        inst.type ? module.definition(inst.type)
                                  : module.typeOf(inst[1]));
-  case OperandClass::ValueEnum:
-    return enumerantName(operand.enumKind(), word);
-  case OperandClass::BitEnum:
-    return maskName(operand.enumKind(), word);
   case OperandClass::ExtInstNumber:
     if (const InstructionInfo *info =
             findExtInstruction(module.extSet(inst[3]), word))
       return info->name.str();
     return utostr(word);
   default:
-    return utostr(word);
+    return printLiteral(inst, operand);
   }
 }
 

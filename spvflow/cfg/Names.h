@@ -43,6 +43,10 @@ private:
 std::string printNumber(llvm::ArrayRef<uint32_t> words,
                         const binary::Instruction *type);
 
+/// An operand that is a string, an enumerant, a mask or a plain word.
+std::string printLiteral(const binary::Instruction &inst,
+                         const binary::Operand &operand);
+
 } // namespace spvflow::cfg
 
 #endif // SPVFLOW_CFG_NAMES_H

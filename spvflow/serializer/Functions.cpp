@@ -112,6 +112,9 @@ void FunctionWriter::writeParameters(spirv::FuncOp function, Words &words) {
         function.isExternal()
             ? Parameter{writer.newId(), declarations.type(type)}
             : source.flat[0].parameters[index];
+    if (!function.isExternal())
+      writer.mark(words, function.getArgument(index).getLoc(),
+                  /*mayBeLine=*/false);
     binary::appendInstruction(words, Op::OpFunctionParameter,
                               {parameter.type, parameter.id});
     if (!hasAttributes)

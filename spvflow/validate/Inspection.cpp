@@ -51,9 +51,19 @@ void Inspection::setAssembly(StringRef text) {
   }
 }
 
-void Inspection::setLocations(ArrayRef<mlir::Location> all) {
-  if (all.size() == subject.instructions().size())
-    locations = all.vec();
+void Inspection::setLocations(ArrayRef<mlir::Location> all,
+                              const ValueNames &valueNames) {
+  if (all.size() != subject.instructions().size())
+    return;
+  locations = all.vec();
+  bool inFunctions = false;
+  for (auto [inst, location] : zip(subject.instructions(), all)) {
+    if (inFunctions && inst.type)
+      // MLIR's numbers would pass for ids.
+      if (StringRef name = valueNames.at(location); !all_of(name, isDigit))
+        idNames.set(inst.result, name);
+    inFunctions |= inst.opcode() == spv::Op::OpFunction;
+  }
 }
 
 Place Inspection::placeOf(size_t instruction) const {

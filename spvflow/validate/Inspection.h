@@ -16,6 +16,7 @@
 #include "spvflow/validate/AssemblyMap.h"
 #include "spvflow/validate/Finding.h"
 #include "spvflow/validate/SpirvTools.h"
+#include "spvflow/validate/ValueNames.h"
 
 namespace spvflow::validate {
 
@@ -32,7 +33,8 @@ public:
   /// Says that the module was assembled from `text`.
   void setAssembly(llvm::StringRef text);
   /// Says where in MLIR each instruction comes from.
-  void setLocations(llvm::ArrayRef<mlir::Location> locations);
+  void setLocations(llvm::ArrayRef<mlir::Location> locations,
+                    const ValueNames &valueNames = {});
 
   const binary::Module &module() const { return subject; }
   llvm::StringRef fileName() const { return file; }

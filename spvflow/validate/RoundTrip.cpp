@@ -4,6 +4,7 @@
 
 #include "spvflow/dialect/Print.h"
 #include "spvflow/validate/FindingText.h"
+#include "spvflow/validate/Prove.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
@@ -48,6 +49,8 @@ private:
   LogicalResult judge(TripBinary &binary, Stage rules, Stage spirvVal);
   OwnedModule reread(const TripBinary &binary, StringRef form);
   void requireFixedPoint(const TripBinary &second);
+  void proveLeg(spirv::ModuleOp module, const TripBinary *binary,
+                bool isDeserialized);
   void runFromFirst(Trip &trip);
 
   MLIRContext *context;
@@ -182,6 +185,27 @@ void Pipeline::requireFixedPoint(const TripBinary &second) {
       add(std::move(*change));
 }
 
+/// An invalid binary has its error already, but a refutation may show its
+/// cause.
+void Pipeline::proveLeg(spirv::ModuleOp module, const TripBinary *binary,
+                        bool isDeserialized) {
+  if (!module || !binary)
+    return;
+  enter(Stage::Prove);
+  const dialect::Input *text = original;
+  for (const dialect::Input &each : printed)
+    if (each.name == Place::of(module.getLoc(), "").file)
+      text = &each;
+  Proof proof =
+      prove(module, binary->inspection,
+            {isDeserialized,
+             text ? ValueNames(text->name, text->contents) : ValueNames()});
+  if (proof.verdict != Proof::Proved &&
+      (binary->isValid || proof.finding.place.edge))
+    result.findings.push_back(
+        {std::move(proof.finding), stage, proof.verdict == Proof::Unknown});
+}
+
 void Pipeline::runFromFirst(Trip &trip) {
   OwnedModule module;
   if (trip.first &&
@@ -200,6 +224,9 @@ void Pipeline::runFromFirst(Trip &trip) {
                  judge(*trip.second, Stage::Reserialize, Stage::Reserialize)))
       requireFixedPoint(*trip.second);
   }
+  proveLeg(trip.source, trip.first.get(), /*isDeserialized=*/false);
+  proveLeg(trip.reread, trip.first.get(), /*isDeserialized=*/true);
+  proveLeg(trip.reread, trip.second.get(), /*isDeserialized=*/false);
   if (options.examine)
     options.examine(trip, result);
 }

@@ -4,7 +4,8 @@
 //   reread --serialize--> second --deserialize, serialize--> third
 //
 // A binary or assembly input is itself `first`. Our rules and spirv-val judge
-// `first` and `second`, and `third` must equal `second` word for word.
+// `first` and `second`, and `third` must equal `second` word for word. The
+// prover compares each of the first three forms with the next.
 //
 //===----------------------------------------------------------------------===//
 

@@ -10,7 +10,7 @@
 #include "spvflow/dialect/Input.h"
 #include "spvflow/serializer/Serialize.h"
 #include "spvflow/validate/FindingText.h"
-#include "spvflow/validate/Inspection.h"
+#include "spvflow/validate/Prove.h"
 
 using namespace llvm;
 using namespace spvflow::validate;
@@ -33,7 +33,8 @@ private:
   std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
   loadMlir(const dialect::Input &input);
 
-  void checkMlir(mlir::spirv::ModuleOp source);
+  void checkMlir(mlir::spirv::ModuleOp source, const ValueNames &names);
+  void proveAgainstSource(const Inspection &inspection);
   void checkBinary(const dialect::Input &input);
   void check(Inspection &inspection, ArrayRef<binary::Id> added = {});
 
@@ -101,7 +102,8 @@ void FileChecker::check(Inspection &inspection, ArrayRef<binary::Id> added) {
     inspection.writeDot(*options.dot, added);
 }
 
-void FileChecker::checkMlir(mlir::spirv::ModuleOp source) {
+void FileChecker::checkMlir(mlir::spirv::ModuleOp source,
+                            const ValueNames &names) {
   SourceMap map;
   binary::Words words;
   if (failed(serialize(source, words, {.sourceMap = &map})))
@@ -110,7 +112,7 @@ void FileChecker::checkMlir(mlir::spirv::ModuleOp source) {
   if (!module)
     return refuse(report.file, module.takeError());
   Inspection inspection(*module, report.file);
-  inspection.setLocations(map.instructions);
+  inspection.setLocations(map.instructions, names);
   check(inspection, map.addedLabels);
 }
 
@@ -122,15 +124,40 @@ void FileChecker::checkBinary(const dialect::Input &input) {
   if (input.kind == dialect::InputKind::Assembly)
     inspection.setAssembly(input.contents);
   check(inspection);
+  if (!options.source.empty())
+    proveAgainstSource(inspection);
+}
+
+void FileChecker::proveAgainstSource(const Inspection &inspection) {
+  std::optional<dialect::Input> input = read(options.source);
+  if (!input)
+    return;
+  auto modules = loadMlir(*input);
+  if (modules.empty()) {
+    report.status = kBadCall;
+    return;
+  }
+  Proof proof =
+      prove(*modules[0], inspection, {.names = {input->name, input->contents}});
+  report.proof = proof.verdictName();
+  if (proof.verdict == Proof::Unknown)
+    report.status = worseOf(report.status, kNoVerdict);
+  if (proof.verdict != Proof::Proved)
+    add(std::move(proof.finding));
 }
 
 FileReport FileChecker::run(StringRef path) {
   if (std::optional<dialect::Input> input = read(path)) {
+    ValueNames names(input->name, input->contents);
     if (!input->isMlir())
       checkBinary(*input);
+    else if (!options.source.empty())
+      refuse(report.file,
+             createStringError("--source compares MLIR with a binary or "
+                               "assembly, but this is MLIR too"));
     else
       for (auto &module : loadMlir(*input))
-        checkMlir(*module);
+        checkMlir(*module, names);
   }
   return std::move(report);
 }

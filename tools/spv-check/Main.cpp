@@ -16,6 +16,9 @@ cl::list<std::string> paths(cl::Positional, cl::OneOrMore, cl::desc("FILE..."),
 cl::opt<bool>
     cfgOnly("cfg-only", cl::cat(category()),
             cl::desc("Run the control-flow rules, but not spirv-val"));
+cl::opt<std::string>
+    sourcePath("source", cl::value_desc("FILE.mlir"), cl::cat(category()),
+               cl::desc("Prove that the binary does what this MLIR does"));
 cl::opt<bool> werror("werror", cl::cat(category()),
                      cl::desc("Treat warnings as errors"));
 cl::opt<std::string>
@@ -47,7 +50,11 @@ std::string findMisuse() {
     return "--target-env is for spirv-val, which --cfg-only skips";
   if (dotPath == "-" && outputFormat == Format::Json)
     return "--dot=- and --format=json cannot share standard output";
-  for (const std::string &path : paths)
+  std::vector<std::string> inputs(paths);
+  inputs.push_back(sourcePath);
+  if (count(inputs, "-") > 1 || (sourcePath == "-" && paths.size() > 1))
+    return "standard input can be read only once";
+  for (const std::string &path : inputs)
     if (!dotPath.empty() && sys::fs::equivalent(path, dotPath))
       return "--dot would overwrite the input " + path;
   return "";
@@ -64,6 +71,7 @@ ExitStatus run() {
                        .warningsAreErrors = werror,
                        .spirvVal = {targetEnv},
                        .module = moduleChoice,
+                       .source = sourcePath,
                        .dot = dotPath.empty() ? nullptr : &dot};
   if (timeLimit.getNumOccurrences())
     options.spirvVal.timeLimit = std::chrono::seconds(timeLimit);
@@ -77,6 +85,9 @@ ExitStatus run() {
       errs().SetBuffered();
       printText(errs(), report);
       errs().SetUnbuffered();
+      if (!report.proof.empty())
+        (dotPath == "-" ? errs() : outs())
+            << report.file << ": " << report.proof << '\n';
       continue;
     }
     reports.push_back(std::move(report));
@@ -101,6 +112,7 @@ int main(int argc, char **argv) {
                    "a wrong call or unreadable input; 3 no verdict.",
        .examples = "  spv-check kernel.mlir\n"
                    "  spv-check --target-env vulkan1.2 shader.spv\n"
+                   "  spv-check --source kernel.mlir kernel.spv\n"
                    "  spv-check --dot - kernel.spv | dot -Tsvg > kernel.svg\n"},
       run);
 }

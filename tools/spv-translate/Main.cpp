@@ -39,8 +39,8 @@ cl::opt<std::string>
     moduleChoice("module", cl::value_desc("NAME|NUMBER"), cl::cat(category()),
                  cl::desc("Take this module of an input with several"));
 cl::opt<bool> validateFlag("validate", cl::cat(category()),
-                           cl::desc("Validate the binary, and fail if it is "
-                                    "wrong"));
+                           cl::desc("Validate the binary and prove the "
+                                    "translation; fail if either is wrong"));
 cl::opt<std::string>
     targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category()),
               cl::desc("Validate for this environment, such as vulkan1.2"));

@@ -3,7 +3,7 @@
 #include "tools/spv-translate/Translate.h"
 
 #include "spvflow/dialect/Print.h"
-#include "spvflow/validate/Inspection.h"
+#include "spvflow/validate/Prove.h"
 #include "tools/support/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -26,6 +26,9 @@ public:
 private:
   FailureOr<binary::Module> report(llvm::Expected<binary::Module> module);
   LogicalResult validateBinary(validate::Inspection &inspection);
+  LogicalResult prove(spirv::ModuleOp module,
+                      const validate::Inspection &inspection,
+                      bool isDeserialized);
   LogicalResult printAsMlir(const validate::Inspection &inspection,
                             MLIRContext *target, raw_ostream &out);
   LogicalResult printInNewContext(const validate::Inspection &inspection,
@@ -44,6 +47,20 @@ LogicalResult Translator::validateBinary(validate::Inspection &inspection) {
     return success();
   TimingScope scope = timing.nest("Validate");
   return inspection.runAndEmit(context, *options.validation);
+}
+
+/// Fails on a refutation; no verdict is only a warning.
+LogicalResult Translator::prove(spirv::ModuleOp module,
+                                const validate::Inspection &inspection,
+                                bool isDeserialized) {
+  if (!options.validation)
+    return success();
+  TimingScope scope = timing.nest("Prove");
+  validate::Proof proof = validate::prove(
+      module, inspection, {isDeserialized, {input.name, input.contents}});
+  if (proof.verdict != validate::Proof::Proved)
+    proof.finding.emit(context);
+  return failure(proof.verdict == validate::Proof::Refuted);
 }
 
 FailureOr<binary::Module>
@@ -75,7 +92,8 @@ LogicalResult Translator::printAsMlir(const validate::Inspection &inspection,
   OwningOpRef<spirv::ModuleOp> module = inspection.deserialize(
       target, {.enableControlFlowStructurization = options.structuredRegions,
                .stockOnly = options.stockOnly});
-  if (!module)
+  scope.stop();
+  if (!module || failed(prove(*module, inspection, /*isDeserialized=*/true)))
     return failure();
   scope = timing.nest("Print");
   out << dialect::printModule(*module);
@@ -124,6 +142,7 @@ LogicalResult Translator::fromMlir(raw_ostream &out) {
     validate::Inspection inspection(*module, input.name);
     inspection.setLocations(map.instructions);
     if (failed(validateBinary(inspection)) ||
+        failed(prove(*source, inspection, /*isDeserialized=*/false)) ||
         (!endsInBinary && failed(printInNewContext(inspection, out))))
       return failure();
   }

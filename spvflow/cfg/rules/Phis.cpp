@@ -25,6 +25,8 @@ private:
     /// The last phi that named it, and the value given there.
     const Instruction *phi = nullptr;
     Id value = 0;
+    /// The last phi that was reported for naming it again.
+    const Instruction *repeater = nullptr;
   };
 
   void findPredecessors();
@@ -139,7 +141,8 @@ bool PhiChecker::checkParent(const Instruction &phi, Id value, Id label) {
     return false;
   }
   if (source.phi == &phi) {
-    reportRepeat(phi, value, parent);
+    if (std::exchange(source.repeater, &phi) != &phi)
+      reportRepeat(phi, value, parent);
     return false;
   }
   source.phi = &phi;
@@ -162,10 +165,11 @@ void PhiChecker::reportRepeat(const Instruction &phi, Id value,
                 "per edge",
                 {phi.result, block, utostr(source.edges), function[here]}});
   if (value == source.value)
-    report.note(*block.terminator,
-                {"the parallel edges start here; both entries give {}, so one "
-                 "is enough",
-                 {value}});
+    report.note(
+        *block.terminator,
+        {"the parallel edges start here; both entries give {}, so check that "
+         "the producer has not lost a value before you drop one",
+         {value}});
   else
     report.note(*block.terminator,
                 {"the parallel edges start here; give each a block of its own, "

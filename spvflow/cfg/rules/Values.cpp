@@ -8,6 +8,46 @@ using namespace spvflow::binary;
 
 namespace spvflow::cfg::rules {
 namespace {
+/// The sizes at which an instruction is well formed and all its operands are
+/// ids. Most instructions are, and need no decoding.
+struct PlainSizes {
+  uint16_t least = 1, most = 0;
+};
+
+PlainSizes plainSizesOf(const InstructionInfo &info) {
+  uint16_t size = 1;
+  for (auto [index, spec] : llvm::enumerate(info.operands)) {
+    bool isId = spec.operandClass == OperandClass::Id ||
+                spec.operandClass == OperandClass::ResultType ||
+                spec.operandClass == OperandClass::Result;
+    if (spec.quantifier == Quantifier::One && !isId)
+      return {};
+    if (spec.quantifier == Quantifier::One) {
+      ++size;
+      continue;
+    }
+    // An odd phi is for its own rule to report.
+    bool takesMoreIds = spec.quantifier == Quantifier::Any &&
+                        index + 1 == info.operands.size() &&
+                        (isId || info.opcode == uint16_t(Op::OpPhi));
+    return {size, takesMoreIds ? uint16_t{kMaxInstructionWords} : size};
+  }
+  return {size, size};
+}
+
+/// By opcode, for those of SPIR-V's core.
+llvm::ArrayRef<PlainSizes> plainSizes() {
+  static const auto kSizes = [] {
+    std::array<PlainSizes, 512> sizes;
+    for (auto [opcode, entry] : llvm::enumerate(sizes))
+      if (const InstructionInfo *info =
+              findInstruction(static_cast<Op>(opcode)))
+        entry = plainSizesOf(*info);
+    return sizes;
+  }();
+  return kSizes;
+}
+
 /// Checks what holds for any instruction, and hands over the definition of
 /// each id that it uses.
 class UseWalker {
@@ -23,26 +63,40 @@ public:
                  {"{} is defined a second time", {inst.result}})
           .note(*module.definition(inst.result),
                 "the first definition is here");
-    if (const char *problem = module.decode(inst.words(), operands))
-      reportShape(inst, problem);
-    for (const Operand &operand : operands) {
-      if (operand.operandClass != OperandClass::Id &&
-          operand.operandClass != OperandClass::ResultType)
-        continue;
-      Id id = inst.first[operand.offset];
+    auto use = [&](Id id) {
       if (const Instruction *definition = module.definition(id))
         visit(*definition);
       else
         reportUndefined(inst, id);
+    };
+    if (isPlain(inst)) {
+      if (inst.type)
+        use(inst.type);
+      for (Id id : inst.from(1 + bool(inst.type) + bool(inst.result)))
+        use(id);
+      return;
     }
+    if (const char *problem = module.decode(inst.words(), operands))
+      reportShape(inst, problem);
+    for (const Operand &operand : operands)
+      if (operand.operandClass == OperandClass::Id ||
+          operand.operandClass == OperandClass::ResultType)
+        use(inst.first[operand.offset]);
   }
 
 private:
+  bool isPlain(const Instruction &inst) const {
+    auto opcode = static_cast<size_t>(inst.opcode());
+    // A result type of zero is no type to `inst`, but a fault to report.
+    return opcode < sizes.size() && inst.size() >= sizes[opcode].least &&
+           inst.size() <= sizes[opcode].most && (inst.size() == 1 || inst[1]);
+  }
   void reportShape(const Instruction &inst, const char *problem);
   void reportUndefined(const Instruction &inst, Id id);
 
   const Module &module;
   Report &report;
+  llvm::ArrayRef<PlainSizes> sizes = plainSizes();
   llvm::SmallVector<Operand, 16> operands;
 };
 

@@ -3,6 +3,7 @@
 #include "spvflow/cfg/Check.h"
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Files.h"
+#include "test/unit/support/Variants.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,19 +15,6 @@ using namespace spvflow::test;
 using testing::HasSubstr;
 
 namespace {
-/// Replaces each "[bad|good]" by one of its halves.
-std::string choose(llvm::StringRef text, bool good) {
-  std::string result;
-  while (!text.empty()) {
-    auto [before, rest] = text.split('[');
-    auto [choice, after] = rest.split(']');
-    result += before;
-    result += good ? choice.split('|').second : choice.split('|').first;
-    text = after;
-  }
-  return result;
-}
-
 constexpr const char *kShader = R"(; Version: 1.4
   OpCapability Shader OpCapability Linkage OpCapability Int16 OpCapability Int64
   OpMemoryModel Logical GLSL450)";
@@ -46,7 +34,7 @@ struct Example {
 std::vector<uint32_t> build(const Example &example, bool good) {
   std::string body, names;
   llvm::SmallVector<llvm::StringRef> tokens;
-  std::string chosen = choose("entry: " + example.body, good);
+  std::string chosen = variant("entry: " + example.body, good);
   llvm::SplitString(chosen, tokens);
   std::set<std::string> named;
   for (llvm::StringRef token : tokens) {
@@ -58,7 +46,7 @@ std::vector<uint32_t> build(const Example &example, bool good) {
   }
   for (const std::string &id : named)
     names += "OpName " + id + " \"" + id.substr(1) + "\"\n";
-  return assemble(choose(example.head, good) + "\n" + names + R"(
+  return assemble(variant(example.head, good) + "\n" + names + R"(
     OpName %entry "entry"
     %void = OpTypeVoid  %bool = OpTypeBool  %uint = OpTypeInt 32 0
     %short = OpTypeInt 16 0  %long = OpTypeInt 64 0  %float = OpTypeFloat 32

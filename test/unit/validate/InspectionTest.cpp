@@ -15,10 +15,10 @@ OpMemoryModel Logical OpenCL ; OpNop
 %file = OpString "%a = OpNop \" ;
 OpNop"
 %void = OpTypeVoid  %type = OpTypeFunction %void
-%wide = OpTypeInt 64 0
+%wide = OpTypeInt 64 0  %none = OpUndef %wide
 %main = OpFunction %void None %type
 %entry = OpLabel
-  OpBranch %entry
+  OpReturnValue %none
 OpFunctionEnd)";
 
 binary::Module parse(llvm::StringRef text) {
@@ -31,10 +31,10 @@ TEST(Inspection, AssemblyKeepsItsLinesAndNames) {
   inspection.setAssembly(kText);
   std::vector<Finding> ours = inspection.runRules();
   ASSERT_EQ(ours.size(), 1U);
-  EXPECT_EQ(ours[0].rule, "branch-to-entry");
+  EXPECT_EQ(ours[0].rule, "return-type");
   EXPECT_EQ(ours[0].place.line, 9U);
   EXPECT_EQ(ours[0].place.column, 3U);
-  EXPECT_EQ(ours[0].place.instruction, "OpBranch %entry");
+  EXPECT_EQ(ours[0].place.instruction, "OpReturnValue %none");
 
   std::optional<Finding> theirs = inspection.runSpirvVal();
   ASSERT_TRUE(theirs);
@@ -51,7 +51,7 @@ TEST(Inspection, AFindingSurvivesAsADiagnostic) {
     seen = {finding.place.file, finding.rule, finding.message};
   });
   Inspection(module, "k.spv").runRules().at(0).emit(&context);
-  EXPECT_THAT(seen, ElementsAre("k.spv", "branch-to-entry",
-                                HasSubstr("(word 36, `OpBranch %")));
+  EXPECT_THAT(seen, ElementsAre("k.spv", "return-type",
+                                HasSubstr("(word 39, `OpReturnValue %")));
 }
 } // namespace

@@ -1,0 +1,235 @@
+//===- Obligations.cpp - Shows that matched values are equal --------------===//
+
+#include "spvflow/validate/prover/Obligations.h"
+
+using namespace llvm;
+
+namespace spvflow::validate::prover {
+namespace {
+using Kind = Expression::Kind;
+
+class Obligations {
+public:
+  explicit Obligations(Product &product);
+
+  /// Two phis that the same moves assign need only be compared at those moves,
+  /// however long they live. That is much faster, but asks for more than is
+  /// needed if some of their values are never used.
+  std::optional<Difference> run(bool takesShortcuts);
+
+private:
+  struct Claim {
+    StateId state;
+    Both<ExprId> values;
+    /// The claim that it serves, and the move from its state to that one's.
+    uint32_t parent;
+    const Move *move;
+  };
+
+  bool pose(const Claim &claim);
+  std::optional<Difference> prove(StateId state, Both<ExprId> values);
+  bool reduce(uint32_t index);
+  bool poseBefore(uint32_t index, Both<ExprId> values, const Move &move);
+  bool poseAtSources(uint32_t index);
+  bool areTwins(Both<ExprId> phis);
+  ExprId beforeSteps(StateId state, ExprId value);
+  Difference describeLast() const;
+
+  Product &product;
+  Expressions &expressions;
+  std::vector<SmallVector<const Move *, 1>> arrivals;
+  /// By phi, the moves that assign it.
+  DenseMap<ExprId, SmallVector<const Move *, 2>> writers;
+
+  bool takesShortcuts = false;
+  DenseMap<std::pair<ExprId, ExprId>, bool> twins;
+  DenseSet<std::tuple<StateId, ExprId, ExprId>> posed;
+  std::vector<Claim> claims;
+};
+
+/// Stands for the state of a claim that holds in all or none.
+constexpr StateId kEverywhere = ~0U - 2;
+
+const Assignment *findAssignment(const Move &move, Side side, ExprId phi) {
+  const Assignments &all = move.assignments[side];
+  const Assignment *found = partition_point(
+      all, [&](const Assignment &each) { return each.phi < phi; });
+  return found != all.end() && found->phi == phi ? found : nullptr;
+}
+
+Obligations::Obligations(Product &product)
+    : product(product), expressions(product.expressions),
+      arrivals(product.states().size()) {
+  for (const State &state : product.states()) {
+    for (const Move &move : state.moves) {
+      arrivals[move.to].push_back(&move);
+      for (const Assignments &assignments : move.assignments)
+        for (const Assignment &assignment : assignments)
+          writers[assignment.phi].push_back(&move);
+    }
+  }
+}
+
+bool Obligations::areTwins(Both<ExprId> phis) {
+  if (!takesShortcuts || expressions[phis[kSource]].kind != Kind::Phi ||
+      expressions[phis[kResult]].kind != Kind::Phi)
+    return false;
+  auto [entry, isNew] = twins.try_emplace({phis[kSource], phis[kResult]});
+  if (isNew)
+    entry->second =
+        writers.lookup(phis[kSource]) == writers.lookup(phis[kResult]);
+  return entry->second;
+}
+
+/// Settles a claim or queues it. If it is false, it is the last of `claims`.
+bool Obligations::pose(const Claim &claim) {
+  auto [source, result] = claim.values;
+  const Expression &due = expressions[source], &given = expressions[result];
+  if (due.kind == Kind::Undef)
+    return true;
+  bool hasPhis = due.has(Kind::Phi) || given.has(Kind::Phi);
+  bool isAlike = due.kind == given.kind && due.head == given.head;
+  auto mayChange = [](const Expression &value) {
+    return value.kind == Kind::Phi ||
+           (value.kind == Kind::Decorated && value.has(Kind::Phi));
+  };
+  if (mayChange(due) || mayChange(given) ||
+      (isAlike && !due.operands.empty())) {
+    StateId state =
+        hasPhis && !areTwins(claim.values) ? claim.state : kEverywhere;
+    if (posed.insert({state, source, result}).second)
+      claims.push_back(claim);
+    return true;
+  }
+  if (isAlike &&
+      (due.kind == Kind::Global ||
+       (due.kind == Kind::Result && product.partner(source) == result) ||
+       (due.kind == Kind::Variable && product.pair(source, result))))
+    return true;
+  claims.push_back(claim);
+  return false;
+}
+
+/// Nothing that was assigned before a state can hold the results of its steps.
+ExprId Obligations::beforeSteps(StateId id, ExprId value) {
+  const State &state = product.states()[id];
+  return expressions.substitute(value, Kind::Result, [&](ExprId result) {
+    const Expression &known = expressions[result];
+    uint32_t first = state.positions[known.side].step;
+    if (!known.step || *known.step - first >= state.steps)
+      return result;
+    return expressions.add({Kind::Future, known.side, known.node, known.node});
+  });
+}
+
+bool Obligations::poseBefore(uint32_t index, Both<ExprId> values,
+                             const Move &move) {
+  for (Side side : kSides)
+    values[side] =
+        expressions.substitute(values[side], Kind::Phi, [&](ExprId phi) {
+          const Assignment *assignment = findAssignment(move, side, phi);
+          return assignment ? assignment->value : phi;
+        });
+  return !expressions.budget.spend(4) ||
+         pose({move.from, values, index, &move});
+}
+
+bool Obligations::poseAtSources(uint32_t index) {
+  Claim claim = claims[index];
+  ArrayRef<const Move *> moves = arrivals[claim.state];
+  if (areTwins(claim.values))
+    moves = writers[claim.values[kSource]];
+  else if (claim.state == 0)
+    expressions.budget.giveUp("a phi is used before it is assigned");
+  for (ExprId &value : claim.values)
+    value = beforeSteps(claim.state, value);
+  return all_of(moves, [&](const Move *move) {
+    return poseBefore(index, claim.values, *move);
+  });
+}
+
+bool Obligations::reduce(uint32_t index) {
+  Claim claim = claims[index];
+  const Expression &due = expressions[claim.values[kSource]];
+  const Expression &given = expressions[claim.values[kResult]];
+  if (due.kind == Kind::Phi || due.kind != given.kind || due.head != given.head)
+    return poseAtSources(index);
+  for (auto [source, result] : zip(due.operands, given.operands))
+    if (!pose({claim.state, {source, result}, index, nullptr}))
+      return false;
+  return true;
+}
+
+/// Fills in all but the kind and the nodes.
+Difference Obligations::describeLast() const {
+  Difference difference{.path = product.pathTo(claims.back().state),
+                        .values = claims.back().values};
+  for (uint32_t index = claims.size() - 1; index != 0;
+       index = claims[index].parent) {
+    const Claim &claim = claims[index];
+    if (!claim.move)
+      continue;
+    difference.path.push_back(claim.move->choice);
+    // Blame the edge on which the value due set out.
+    const Assignment *assignment = findAssignment(
+        *claim.move, kSource, claims[claim.parent].values[kSource]);
+    if (assignment && !difference.carrier &&
+        assignment->value == difference.values[kSource])
+      difference.carrier = assignment->carrier;
+  }
+  return difference;
+}
+
+std::optional<Difference> Obligations::prove(StateId state,
+                                             Both<ExprId> values) {
+  claims.clear();
+  bool holds = pose({state, values, 0, nullptr});
+  for (uint32_t next = 0;
+       holds && next < claims.size() && expressions.budget.spend(); ++next)
+    holds = reduce(next);
+  return holds ? std::nullopt : std::optional(describeLast());
+}
+
+std::optional<Difference> Obligations::run(bool shortcuts) {
+  takesShortcuts = shortcuts;
+  posed.clear();
+  for (auto [id, state] : enumerate(product.states())) {
+    for (uint32_t index = 0; index < state.steps; ++index) {
+      const Step &due = product.stepOf(state, kSource, index);
+      const Step &given = product.stepOf(state, kResult, index);
+      for (auto [source, result] : zip(due.operands, given.operands)) {
+        if (std::optional<Difference> found = prove(id, {source, result})) {
+          found->kind = Difference::Operand;
+          found->nodes = {due.node, given.node};
+          return found;
+        }
+      }
+    }
+    if (!state.choosesOnBoth)
+      continue;
+    if (std::optional<Difference> found =
+            prove(id, {product.stretchOf(state, kSource).condition,
+                       product.stretchOf(state, kResult).condition})) {
+      found->kind = Difference::Condition;
+      found->nodes = product.nodesOf(state);
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+} // namespace
+
+std::optional<Difference> checkValues(Product &product) {
+  if (product.expressions.budget.problem())
+    return std::nullopt;
+  Obligations obligations(product);
+  std::optional<Difference> difference = obligations.run(true);
+  if (difference)
+    difference = obligations.run(false);
+  if (!difference && product.hasCopies)
+    product.expressions.budget.giveUp(
+        "one instruction stands for several of the other side");
+  return difference;
+}
+
+} // namespace spvflow::validate::prover

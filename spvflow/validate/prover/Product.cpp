@@ -1,0 +1,231 @@
+//===- Product.cpp - Two functions, walked in step ------------------------===//
+
+#include "spvflow/validate/prover/Product.h"
+
+using namespace llvm;
+
+namespace spvflow::validate::prover {
+
+Product::Product(Expressions &expressions, Both<const Flow *> flows)
+    : expressions(expressions), flows(flows),
+      walkers{Walker(*flows[kSource], expressions),
+              Walker(*flows[kResult], expressions)} {
+  for (auto [source, result] :
+       zip(flows[kSource]->parameters, flows[kResult]->parameters))
+    pair(source, result);
+}
+
+bool Product::pair(ExprId source, ExprId result) {
+  if (partner(source) || partner(result))
+    return partner(source) == result;
+  partners.resize(std::max<size_t>({partners.size(), source + 1, result + 1}));
+  partners[source] = result;
+  partners[result] = source;
+  return true;
+}
+
+Both<NodeId> Product::nodesOf(const State &state) const {
+  Both<NodeId> nodes{};
+  for (Side side : kSides)
+    nodes[side] =
+        state.positions[side].step < stretchOf(state, side).end
+            ? stepOf(state, side, 0).node
+            : flows[side]->body.blocks[state.positions[side].block].branch;
+  return nodes;
+}
+
+std::vector<Choice> Product::pathTo(StateId state) const {
+  std::vector<Choice> path;
+  for (; state != 0; state = all[state].parent)
+    path.push_back(all[state].choice);
+  std::reverse(path.begin(), path.end());
+  return path;
+}
+
+void Product::startWalks(uint32_t steps) {
+  for (Side side : kSides)
+    walkers[side].start({origin[side].block, origin[side].step + steps},
+                        known[side]);
+}
+
+/// Walks the advancing sides on, and adds the move to where they arrive.
+void Product::finishMove(StateId from, Choice choice, Both<bool> advances) {
+  Move move{from, 0, choice, advances};
+  State arrival{.parent = from, .choice = choice};
+  for (Side side : kSides) {
+    if (advances[side])
+      walkers[side].advance();
+    move.assignments[side] = walkers[side].assignments();
+    arrival.positions[side] = walkers[side].position();
+    arrival.constants[side] = walkers[side].constants();
+  }
+  auto keyOf = [&](Side side) {
+    return Make_64(arrival.positions[side].block, arrival.positions[side].step);
+  };
+  auto [entry, isNew] =
+      ids.try_emplace({keyOf(kSource), keyOf(kResult)}, all.size());
+  bool hasChanged = isNew;
+  move.to = entry->second;
+  if (isNew) {
+    all.push_back(std::move(arrival));
+  } else {
+    for (Side side : kSides) {
+      Constants &constants = all[move.to].constants[side];
+      size_t before = constants.size();
+      erase_if(constants, [&](const auto &constant) {
+        return !llvm::binary_search(arrival.constants[side], constant);
+      });
+      hasChanged |= constants.size() < before;
+    }
+  }
+  if (hasChanged && !std::exchange(all[move.to].isQueued, true))
+    queue.push_back(move.to);
+  // This stands for the memory that a move takes.
+  expressions.budget.spend(8);
+  all[from].moves.push_back(std::move(move));
+}
+
+/// Runs steps on both sides until a block ends on either.
+std::optional<Difference> Product::runSteps(StateId id) {
+  State &state = all[id];
+  Both<uint32_t> left{};
+  for (Side side : kSides)
+    left[side] = stretchOf(state, side).end - origin[side].step;
+  uint32_t count = std::min(left[kSource], left[kResult]);
+  expressions.budget.spend(count);
+  for (state.steps = 0; state.steps < count; ++state.steps) {
+    const Step &due = stepOf(state, kSource, state.steps);
+    const Step &given = stepOf(state, kResult, state.steps);
+    // Where the source has no meaning, the result may do anything.
+    if (flows[kSource]->program[due.node].opcode == Op::OpUnreachable)
+      return std::nullopt;
+    if (due.head != given.head)
+      return Difference{Difference::Steps, {due.node, given.node}, pathTo(id)};
+    if (due.result && !pair(due.result, given.result)) {
+      // The operands may yet show that it is a wrong step and no copy.
+      hasCopies = true;
+      ++state.steps;
+      return std::nullopt;
+    }
+  }
+  Both<bool> ends{};
+  for (Side side : kSides)
+    ends[side] = left[side] == count && stretchOf(state, side).ways.empty();
+  if (ends[kSource] != ends[kResult])
+    expressions.budget.giveUp("a block lacks its terminator");
+  if (!ends[kSource]) {
+    startWalks(count);
+    finishMove(id, {}, {true, true});
+  }
+  return std::nullopt;
+}
+
+/// Adds a move for each value that the `sides` tell apart, and one for the
+/// rest.
+void Product::choose(StateId id, Both<bool> sides) {
+  Side shown = sides[kSource] ? kSource : kResult;
+  SmallVector<uint64_t> values;
+  bool isBoolean = true;
+  for (Side side : kSides) {
+    if (!sides[side])
+      continue;
+    ArrayRef<Way> ways = stretchOf(all[id], side).ways;
+    for (const Way &way : ways.drop_front())
+      values.push_back(*way.start.literal);
+    isBoolean &= flows[side]->program[ways[0].start.branch].opcode ==
+                 Op::OpBranchConditional;
+  }
+  sort(values);
+  values.erase(llvm::unique(values), values.end());
+  all[id].choosesOnBoth = sides[kSource] && sides[kResult];
+
+  auto follow = [&](Decision decision) {
+    startWalks(0);
+    Choice choice{shown};
+    for (Side side : kSides) {
+      if (!sides[side])
+        continue;
+      const Way &way = walkers[side].decide(decision);
+      if (side == shown)
+        choice.passage = way.start;
+    }
+    finishMove(id, choice, sides);
+  };
+  for (uint64_t value : values)
+    follow({value});
+  follow(isBoolean ? Decision{0} : Decision{std::nullopt, values});
+}
+
+std::optional<Difference> Product::expand(StateId id) {
+  all[id].moves.clear();
+  all[id].choosesOnBoth = false;
+  origin = all[id].positions;
+  known = all[id].constants;
+  startWalks(0);
+  Both<bool> branches{}, isForced{};
+  for (Side side : kSides) {
+    branches[side] = !walkers[side].isAtStep();
+    isForced[side] = branches[side] && walkers[side].knownWay();
+    if (branches[side] && walkers[side].stretch().ways.empty())
+      expressions.budget.giveUp("a block lacks its terminator");
+  }
+  if (expressions.budget.problem())
+    return std::nullopt;
+  if (!branches[kSource] && !branches[kResult])
+    return runSteps(id);
+  if (isForced[kSource] || isForced[kResult])
+    finishMove(id, {}, isForced);
+  else
+    choose(id, branches);
+  return std::nullopt;
+}
+
+/// Looks for a cycle of moves in which only `side` advances.
+std::optional<Difference> Product::findSpin(Side side) const {
+  cfg::Graph graph;
+  std::vector<StateId> starts;
+  for (const State &state : all) {
+    graph.addBlock();
+    for (const Move &move : state.moves)
+      if (!move.advances[!side]) {
+        graph.addSuccessor(move.to);
+        starts.push_back(move.from);
+      }
+  }
+  if (starts.empty())
+    return std::nullopt;
+  graph.addBlock();
+  for (StateId start : starts)
+    graph.addSuccessor(start);
+  std::vector<bool> isDone(graph.size());
+  for (StateId id : graph.postOrder(all.size())) {
+    if (any_of(graph.successors(id), [&](StateId to) { return !isDone[to]; }))
+      return Difference{.kind = Difference::Progress,
+                        .nodes = nodesOf(all[id]),
+                        .path = pathTo(id),
+                        .spinner = side};
+    isDone[id] = true;
+  }
+  return std::nullopt;
+}
+
+std::optional<Difference> Product::explore() {
+  if (expressions.budget.problem())
+    return std::nullopt;
+  all.emplace_back();
+  startWalks(0);
+  finishMove(0, {}, {true, true});
+  // Breadth first, so that the path to a difference is short.
+  for (size_t next = 0; next < queue.size() && expressions.budget.spend();
+       ++next) {
+    all[queue[next]].isQueued = false;
+    if (std::optional<Difference> difference = expand(queue[next]))
+      return difference;
+  }
+  for (Side side : kSides)
+    if (std::optional<Difference> difference = findSpin(side))
+      return difference;
+  return std::nullopt;
+}
+
+} // namespace spvflow::validate::prover

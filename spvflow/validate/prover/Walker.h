@@ -1,0 +1,88 @@
+//===- Walker.h - Runs one side up to its next step or choice ---*- C++ -*-===//
+//
+// Between two steps a function only branches and assigns phis. The walker does
+// that symbolically, for as long as it knows which way each choice goes: from a
+// constant, such as an exit code, or from the one decision that the walk began
+// with, which is how it sees through choose-then-branch.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPVFLOW_VALIDATE_PROVER_WALKER_H
+#define SPVFLOW_VALIDATE_PROVER_WALKER_H
+
+#include "spvflow/validate/prover/Flow.h"
+
+namespace spvflow::validate::prover {
+
+/// Before the step `step` of the flow, or at the block's branch if that is the
+/// block's end.
+struct Position {
+  BlockIndex block;
+  uint32_t step;
+};
+
+/// The phis that are known to hold constants.
+using Constants = llvm::SmallVector<std::pair<ExprId, uint64_t>, 0>;
+
+/// What a walk left in a phi, in terms of the values before the walk.
+struct Assignment {
+  ExprId phi;
+  ExprId value;
+  /// The edge that first passed the value.
+  const Passage *carrier;
+};
+/// Sorted by phi.
+using Assignments = llvm::SmallVector<Assignment, 1>;
+
+/// What a condition is taken to be: `value`, or else none of `others`.
+struct Decision {
+  std::optional<uint64_t> value;
+  /// Sorted.
+  llvm::ArrayRef<uint64_t> others;
+};
+
+class Walker {
+public:
+  Walker(const Flow &flow, Expressions &expressions)
+      : flow(flow), expressions(expressions), visits(flow.stretches.size()) {}
+
+  /// Starts a walk, with `constants` known; they must outlive it.
+  void start(Position from, const Constants &constants);
+  /// At a branch, the way that it is sure to take; or null.
+  const Way *knownWay();
+  /// Takes the way that the decision chooses, and remembers the decision.
+  const Way &decide(Decision decision);
+  /// Goes on to a step or an open choice. A walk that returns to its decision,
+  /// or keeps coming back to one block, may never end, so it stops there too.
+  void advance();
+
+  Position position() const { return here; }
+  bool isAtStep() const { return here.step < stretch().end; }
+  const Stretch &stretch() const { return flow.stretches[here.block]; }
+  Assignments assignments() const;
+  /// What is known at the end of the walk, whichever way it was decided.
+  Constants constants();
+
+private:
+  void take(const Way &way);
+  const Assignment *find(ExprId phi) const;
+  ExprId current(ExprId value);
+  std::optional<uint64_t> evaluate(ExprId value, unsigned depth = 0) const;
+
+  const Flow &flow;
+  Expressions &expressions;
+  Position here{};
+  const Constants *known = nullptr;
+  ExprId decided = 0;
+  BlockIndex decidedAt = 0;
+  Decision decision;
+  /// Tables that outlast a walk mark their entries with its number.
+  uint32_t walk = 0;
+  std::vector<std::pair<uint32_t, uint32_t>> visits;
+  llvm::DenseMap<ExprId, std::pair<uint32_t, uint32_t>> slots;
+  Assignments assigned;
+};
+
+} // namespace spvflow::validate::prover
+
+#endif // SPVFLOW_VALIDATE_PROVER_WALKER_H

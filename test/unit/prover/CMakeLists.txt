@@ -1,0 +1,10 @@
+spvflow_add_unit_tests(prover
+  SOURCES
+    Mutator.cpp
+    ProverTest.cpp
+    SoundnessTest.cpp
+  LINK
+    spvflow-fuzz-programs
+    spvflow::deserializer
+    spvflow::runtime
+    spvflow::validate)

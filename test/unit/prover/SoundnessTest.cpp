@@ -1,0 +1,157 @@
+//===- SoundnessTest.cpp - Generated programs, right and wrong ------------===//
+
+#include "spvflow/cfg/Check.h"
+#include "spvflow/deserializer/Deserialize.h"
+#include "spvflow/fuzz/Answer.h"
+#include "spvflow/fuzz/Build.h"
+#include "spvflow/fuzz/Generate.h"
+#include "spvflow/runtime/Interpreter.h"
+#include "spvflow/validate/Prove.h"
+#include "test/unit/prover/Mutator.h"
+#include "test/unit/support/Assembly.h"
+#include "test/unit/support/Translate.h"
+
+#include <gtest/gtest.h>
+
+using namespace spvflow;
+using namespace spvflow::test;
+using validate::Proof;
+
+namespace {
+unsigned countFrom(const char *variable, unsigned fallback) {
+  const char *text = std::getenv(variable);
+  return text ? std::stoul(text) : fallback;
+}
+
+Proof proveWords(mlir::spirv::ModuleOp source, llvm::ArrayRef<uint32_t> words,
+                 bool isDeserialized = false) {
+  binary::Module module = llvm::cantFail(binary::Module::parse(words));
+  return validate::prove(source, validate::Inspection(module, "binary"),
+                         {isDeserialized});
+}
+
+/// A generated program in MLIR, and our binary of it; none if that is refused.
+struct Subject {
+  explicit Subject(uint64_t seed) : recipe(fuzz::generate(seed)) {
+    if (recipe.isBinary)
+      source = deserialize(fuzz::buildBinary(recipe), session.context.get());
+    else
+      source = fuzz::buildModule(recipe, session.context.get());
+    if (source)
+      words = session.serialize(*source);
+  }
+
+  Session session;
+  fuzz::Recipe recipe;
+  mlir::OwningOpRef<mlir::spirv::ModuleOp> source;
+  std::vector<uint32_t> words;
+};
+
+/// SPVFLOW_PROGRAMS sets the count.
+TEST(Soundness, RightTranslationsAreProved) {
+  unsigned count = countFrom("SPVFLOW_PROGRAMS", 200), proved = 0;
+  for (unsigned seed = 0; seed < count && !HasFailure(); ++seed) {
+    Subject subject(seed);
+    if (subject.words.empty())
+      continue;
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    auto expectProved = [&](mlir::spirv::ModuleOp module,
+                            llvm::ArrayRef<uint32_t> words,
+                            bool isDeserialized) {
+      Proof proof = proveWords(module, words, isDeserialized);
+      EXPECT_EQ(proof.verdict, Proof::Proved)
+          << proof.finding.message << "\n"
+          << print(module) << disassemble(words);
+    };
+    expectProved(*subject.source, subject.words, false);
+    if (subject.recipe.isBinary)
+      expectProved(*subject.source, fuzz::buildBinary(subject.recipe), true);
+    Session fresh;
+    if (auto reread = deserialize(subject.words, fresh.context.get()))
+      expectProved(*reread, subject.words, true);
+    ++proved;
+  }
+  EXPECT_GT(proved, count / 2);
+}
+
+/// Whether the interpreter sees the binary go wrong on one of several tapes.
+bool behavesDifferently(fuzz::Recipe recipe, llvm::ArrayRef<uint32_t> words,
+                        unsigned tapes) {
+  Session session;
+  auto module = deserialize(words, session.context.get());
+  if (!module)
+    return true;
+  auto bytesOf = [](const std::vector<int32_t> &tape) {
+    const auto *first = reinterpret_cast<const uint8_t *>(tape.data());
+    return std::vector<uint8_t>(first, first + 4 * tape.size());
+  };
+  for (; tapes > 0; --tapes, ++recipe.seed) {
+    fuzz::Answer answer = *fuzz::answerOf(recipe);
+    runtime::Data tape{runtime::ElementType::I32,
+                       {answer.before.size()},
+                       bytesOf(answer.before)};
+    runtime::Outcome outcome =
+        runtime::interpret(*module, {.inputs = {tape}}, {.maxSteps = 1000000});
+    if (outcome.status != runtime::Status::Computed ||
+        outcome.values[0].bytes != bytesOf(answer.after))
+      return true;
+  }
+  return false;
+}
+
+bool isValid(llvm::ArrayRef<uint32_t> words) {
+  return llvm::none_of(cfg::check(llvm::cantFail(binary::Module::parse(words))),
+                       std::mem_fn(&cfg::Finding::isError)) &&
+         validatorMessage(words).empty();
+}
+
+struct Tally {
+  /// By verdict.
+  unsigned verdicts[3] = {};
+  unsigned seenToDiffer = 0;
+};
+
+void judgeMutant(Subject &subject, Fault fault, llvm::ArrayRef<uint32_t> mutant,
+                 Tally &tally) {
+  Proof::Verdict verdict = proveWords(*subject.source, mutant).verdict;
+  ++tally.verdicts[verdict];
+  // No run shows the loss of a decoration, so that counts as a difference.
+  bool differs = fault == Fault::DropDecoration ||
+                 behavesDifferently(subject.recipe, mutant,
+                                    verdict == Proof::Proved ? 16 : 1);
+  tally.seenToDiffer += differs;
+  EXPECT_FALSE(differs && verdict == Proof::Proved)
+      << disassemble(subject.words) << "became\n"
+      << disassemble(mutant);
+}
+
+/// SPVFLOW_MUTANTS sets the count.
+TEST(Soundness, NoMutantThatBehavesDifferentlyIsProved) {
+  unsigned count = countFrom("SPVFLOW_MUTANTS", 400), done = 0;
+  Tally tallies[kFaults];
+  for (unsigned seed = 0; done < count && !HasFailure(); ++seed) {
+    Subject subject(seed);
+    if (subject.words.empty())
+      continue;
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    ASSERT_FALSE(behavesDifferently(subject.recipe, subject.words, 16));
+    binary::Module right = llvm::cantFail(binary::Module::parse(subject.words));
+    std::mt19937 random(seed);
+    for (unsigned turn = 0; turn < 3 * kFaults && done < count; ++turn) {
+      auto fault = static_cast<Fault>(turn % kFaults);
+      binary::Words mutant = plant(fault, right, random);
+      if (mutant.empty() || right.words().equals(mutant) || !isValid(mutant))
+        continue;
+      judgeMutant(subject, fault, mutant, tallies[turn % kFaults]);
+      ++done;
+    }
+  }
+  for (auto [fault, tally] : llvm::enumerate(tallies)) {
+    std::cout << "fault " << fault << ": " << tally.seenToDiffer
+              << " seen to differ; " << tally.verdicts[Proof::Refuted]
+              << " refuted, " << tally.verdicts[Proof::Unknown] << " unknown, "
+              << tally.verdicts[Proof::Proved] << " proved\n";
+    EXPECT_GT(tally.seenToDiffer, 0U) << "fault " << fault;
+  }
+}
+} // namespace
