@@ -150,7 +150,7 @@ void Program::normalize() {
            nodes[fact][1] == static_cast<uint32_t>(spv::MemoryModel::OpenCL);
   });
   for (Node &node : nodes) {
-    if (node.opcode == Op::OpTypeInt && isKernel && node.operands.size() == 2)
+    if (node.opcode == Op::OpTypeInt && isKernel && node[1] == 1)
       node.operands[1].value = 0;
     if (node.opcode == Op(Opcode::OpConstantCompositeReplicateEXT))
       node.opcode = Op::OpConstantComposite;

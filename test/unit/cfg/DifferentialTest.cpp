@@ -3,6 +3,7 @@
 #include "spvflow/cfg/Check.h"
 #include "test/unit/cfg/RandomFunction.h"
 #include "test/unit/support/Assembly.h"
+#include "test/unit/support/Files.h"
 
 #include <gtest/gtest.h>
 
@@ -21,10 +22,20 @@ std::string firstError(llvm::ArrayRef<uint32_t> words) {
   return "";
 }
 
+/// Whether this is one of the two objections that Debian's spirv-val raises
+/// against legal code too.
+bool isDoubtful(llvm::StringRef objection) {
+  return !hasNewSpirvTools() &&
+         (objection.contains("(not another case construct") ||
+          objection.contains("branches to the loop continue target"));
+}
+
 TEST(Differential, LegalGraphsHaveNoFinding) {
   for (uint32_t seed = 0; seed < 300; ++seed) {
     binary::Words words = RandomFunction(seed).encode();
-    ASSERT_EQ(validatorMessage(words), "") << disassemble(words);
+    std::string objection = validatorMessage(words);
+    ASSERT_TRUE(objection.empty() || isDoubtful(objection))
+        << objection << disassemble(words);
     for (const cfg::Finding &finding :
          cfg::check(llvm::cantFail(binary::Module::parse(words))))
       FAIL() << finding.message << "\n" << disassemble(words);
@@ -47,8 +58,8 @@ TEST(Differential, VerdictsOnMutantsAreSpirvVals) {
     rejected += !theirs.empty();
     if (ours.empty() == theirs.empty())
       continue;
-    if (ours.starts_with("continue-dominance") &&
-        function.hasLoopThatSpirvValMisjudges()) {
+    if (isDoubtful(theirs) || (ours.starts_with("continue-dominance") &&
+                               function.hasLoopThatSpirvValMisjudges())) {
       ++listed;
       continue;
     }

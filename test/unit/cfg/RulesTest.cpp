@@ -100,8 +100,7 @@ TEST(Rules, EachBadModuleIsExplainedAndItsFixPasses) {
 }
 
 TEST(Rules, ErrorsAreWhatSpirvValRejects) {
-  const char *deps = std::getenv("SPVFLOW_DEPS_DIR");
-  if (!deps || !*deps)
+  if (!hasNewSpirvTools())
     GTEST_SKIP() << "severities follow a newer SPIRV-Tools than Debian's";
   for (const Example &example : examples()) {
     // spirv-val takes a minute on the examples of limits.

@@ -38,6 +38,11 @@ std::vector<std::string> filesIn(llvm::StringRef folder,
   return paths;
 }
 
+bool hasNewSpirvTools() {
+  const char *deps = std::getenv("SPVFLOW_DEPS_DIR");
+  return deps && llvm::sys::fs::is_directory(llvm::Twine(deps) + "/spirv");
+}
+
 std::string readFile(llvm::StringRef path) {
   auto file = llvm::MemoryBuffer::getFile(path);
   EXPECT_TRUE(file) << "cannot read " << path.str();

@@ -21,6 +21,9 @@ std::string sharedPath(llvm::StringRef relative);
 std::vector<std::string> filesIn(llvm::StringRef folder,
                                  llvm::StringRef suffix);
 
+/// Whether SPIRV-Tools is conda-forge's, and not Debian's older one.
+bool hasNewSpirvTools();
+
 /// An unreadable file fails the test.
 std::string readFile(llvm::StringRef path);
 
