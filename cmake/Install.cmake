@@ -42,13 +42,15 @@ install(FILES "${PROJECT_BINARY_DIR}/spvflowConfig.cmake"
   "${PROJECT_BINARY_DIR}/spvflowConfigVersion.cmake"
   DESTINATION "${_package_dir}")
 
-# The notice of SPIRV-Headers opens its C header.
+# The notice of SPIRV-Headers opens its C header; Debian's has the full terms.
 file(READ "${SPVFLOW_SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.h" _header LIMIT 4096)
 string(FIND "${_header}" "*/" _end)
 string(SUBSTRING "${_header}" 3 ${_end} _notice)
 string(REGEX REPLACE "\\*\\* ?|\\*/\n?" "" SPVFLOW_SPIRV_HEADERS_NOTICE "${_notice}")
 configure_file(cmake/THIRD-PARTY.txt.in THIRD-PARTY.txt @ONLY)
 install(FILES LICENSE README.md "${PROJECT_BINARY_DIR}/THIRD-PARTY.txt" TYPE DOC)
+install(FILES /usr/share/doc/spirv-headers/copyright TYPE DOC
+  RENAME SPIRV-Headers.copyright OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY examples DESTINATION "${CMAKE_INSTALL_DATADIR}/spvflow")
 

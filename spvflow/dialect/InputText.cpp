@@ -11,7 +11,7 @@ using namespace llvm;
 namespace spvflow::dialect {
 
 size_t endOfString(StringRef text, size_t at) {
-  while (++at < text.size() && text[at] != '"' && text[at] != '\n')
+  for (++at; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)
     at += text[at] == '\\';
   return at;
 }
