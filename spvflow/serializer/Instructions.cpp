@@ -273,7 +273,7 @@ void InstructionWriter::hoistVariable(Words &code, size_t start,
   constexpr size_t kWordsWithoutInitializer = 4;
   writer.checkLimit(++variableCount, binary::kMaxLocalVariables,
                     "variables in one function");
-  SmallVector<uint32_t, 5> variable(ArrayRef(code).drop_front(start));
+  SmallVector<uint32_t, 5> variable(code.begin() + start, code.end());
   code.truncate(start);
   if (variable.size() > kWordsWithoutInitializer && !runsOnce)
     binary::appendInstruction(code, Op::OpStore,
