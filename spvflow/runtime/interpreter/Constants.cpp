@@ -64,8 +64,9 @@ bool Program::evaluate(Attribute value, const Type &type, Cells &cells) {
         appendNumber(element, cells);
   } else if (auto name = dyn_cast<mlir::FlatSymbolRefAttr>(value)) {
     Operation *op = symbols.lookup(name.getAttr());
-    if (op && symbolValues.try_emplace(op).second &&
-        (scalars += type.cells) <= runtime::kMaxProgramScalars) {
+    bool isNew = op && symbolValues.try_emplace(op).second;
+    scalars += isNew ? type.cells : 0;
+    if (isNew && scalars <= runtime::kMaxProgramScalars) {
       llvm::SmallVector<Cell, 1> result;
       if (evaluateSymbol(op, types.get(typeOfSymbol(op)), result))
         symbolValues[op] = std::move(result);

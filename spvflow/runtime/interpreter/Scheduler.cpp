@@ -193,12 +193,11 @@ Outcome Machine::run() {
   }
   if (stopped)
     return outcome;
-  for (auto [index, input] : llvm::enumerate(launch.inputs))
+  for (auto [input, pointer] : llvm::zip(launch.inputs, inputs))
     outcome.values.push_back(
-        index < inputs.size()
-            ? runtime::Data{input.type, input.shape,
-                            std::move(objects.objectOf(inputs[index])->bytes)}
-            : input);
+        {input.type, input.shape, std::move(objects.objectOf(pointer)->bytes)});
+  llvm::append_range(outcome.values,
+                     llvm::drop_begin(launch.inputs, inputs.size()));
   return std::move(outcome);
 }
 

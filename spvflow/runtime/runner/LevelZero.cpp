@@ -72,7 +72,9 @@ private:
     if (!SPVFLOW_CALL(zeDeviceGet, driver, &count, handles.data()))
       return false;
     for (ze_device_handle_t handle : handles) {
-      ze_device_properties_t general{ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
+      ze_device_properties_t general{.stype =
+                                         ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES,
+                                     .type = ZE_DEVICE_TYPE_GPU};
       ze_device_module_properties_t modules{
           ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
       if (!SPVFLOW_CALL(zeDeviceGetProperties, handle, &general) ||

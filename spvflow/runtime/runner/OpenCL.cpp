@@ -30,14 +30,19 @@ Sizes sizesOf(Extent extent) { return {extent[0], extent[1], extent[2]}; }
 
 /// Stores what a clCreate function makes, and checks its status.
 #define SPVFLOW_CREATE(handle, function, ...)                                  \
-  ((handle) = SPVFLOW_FIND(loader, function)(__VA_ARGS__, &status),            \
-   check(#function, status))
+  keep(#function, handle, SPVFLOW_FIND(loader, function)(__VA_ARGS__, &status))
 
 class OpenCL final : public Backend {
 public:
   OpenCL() : Backend(kLoader, kResults) {}
 
 private:
+  template <typename Handle>
+  bool keep(const char *function, Handle &handle, Handle made) {
+    handle = made;
+    return check(function, status);
+  }
+
   bool list(std::vector<DeviceInfo> &infos) override {
     devices = allDevices(loader);
     for (cl_device_id each : devices)

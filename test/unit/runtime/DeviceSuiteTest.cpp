@@ -104,6 +104,8 @@ TEST_P(DeviceSuite, CasesAndExamples) {
 }
 
 TEST_P(DeviceSuite, LoweredModules) {
+  if (LLVM_ADDRESS_SANITIZER_BUILD)
+    GTEST_SKIP() << "whole grids take minutes to interpret in this build";
   for (const std::string &path :
        test::filesIn(test::sourcePath("test/cases/lowered"), ".mlir")) {
     std::string text = test::readFile(path);
