@@ -106,6 +106,10 @@ bool routeExits(FlatFunction &function, FlatModule &module,
   // Children come after their parents, so this goes from the inside out.
   for (FlatNest::Index construct = exits.size(); construct-- > 0;) {
     BlockIndex header = nest[construct].head;
+    // Rerouting an inner selection does away with its merge, if that is dead.
+    erase_if(exits[construct], [&](EdgeRef exit) {
+      return function[exit.source].branch.edges.empty();
+    });
     if (all_of(exits[construct], [&](EdgeRef exit) {
           return function[exit].target == function[header].merge.block;
         }))
