@@ -30,7 +30,10 @@ class Window {
 public:
   Window(size_t begin, size_t end) : begin(begin), end(end) {}
 
-  bool takesNext() { return ++seen > begin && seen <= end; }
+  bool takesNext() {
+    size_t place = seen++;
+    return begin <= place && place < end;
+  }
   size_t placesSeen() const { return seen; }
 
 private:
