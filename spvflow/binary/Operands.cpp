@@ -12,11 +12,10 @@ public:
           SmallVectorImpl<Operand> &operands)
       : words(words), context(context), operands(operands) {}
 
-  const char *run() {
-    const InstructionInfo *info = findInstruction(opcodeOf(words[0]));
-    if (!info)
-      return "its opcode is not in the SPIR-V grammar that this build uses";
-    if (readAll(info->operands) && !atEnd())
+  /// Goes on after the operands that have been read.
+  const char *run(ArrayRef<OperandSpec> rest) {
+    next += operands.size();
+    if (readAll(rest) && !atEnd())
       problem = "it has more words than its operands take";
     return problem;
   }
@@ -139,7 +138,25 @@ const char *decodeOperands(ArrayRef<uint32_t> instruction,
                      {OperandClass::Literal, 0, 3, 1}});
     return nullptr;
   }
-  return Decoder(instruction, context, operands).run();
+  const InstructionInfo *info = findInstruction(opcodeOf(instruction[0]));
+  if (!info)
+    return "its opcode is not in the SPIR-V grammar that this build uses";
+  // Most instructions have only operands of one plain word each.
+  ArrayRef<OperandSpec> specs = info->operands;
+  operands.resize_for_overwrite(std::min(specs.size(), instruction.size() - 1));
+  uint16_t count = 0;
+  for (Operand &operand : operands) {
+    const OperandSpec &spec = specs[count];
+    if (spec.operandClass > OperandClass::Literal ||
+        spec.quantifier == Quantifier::Any)
+      break;
+    operand = {spec.operandClass, 0, ++count, 1};
+  }
+  operands.truncate(count);
+  if (count + 1U == instruction.size() &&
+      (count == specs.size() || specs[count].quantifier != Quantifier::One))
+    return nullptr;
+  return Decoder(instruction, context, operands).run(specs.drop_front(count));
 }
 
 } // namespace spvflow::binary

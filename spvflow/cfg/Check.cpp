@@ -109,11 +109,8 @@ llvm::StringRef ruleName(Rule rule) {
   return kNames[static_cast<size_t>(rule)];
 }
 
-std::vector<Finding> check(const Module &module) {
-  return check(module, Names(module));
-}
-
-std::vector<Finding> check(const Module &module, const Names &names) {
+static std::vector<Finding>
+checkModule(const Module &module, const Names &names, bool withStructure) {
   Report report(module, names);
   Instructions all = module.instructions();
   std::vector<Instructions> functions = splitFunctions(module);
@@ -139,11 +136,23 @@ std::vector<Finding> check(const Module &module, const Names &names) {
     checkTerminators(function, mode, demands[index], report);
     checkMerges(function, report);
     checkPhis(function, mode, report);
-    if (function.isWhole())
+    if (withStructure && function.isWhole())
       checkStructure(function, mode, report);
   }
   checkGlobalsUpTo(all.end());
   return report.take();
+}
+
+std::vector<Finding> check(const Module &module) {
+  return check(module, Names(module));
+}
+
+std::vector<Finding> check(const Module &module, const Names &names) {
+  return checkModule(module, names, /*withStructure=*/true);
+}
+
+std::vector<Finding> checkApartFromStructure(const Module &module) {
+  return checkModule(module, Names(module), /*withStructure=*/false);
 }
 
 } // namespace spvflow::cfg

@@ -48,6 +48,9 @@ std::vector<Finding> check(const binary::Module &module);
 /// The same, with the caller's names for ids in the messages.
 std::vector<Finding> check(const binary::Module &module, const Names &names);
 
+/// check without the rules on how constructs nest, which cost the most.
+std::vector<Finding> checkApartFromStructure(const binary::Module &module);
+
 } // namespace spvflow::cfg
 
 #endif // SPVFLOW_CFG_CHECK_H

@@ -114,7 +114,7 @@ struct FlatProblem {
 
 /// Block 0 is the entry. A path from it reaches every block that is not dead.
 struct FlatFunction {
-  std::vector<FlatBlock> blocks;
+  llvm::SmallVector<FlatBlock, 0> blocks;
   binary::Words code;
 
   FlatBlock &operator[](BlockIndex block) { return blocks[block]; }

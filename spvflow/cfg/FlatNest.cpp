@@ -51,6 +51,7 @@ FlatNest::FlatNest(const FlatFunction &function, Rules rules)
       places(function.size()) {
   for (auto [position, block] : enumerate(blockOrder))
     places[block].position = position;
+  all.reserve(function.size() / 2);
   all.push_back({Kind::Function, false, false, 0});
   places[0].around = 0;
   for (BlockIndex block : blockOrder) {

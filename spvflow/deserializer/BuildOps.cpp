@@ -186,13 +186,8 @@ spirv::FuncOp OpFactory::functionOp(StringAttr name, FunctionType type,
 
 OpFactory::RowState &OpFactory::stateOf(const OpRow &row) {
   RowState &state = rows[&row - dialect::opRows().data()];
-  if (!state.name) {
+  if (!state.name)
     state.name = *RegisteredOperationName::lookup(row.typeId(), source.context);
-    state.isPlain = row.kind == OpKind::Regular &&
-                    all_of(row.slots, [](const dialect::Slot &slot) {
-                      return slot.kind == SlotKind::Value;
-                    });
-  }
   return state;
 }
 
@@ -259,7 +254,9 @@ Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
     op->destroy();
     return nullptr;
   }
-  if (state.isPlain) {
+  // Without its optional attributes, a load or store is as good as plain.
+  if (!decorations && words.size() == op->getNumOperands() &&
+      (row.isPlain || row.opcode == Op::OpLoad || row.opcode == Op::OpStore)) {
     state.verifiedTypes.assign(1, type);
     llvm::append_range(state.verifiedTypes, op->getOperandTypes());
   }

@@ -49,8 +49,7 @@ private:
   using Attributes = llvm::SmallVector<mlir::Attribute, 4>;
   struct RowState {
     std::optional<mlir::OperationName> name;
-    /// Whether its slots are all single values.
-    bool isPlain = false;
+
     /// For a plain op, the result and operand types with which it last
     /// verified.
     llvm::SmallVector<mlir::Type, 4> verifiedTypes;

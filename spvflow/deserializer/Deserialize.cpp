@@ -21,17 +21,18 @@ using spirv::Opcode;
 /// Whether a binary that breaks the rule still has one clear meaning, which the
 /// dialect can hold. Stock MLIR writes such binaries.
 bool isReadableDespite(cfg::Rule rule) {
-  return llvm::is_contained<StringRef>(
-      {"back-edge-target", "switch-needs-merge", "selection-needs-merge",
-       "distinct-labels", "maximal-reconvergence", "terminator-stage",
-       "variable-placement", "block-order", "fall-through-order", "phi-pointer",
-       "loop-control"},
-      cfg::ruleName(rule));
+  using cfg::Rule;
+  return llvm::is_contained({Rule::DistinctLabels, Rule::MaximalReconvergence,
+                             Rule::TerminatorStage, Rule::VariablePlacement,
+                             Rule::BlockOrder, Rule::PhiPointer,
+                             Rule::LoopControl},
+                            rule);
 }
 
+/// Whether constructs nest shows when their regions are built.
 LogicalResult checkRules(const binary::Module &module, MLIRContext *context,
                          const DeserializationOptions &options) {
-  for (const cfg::Finding &finding : cfg::check(module))
+  for (const cfg::Finding &finding : cfg::checkApartFromStructure(module))
     if (finding.isError() && !isReadableDespite(finding.rule))
       return errorAt(
                  context, options, &module,

@@ -123,6 +123,12 @@ std::variant<FlatNest, FlatProblem> fitRegions(FlatFunction &function,
   FlatNest nest(function, FlatNest::Rules::Declared);
   if (nest.misfit())
     return *nest.misfit();
+  for (const FlatNest::Construct &construct : nest.constructs())
+    if (construct.depth > binary::kMaxNestingDepth)
+      return FlatProblem{construct.head,
+                         "it nests more deeply than the " +
+                             std::to_string(binary::kMaxNestingDepth) +
+                             " levels that SPIR-V allows"};
   if (hasLoops)
     straightenContinues(function, nest);
   bool losesDominance = nest.closeDeadEnds(function, module);

@@ -13,21 +13,31 @@ namespace spvflow::dialect {
 namespace {
 using Kind = RawOperand::Kind;
 
-std::string attributeName(spirv::Decoration kind) {
-  return llvm::convertToSnakeFromCamelCase(spirv::stringifyDecoration(kind));
-}
-
-std::optional<spirv::Decoration> decorationNamed(StringRef name) {
-  static const auto kKinds = [] {
-    llvm::StringMap<spirv::Decoration> kinds;
+/// The attribute names of the dialect's decorations, such as "descriptor_set".
+struct AttributeNames {
+  AttributeNames() {
     for (uint32_t value = 0; value <= spirv::getMaxEnumValForDecoration();
          ++value)
       if (auto kind = spirv::symbolizeDecoration(value))
-        kinds[attributeName(*kind)] = *kind;
-    return kinds;
-  }();
-  auto found = kKinds.find(name);
-  return found == kKinds.end() ? std::nullopt : std::optional(found->second);
+        names[value] = kinds
+                           .try_emplace(llvm::convertToSnakeFromCamelCase(
+                                            spirv::stringifyDecoration(*kind)),
+                                        *kind)
+                           .first->first();
+  }
+  llvm::StringMap<spirv::Decoration> kinds;
+  DenseMap<uint32_t, StringRef> names;
+};
+
+const AttributeNames &attributeNames() {
+  static const AttributeNames instance;
+  return instance;
+}
+
+std::optional<spirv::Decoration> decorationNamed(StringRef name) {
+  auto found = attributeNames().kinds.find(name);
+  return found == attributeNames().kinds.end() ? std::nullopt
+                                               : std::optional(found->second);
 }
 
 template <typename Enum>
@@ -285,7 +295,8 @@ spellStockDecoration(MLIRContext *context, const Decoration &decoration) {
       kind ? stockValue(context, *kind, decoration.operands) : nullptr;
   if (!value)
     return std::nullopt;
-  return NamedAttribute(attributeName(*kind), value);
+  return NamedAttribute(
+      attributeNames().names.lookup(static_cast<uint32_t>(*kind)), value);
 }
 
 Attribute spellRawDecoration(MLIRContext *context,

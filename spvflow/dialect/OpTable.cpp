@@ -2,6 +2,8 @@
 
 #include "spvflow/dialect/OpTable.h"
 
+#include "spvflow/dialect/PointerMap.h"
+
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 
 using namespace mlir;
@@ -22,47 +24,53 @@ Attribute enumFromWord(MLIRContext *context, uint32_t word) {
 
 #include "spvflow/dialect/OpTable.inc"
 
-uint32_t instructionKey(spv::Op opcode) {
-  return static_cast<uint16_t>(opcode);
-}
-uint32_t instructionKey(binary::ExtSet set, uint16_t number) {
-  return (static_cast<uint32_t>(set) + 1) << 16 | number;
-}
+/// Core opcodes, then the numbers of the two extended sets.
+constexpr uint32_t kOpcodes = 8192, kExtNumbers = 256;
 
-struct Index {
-  Index() : byOp(4 * std::size(kRows)), byInstruction(4 * std::size(kRows)) {
-    for (const OpRow &row : kRows) {
-      byOp[row.typeId()] = &row;
-      if (row.opcode == spv::Op::OpExtInst)
-        byInstruction[instructionKey(row.extSet, row.extNumber)] = &row;
-      else if (row.opcode != spv::Op::OpNop)
-        byInstruction[instructionKey(row.opcode)] = &row;
-    }
+/// One more than the index of the row, or zero.
+constexpr auto kRowOfInstruction = [] {
+  std::array<uint16_t, kOpcodes + 2 * kExtNumbers> numbers{};
+  for (uint16_t index = 0; const OpRow &row : kRows) {
+    ++index;
+    if (row.opcode == spv::Op::OpExtInst)
+      numbers[kOpcodes + static_cast<uint32_t>(row.extSet) * kExtNumbers +
+              row.extNumber] = index;
+    else if (row.opcode != spv::Op::OpNop)
+      numbers[static_cast<uint32_t>(row.opcode)] = index;
   }
-  DenseMap<TypeID, const OpRow *> byOp;
-  DenseMap<uint32_t, const OpRow *> byInstruction;
-};
+  return numbers;
+}();
 
-const Index &index() {
-  static const Index instance;
-  return instance;
+const OpRow *rowAt(uint32_t key) {
+  return kRowOfInstruction[key] ? &kRows[kRowOfInstruction[key] - 1] : nullptr;
 }
 } // namespace
 
 ArrayRef<OpRow> opRows() { return kRows; }
 
 const OpRow *findRow(Operation *op) {
-  return index().byOp.lookup(op->getName().getTypeID());
+  static const PointerMap kIndices = [] {
+    PointerMap indices;
+    indices.reset(4 * std::size(kRows));
+    for (const OpRow &row : kRows)
+      indices[row.typeId().getAsOpaquePointer()] = &row - kRows;
+    return indices;
+  }();
+  uint32_t index =
+      kIndices.lookup(op->getName().getTypeID().getAsOpaquePointer());
+  return index == PointerMap::kAbsent ? nullptr : &kRows[index];
 }
 
 const OpRow *findRow(spv::Op opcode) {
-  return index().byInstruction.lookup(instructionKey(opcode));
+  return static_cast<uint32_t>(opcode) < kOpcodes
+             ? rowAt(static_cast<uint32_t>(opcode))
+             : nullptr;
 }
 
 const OpRow *findRow(binary::ExtSet set, uint32_t number) {
-  if (number > UINT16_MAX)
+  if (set > binary::ExtSet::OpenCL || number >= kExtNumbers)
     return nullptr;
-  return index().byInstruction.lookup(instructionKey(set, number));
+  return rowAt(kOpcodes + static_cast<uint32_t>(set) * kExtNumbers + number);
 }
 
 } // namespace spvflow::dialect

@@ -86,6 +86,8 @@ struct OpRow {
   llvm::StringLiteral name;
   mlir::TypeID (*typeId)();
   OpKind kind;
+  /// Regular, with nothing but Value slots.
+  bool isPlain;
   /// OpExtInst for GL and CL ops; OpNop where the op is no one instruction.
   spv::Op opcode;
   binary::ExtSet extSet;

@@ -90,12 +90,15 @@ static bool emitTable(raw_ostream &out, const RecordKeeper &records) {
         record->getValueAsBit("autogenSerialization") || name == "CopyMemory";
     std::string slots =
         regular || name == "GenericCastToPtrExplicit" ? slotsOf(op) : "";
+    bool isPlain = regular && op.getNumOperands() == op.getNumArgs() &&
+                   !op.getNumVariableLengthOperands();
     if (!slots.empty())
       out << "constexpr Slot kSlots" << name << "[] = {\n" << slots << "};\n";
-    rows += formatv("{{\"{0}\", TypeID::get<{1}>, OpKind::{2}, {3}, {4}},\n",
-                    op.getOperationName(), op.getQualCppClassName(),
-                    regular ? "Regular" : name, instructionOf(*record),
-                    slots.empty() ? "{}" : "kSlots" + name.str());
+    rows +=
+        formatv("{{\"{0}\", TypeID::get<{1}>, OpKind::{2}, {3}, {4}, {5}},\n",
+                op.getOperationName(), op.getQualCppClassName(),
+                regular ? "Regular" : name, isPlain, instructionOf(*record),
+                slots.empty() ? "{}" : "kSlots" + name.str());
   }
   out << "constexpr OpRow kRows[] = {\n" << rows << "};\n";
   return false;

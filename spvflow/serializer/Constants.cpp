@@ -39,8 +39,7 @@ uint64_t Declarations::literal(const APInt &value, Type type) const {
 }
 
 /// Appends the words of a number that is not a Boolean.
-bool Declarations::encodeScalar(Attribute value, Type type,
-                                SmallVectorImpl<uint32_t> &words) {
+bool Declarations::encodeScalar(Attribute value, Type type, WordSink &words) {
   if (!isa<IntegerAttr, FloatAttr>(value) || !type.isIntOrFloat() ||
       cast<TypedAttr>(value).getType() != type ||
       type.getIntOrFloatBitWidth() > 64) {

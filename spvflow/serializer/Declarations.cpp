@@ -84,8 +84,7 @@ bool Declarations::isTooDeep() {
   return writer.failed();
 }
 
-void Declarations::appendOperand(SmallVectorImpl<uint32_t> &words,
-                                 const RawOperand &operand) {
+void Declarations::appendOperand(WordSink &words, const RawOperand &operand) {
   switch (operand.kind) {
   case RawOperand::Kind::Value:
     writer.error()
@@ -180,7 +179,7 @@ void Declarations::decorateFromOp(Id target) {
   Words encoded = encodeOpDecorations();
   emitDecorations(target, encoded);
   if (!encoded.empty())
-    decorationsOf[target] = std::move(encoded);
+    decorationsOf[target].append(encoded);
 }
 
 void Declarations::decorateParameter(
@@ -201,7 +200,7 @@ void Declarations::decorateParameter(
 Id Declarations::newIdLike(Id original) {
   Id id = newId();
   if (declaration(original).empty() && decorationsOf.contains(original)) {
-    Words encoded = decorationsOf.lookup(original);
+    binary::Words encoded = decorationsOf.lookup(original);
     // The copy may be a phi, which most decorations do not apply to.
     cfg::forEachInstruction(ArrayRef(encoded), [&](ArrayRef<uint32_t> words) {
       if (!dialect::followsValue(static_cast<spv::Decoration>(words[2])))

@@ -28,8 +28,12 @@ public:
   bool isShader() const { return hasCapability(spv::Capability::Shader); }
 
   Id type(mlir::Type type) {
-    auto found = types.find(type);
-    return found != types.end() ? found->second : declareType(type);
+    if (type != lastType.first) {
+      auto found = types.find(type);
+      lastType = {type,
+                  found != types.end() ? found->second : declareType(type)};
+    }
+    return lastType.second;
   }
   /// `value` is any spelling of a constant, or a symbol.
   Id constant(mlir::Attribute value, mlir::Type type);
@@ -45,8 +49,7 @@ public:
   void writeGlobal(mlir::Operation *op);
 
   /// Appends an operand of any kind but Value.
-  void appendOperand(llvm::SmallVectorImpl<uint32_t> &words,
-                     const dialect::RawOperand &operand);
+  void appendOperand(WordSink &words, const dialect::RawOperand &operand);
   /// Refuses an instruction that the grammar does not lay out with exactly
   /// `idCount` id operands.
   void checkLayout(llvm::ArrayRef<uint32_t> instruction, size_t idCount);
@@ -98,8 +101,7 @@ private:
   Id buildConstant(mlir::Attribute value, mlir::Type type);
   Id denseConstant(mlir::DenseElementsAttr value, mlir::Type type,
                    uint64_t &next);
-  bool encodeScalar(mlir::Attribute value, mlir::Type type,
-                    llvm::SmallVectorImpl<uint32_t> &words);
+  bool encodeScalar(mlir::Attribute value, mlir::Type type, WordSink &words);
   mlir::Type elementType(mlir::Type composite, unsigned index);
   std::optional<uint64_t> elementCount(mlir::Type composite);
 
@@ -123,25 +125,26 @@ private:
   bool hasDecorateString = false;
   unsigned depth = 0;
 
-  llvm::DenseMap<mlir::Type, Id> types;
+  llvm::SmallDenseMap<mlir::Type, Id, 32> types;
+  std::pair<mlir::Type, Id> lastType;
   llvm::DenseMap<mlir::Type, mlir::Operation *> standIns;
-  llvm::DenseSet<mlir::Type> impliedBlocks;
+  llvm::SmallDenseSet<mlir::Type> impliedBlocks;
   /// Pointers whose pointee is being declared, with the id of their forward
   /// declaration once they need one.
-  llvm::DenseMap<mlir::Type, std::optional<Id>> openPointers;
-  llvm::DenseMap<Id, uint32_t> structDepths;
-  llvm::DenseMap<std::pair<mlir::Attribute, mlir::Type>, Id> constants;
+  llvm::SmallDenseMap<mlir::Type, std::optional<Id>, 8> openPointers;
+  llvm::SmallDenseMap<Id, uint32_t, 8> structDepths;
+  llvm::SmallDenseMap<std::pair<mlir::Attribute, mlir::Type>, Id, 16> constants;
 
   struct Symbol {
     mlir::Operation *op;
     std::optional<Id> id;
   };
   llvm::DenseMap<mlir::StringAttr, Symbol> symbols;
-  llvm::DenseMap<Id, uint32_t> modeCounts;
+  llvm::SmallDenseMap<Id, uint32_t> modeCounts;
   uint32_t variableCount = 0;
   /// The raw ops that follow a function.
   llvm::DenseSet<mlir::Operation *> trailing;
-  llvm::DenseMap<Id, Words> decorationsOf;
+  llvm::DenseMap<Id, binary::Words> decorationsOf;
 };
 
 } // namespace spvflow::serializer

@@ -10,7 +10,7 @@ namespace {
 class Emitter {
 public:
   Emitter(const SourceFunction &source, ArrayRef<BlockIndex> order,
-          ModuleWriter &writer, Words &words);
+          ModuleWriter &writer, WordSink &words);
   void emit(BlockIndex block);
 
 private:
@@ -24,8 +24,10 @@ private:
   struct Place {
     Id label = 0;
     uint32_t firstInput = kEnd;
+    uint32_t inputCount = 0;
   };
 
+  uint32_t *add(Op opcode, size_t operandCount);
   void emitPhis(BlockIndex block);
   void emitMerge(const FlatMerge &merge);
   void emitBranch(const FlatBranch &branch);
@@ -33,15 +35,17 @@ private:
   const SourceFunction &source;
   const FlatFunction &function;
   ModuleWriter &writer;
-  Words &words;
+  WordSink &words;
   SmallVector<Place, 8> places;
   SmallVector<Input, 8> inputs;
 };
 
 Emitter::Emitter(const SourceFunction &source, ArrayRef<BlockIndex> order,
-                 ModuleWriter &writer, Words &words)
+                 ModuleWriter &writer, WordSink &words)
     : source(source), function(source.flat), writer(writer), words(words),
       places(function.size()) {
+  words.reserve(words.size() + function.code.size() + 12 * order.size());
+  inputs.reserve(order.size());
   for (BlockIndex block : order)
     places[block].label = writer.newId();
   for (BlockIndex block : reverse(order)) {
@@ -53,77 +57,85 @@ Emitter::Emitter(const SourceFunction &source, ArrayRef<BlockIndex> order,
         continue;
       inputs.push_back({edge.arguments.data(), label, first});
       first = inputs.size() - 1;
+      ++places[edge.target].inputCount;
     }
   }
 }
 
+/// Adds an instruction, and returns where its operands go.
+uint32_t *Emitter::add(Op opcode, size_t operandCount) {
+  size_t start = words.size();
+  words.resize_for_overwrite(start + 1 + operandCount);
+  words[start] = binary::firstWord(opcode, 1 + operandCount);
+  return &words[start] + 1;
+}
+
 void Emitter::emitPhis(BlockIndex block) {
-  size_t index = 0;
+  size_t index = 0, count = 2 + 2 * places[block].inputCount;
+  if (count >= binary::kMaxInstructionWords)
+    writer.checkLimit(1 + count, binary::kMaxInstructionWords,
+                      "words in one OpPhi");
   for (const Parameter &parameter : function[block].parameters) {
     if (writer.tracksLocations)
       writer.mark(
           words,
           source.locations.lookup_or(parameter.id, writer.current->getLoc()),
           /*mayBeLine=*/false);
-    size_t start = words.size();
-    words.append({0, parameter.type, parameter.id});
+    uint32_t *next = add(Op::OpPhi, count);
+    *next++ = parameter.type;
+    *next++ = parameter.id;
     for (uint32_t at = places[block].firstInput; at != kEnd;
          at = inputs[at].next) {
-      words.push_back(inputs[at].arguments[index]);
-      words.push_back(inputs[at].parent);
+      *next++ = inputs[at].arguments[index];
+      *next++ = inputs[at].parent;
     }
-    writer.close(words, start, Op::OpPhi);
     ++index;
   }
 }
 
 void Emitter::emitMerge(const FlatMerge &merge) {
-  size_t start = words.size();
-  words.push_back(0);
-  words.push_back(places[merge.block].label);
+  ArrayRef<uint32_t> control = function.words(merge.control);
+  uint32_t *next =
+      add(merge.isLoop() ? Op::OpLoopMerge : Op::OpSelectionMerge,
+          1 + merge.isLoop() + std::max<size_t>(control.size(), 1));
+  *next++ = places[merge.block].label;
   if (merge.isLoop())
-    words.push_back(places[merge.continueTarget].label);
-  if (merge.control.begin == merge.control.end)
-    words.push_back(0);
-  else
-    append_range(words, function.words(merge.control));
-  writer.close(words, start,
-               merge.isLoop() ? Op::OpLoopMerge : Op::OpSelectionMerge);
+    *next++ = places[merge.continueTarget].label;
+  *next = 0;
+  copy(control, next);
 }
 
 void Emitter::emitBranch(const FlatBranch &branch) {
-  size_t start = words.size();
-  words.push_back(0);
-  if (branch.kind != BranchKind::Plain)
-    words.push_back(branch.condition);
-  words.push_back(places[branch.edges[0].target].label);
-  if (branch.kind == BranchKind::Plain)
-    return writer.close(words, start, Op::OpBranch);
-  if (branch.kind == BranchKind::Conditional) {
-    words.push_back(places[branch.edges[1].target].label);
-    if (branch.hasWeights)
-      for (const FlatEdge &edge : branch.edges)
-        words.push_back(edge.literal);
-    return writer.close(words, start, Op::OpBranchConditional);
+  Id first = places[branch.edges[0].target].label;
+  if (branch.kind == BranchKind::Plain) {
+    *add(Op::OpBranch, 1) = first;
+    return;
   }
+  bool isSwitch = branch.kind == BranchKind::Switch;
+  uint32_t *next =
+      isSwitch ? add(Op::OpSwitch,
+                     2 + (branch.edges.size() - 1) * (1 + branch.caseWords))
+               : add(Op::OpBranchConditional, branch.hasWeights ? 5 : 3);
+  *next++ = branch.condition;
+  *next++ = first;
   for (const FlatEdge &edge : drop_begin(branch.edges)) {
-    words.push_back(edge.literal);
-    if (branch.caseWords == 2)
-      words.push_back(edge.literal >> 32);
-    words.push_back(places[edge.target].label);
+    for (unsigned word = 0; isSwitch && word < branch.caseWords; ++word)
+      *next++ = edge.literal >> 32 * word;
+    *next++ = places[edge.target].label;
   }
-  writer.close(words, start, Op::OpSwitch);
+  if (branch.hasWeights)
+    for (const FlatEdge &edge : branch.edges)
+      *next++ = edge.literal;
 }
 
 void Emitter::emit(BlockIndex block) {
   const FlatBlock &data = function[block];
   writer.current = source.originOf(block);
   writer.mark(words, writer.current->getLoc(), /*mayBeLine=*/false);
-  words.push_back(binary::firstWord(Op::OpLabel, 2));
-  words.push_back(places[block].label);
+  *add(Op::OpLabel, 1) = places[block].label;
   if (data.isAdded)
     writer.noteAddedLabel(places[block].label);
-  if (block != 0)
+  if (block != 0 && !data.parameters.empty())
     emitPhis(block);
   words.append(function.code.begin() + data.body.begin,
                function.code.begin() + data.body.end);
@@ -138,7 +150,7 @@ void Emitter::emit(BlockIndex block) {
 } // namespace
 
 void emitBlocks(const SourceFunction &function, ArrayRef<BlockIndex> order,
-                ModuleWriter &writer, Words &words) {
+                ModuleWriter &writer, WordSink &words) {
   Emitter emitter(function, order, writer, words);
   for (BlockIndex block : order)
     emitter.emit(block);

@@ -11,7 +11,7 @@ namespace spvflow::serializer {
 /// left: parallel edges have equal arguments, and share one phi entry.
 void emitBlocks(const SourceFunction &function,
                 llvm::ArrayRef<cfg::BlockIndex> order, ModuleWriter &writer,
-                Words &words);
+                WordSink &words);
 
 } // namespace spvflow::serializer
 

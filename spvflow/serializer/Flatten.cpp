@@ -29,10 +29,6 @@ public:
   void run(spirv::FuncOp function);
 
 private:
-  struct Target {
-    BlockIndex block = kNoBlock;
-    bool isVisited = false;
-  };
   /// What a spirv.raw.merge says.
   struct MarkedMerge {
     BlockIndex block;
@@ -41,14 +37,17 @@ private:
 
   BlockIndex newBlock(Operation *origin);
   void setOrigin(BlockIndex block, Operation *op) {
-    flat[block].origin = result.origins.size();
-    result.origins.push_back(op);
+    result.origins[block] = op;
   }
   void enter(BlockIndex block) {
     current = block;
     flat[block].body.begin = flat.code.size();
   }
   void leave() { flat[current].body.end = flat.code.size(); }
+  void noteRun(Operation *first) {
+    if (first && first->getNextNode())
+      result.runs.emplace_back(first, current);
+  }
   void addParameters(BlockIndex block, Block *source);
   BlockIndex blockFor(Block *source);
   BlockIndex deadBlock(Operation *origin, BlockIndex header = kNoBlock);
@@ -74,15 +73,18 @@ private:
   BlockIndex current = 0;
   /// The flat block at which the innermost loop's header starts.
   BlockIndex loopHeader = kNoBlock;
-  DenseMap<Block *, Target> targets;
-  SmallVector<Block *, 16> work;
+  /// The flat block at which each block starts, and whether that has been
+  /// visited.
+  dialect::PointerMap &starts = result.starts;
+  SmallVector<bool, 64> isVisited;
+  SmallVector<std::pair<Block *, BlockIndex>, 16> work;
   SmallVector<MarkedMerge, 0> markedMerges;
   DenseMap<Attribute, BlockIndex> markedLabels;
 };
 
 BlockIndex Flattener::newBlock(Operation *origin) {
-  flat.blocks.emplace_back();
-  setOrigin(flat.size() - 1, origin);
+  flat.blocks.emplace_back().origin = result.origins.size();
+  result.origins.push_back(origin);
   return flat.size() - 1;
 }
 
@@ -97,7 +99,7 @@ void Flattener::addParameters(BlockIndex block, Block *source) {
 }
 
 BlockIndex Flattener::blockFor(Block *source) {
-  BlockIndex &block = targets[source].block;
+  BlockIndex &block = starts[source];
   if (block == kNoBlock)
     block = newBlock(writer.current);
   return block;
@@ -118,6 +120,7 @@ void Flattener::addEdge(Block *target, OperandRange arguments,
                         uint64_t literal) {
   BlockIndex block = blockFor(target);
   cfg::FlatEdge &edge = flat[current].branch.edges.emplace_back();
+  work.emplace_back(target, block);
   edge.target = block;
   edge.literal = literal;
   for (Value argument : arguments)
@@ -127,6 +130,7 @@ void Flattener::addEdge(Block *target, OperandRange arguments,
 void Flattener::addCases(spirv::SwitchOp op) {
   Type type = op.getSelector().getType();
   flat[current].branch.caseWords = type.getIntOrFloatBitWidth() > 32 ? 2 : 1;
+  flat[current].branch.edges.reserve(op->getNumSuccessors());
   addEdge(op.getDefaultTarget(), op.getDefaultOperands());
   DenseIntElementsAttr literals = op.getLiteralsAttr();
   if (!literals ||
@@ -143,7 +147,8 @@ void Flattener::addCases(spirv::SwitchOp op) {
     addEdge(target, arguments.take_front(count), seen.back());
     arguments = arguments.drop_front(count);
   }
-  llvm::sort(seen);
+  if (!llvm::is_sorted(seen))
+    std::sort(seen.begin(), seen.end());
   if (auto *repeat = std::adjacent_find(seen.begin(), seen.end());
       repeat != seen.end())
     writer.error() << "this switch has two cases for " << *repeat;
@@ -154,7 +159,8 @@ void Flattener::leaveLoopHeader() {
   if (current != loopHeader)
     return;
   leave();
-  BlockIndex rest = flat.addBlock(current);
+  BlockIndex rest = newBlock(result.origins[current]);
+  flat[rest].isAdded = true;
   flat.setPlainBranch(current, {rest});
   enter(rest);
 }
@@ -199,7 +205,7 @@ void Flattener::visitBranch(Operation *op, OpKind kind) {
 /// Returns whether the block's last op is reached.
 bool Flattener::visitBlock(Block &block) {
   if (!block.empty())
-    result.runs.emplace_back(&block.front(), current);
+    noteRun(&block.front());
   for (Operation &op : block) {
     writer.current = &op;
     const dialect::OpRow *row = dialect::findRow(&op);
@@ -207,7 +213,7 @@ bool Flattener::visitBlock(Block &block) {
     if (kind == OpKind::Selection || kind == OpKind::Loop) {
       if (!visitRegionOp(&op, kind == OpKind::Loop))
         return false;
-      result.runs.emplace_back(op.getNextNode(), current);
+      noteRun(op.getNextNode());
     } else if (kind == OpKind::Branch || kind == OpKind::BranchConditional ||
                kind == OpKind::Switch) {
       visitBranch(&op, kind);
@@ -222,7 +228,7 @@ bool Flattener::visitBlock(Block &block) {
       instructions.write(&op, row, flat.code, current == 0);
       leave();
       setOrigin(current, &op);
-      if (!dialect::endsBlock(&op))
+      if (!(row ? binary::isTerminator(row->opcode) : dialect::endsBlock(&op)))
         writer.error() << "'" << op.getName() << "' cannot end a block";
       return true;
     } else if (row || !visitMark(&op)) {
@@ -240,25 +246,26 @@ bool Flattener::visitRegion(Region &region, BlockIndex *header) {
   Block *merge = header ? &region.back() : nullptr;
   bool reachesMerge = false;
   size_t base = work.size();
-  for (Block *block = &region.front(); !writer.failed();) {
+  Block *loopEntry = header && isa<spirv::LoopOp>(region.getParentOp())
+                         ? region.front().getNextNode()
+                         : nullptr;
+  for (Block *block = &region.front(); block && !writer.failed();) {
+    size_t before = work.size();
     bool reachesEnd = visitBlock(*block);
+    std::reverse(work.begin() + before, work.end());
     if (header && block == &region.front())
       *header = reachesEnd ? current : kNoBlock;
-    if (reachesEnd)
-      for (BlockOperand &successor :
-           llvm::reverse(block->back().getBlockOperands()))
-        work.push_back(successor.get());
     reachesMerge |= block == merge;
 
-    Target *next = nullptr;
-    while (work.size() > base && !writer.failed() && (!next || next->isVisited))
-      next = &targets[block = work.pop_back_val()];
-    if (!next || std::exchange(next->isVisited, true))
+    while (work.size() > base && isVisited[work.back().second])
+      work.pop_back();
+    if (work.size() == base)
       break;
-    enter(next->block);
+    block = work.back().first;
+    enter(work.back().second);
+    isVisited[current] = true;
     addParameters(current, block);
-    if (header && isa<spirv::LoopOp>(region.getParentOp()) &&
-        block == region.front().getNextNode())
+    if (block == loopEntry)
       loopHeader = current;
   }
   work.truncate(base);
@@ -306,7 +313,7 @@ bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
     cfg::FlatMerge merge;
     merge.block = reachesMerge ? blockFor(&region.back()) : deadBlock(op);
     if (isLoop) {
-      merge.continueTarget = targets.lookup(region.back().getPrevNode()).block;
+      merge.continueTarget = starts.lookup(region.back().getPrevNode());
       if (merge.continueTarget == kNoBlock)
         merge.continueTarget = deadBlock(op, header);
     }
@@ -366,7 +373,34 @@ void Flattener::declareMarkedMerges() {
   }
 }
 
+/// Upper bounds, so that no table has to grow.
+struct Size {
+  size_t blocks = 0, values = 0, words = 0;
+
+  void add(Region &region) {
+    for (Block &block : region) {
+      ++blocks;
+      values += block.getNumArguments();
+      for (Operation &op : block) {
+        values += op.getNumResults();
+        words += op.getNumSuccessors() ? 0 : 5;
+        for (Region &inner : op.getRegions())
+          add(inner);
+      }
+    }
+  }
+};
+
 void Flattener::run(spirv::FuncOp function) {
+  Size size;
+  size.add(function.getBody());
+  instructions.startFunction(size.values);
+  starts.reset(size.blocks);
+  // A split loop header takes the place of its region's entry block.
+  isVisited.resize(size.blocks);
+  flat.blocks.reserve(size.blocks);
+  result.origins.reserve(size.blocks);
+  flat.code.reserve(size.words);
   enter(newBlock(function));
   addParameters(0, &function.front());
   visitRegion(function.getBody(), nullptr);
@@ -375,9 +409,14 @@ void Flattener::run(spirv::FuncOp function) {
   instructions.finishFunction();
   declareMarkedMerges();
   if (!instructions.variables().empty()) {
-    Words body(instructions.variables());
-    llvm::append_range(body, flat.words(flat[0].body));
-    flat[0].body = flat.append(body);
+    // The entry block's body is the first in the code.
+    ArrayRef<uint32_t> variables = instructions.variables();
+    flat.code.insert(flat.code.begin(), variables.begin(), variables.end());
+    for (cfg::FlatBlock &block : flat.blocks)
+      for (cfg::CodeRange *range : {&block.body, &block.merge.control})
+        *range = {uint32_t(range->begin + variables.size()),
+                  uint32_t(range->end + variables.size())};
+    flat[0].body.begin = 0;
   }
 }
 } // namespace
@@ -390,7 +429,6 @@ void flatten(spirv::FuncOp function, Declarations &declarations,
   result.runs.clear();
   result.locations.clear();
   result.declaresMerges = result.hasParallelEdges = false;
-  instructions.startFunction();
   Flattener(declarations, instructions, result).run(function);
 }
 

@@ -31,6 +31,8 @@ struct SourceFunction {
   /// Each run of ops up to a region op or the end of a block, with its flat
   /// block.
   std::vector<std::pair<mlir::Operation *, cfg::BlockIndex>> runs;
+  /// Scratch space.
+  dialect::PointerMap starts;
   bool declaresMerges = false;
   bool hasParallelEdges = false;
 

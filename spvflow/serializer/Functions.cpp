@@ -94,18 +94,18 @@ std::vector<BlockIndex> FunctionWriter::makeLegal() {
     refuse(*problem);
     return {};
   }
+  bool changed = false;
   if (source.hasParallelEdges) {
-    if (nest)
-      orderCases(flat, *nest);
-    legalizeEdges(flat, declarations, nest ? &*nest : nullptr,
-                  {!declarations.isShader(), labelsMustDiffer});
+    changed = nest && orderCases(flat, *nest);
+    changed |= legalizeEdges(flat, declarations, nest ? &*nest : nullptr,
+                             {!declarations.isShader(), labelsMustDiffer});
   }
   if (!nest)
     return plainOrder(flat);
-  return source.hasParallelEdges ? structuredOrder(flat) : nest->order().vec();
+  return changed ? structuredOrder(flat) : nest->order().vec();
 }
 
-void FunctionWriter::writeParameters(spirv::FuncOp function, Words &words) {
+void FunctionWriter::writeParameters(spirv::FuncOp function, WordSink &words) {
   bool hasAttributes = bool(function.getArgAttrsAttr());
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
     Parameter parameter =
@@ -174,7 +174,9 @@ void FunctionWriter::write(spirv::GraphARMOp graph) {
   }
   writer.emit(Section::Graphs, Op(Opcode::OpGraphARM),
               {declarations.type(graph.getFunctionType()), id});
-  instructions.startFunction();
+  size_t valueCount = graph.getNumArguments();
+  graph.walk([&](Operation *op) { valueCount += op->getNumResults(); });
+  instructions.startFunction(valueCount);
   for (BlockArgument input : graph.getArguments()) {
     instructions.define(input, writer.newId());
     writer.emit(Section::Graphs, Op(Opcode::OpGraphInputARM),

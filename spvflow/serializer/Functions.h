@@ -25,7 +25,7 @@ private:
   void restructure();
   std::optional<cfg::FlatNest> findNest();
   std::vector<cfg::BlockIndex> makeLegal();
-  void writeParameters(mlir::spirv::FuncOp function, Words &words);
+  void writeParameters(mlir::spirv::FuncOp function, WordSink &words);
 
   Declarations &declarations;
   ModuleWriter &writer;

@@ -11,8 +11,8 @@ using spvflow::dialect::SlotKind;
 
 namespace spvflow::serializer {
 
-void InstructionWriter::startFunction() {
-  ids.clear();
+void InstructionWriter::startFunction(size_t valueCount) {
+  ids.reset(valueCount);
   lifted.clear();
   hoisted.clear();
   variableCount = 0;
@@ -58,7 +58,7 @@ Id InstructionWriter::resultType(Operation *op) {
 }
 
 /// Gives the instruction its result id, first word and decorations.
-void InstructionWriter::finish(Operation *op, Words &code, size_t start,
+void InstructionWriter::finish(Operation *op, WordSink &code, size_t start,
                                Op opcode, bool hasResult) {
   writer.close(code, start, opcode);
   if (!hasResult)
@@ -72,7 +72,7 @@ void InstructionWriter::finish(Operation *op, Words &code, size_t start,
 
 /// Returns the number of ids appended.
 size_t InstructionWriter::appendSlots(Operation *op, const dialect::OpRow &row,
-                                      Words &code, bool &hasMask) {
+                                      WordSink &code, bool &hasMask) {
   MutableArrayRef<OpOperand> operands = op->getOpOperands();
   size_t idCount = operands.size();
   // Masks that were left out, and must be written if anything follows them.
@@ -134,8 +134,24 @@ static std::optional<size_t> fixedWords(Op opcode) {
   }
 }
 
+/// The common case: an undecorated op whose instruction is just its values.
+void InstructionWriter::writePlain(Operation *op, Op opcode, WordSink &code) {
+  MutableArrayRef<OpOperand> operands = op->getOpOperands();
+  bool hasResult = op->getNumResults();
+  size_t start = code.size(), count = operands.size() + (hasResult ? 3 : 1);
+  code.resize_for_overwrite(start + count);
+  uint32_t *words = &code[start], *next = words + count - operands.size();
+  words[0] = binary::firstWord(opcode, count);
+  if (hasResult)
+    words[1] = declarations.type(op->getResult(0).getType());
+  for (OpOperand &operand : operands)
+    *next++ = idOf(operand.get());
+  if (hasResult)
+    define(op->getResult(0), words[2] = writer.newId());
+}
+
 void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,
-                                     Words &code) {
+                                     WordSink &code) {
   size_t start = code.size();
   bool hasResult = op->getNumResults(), hasMask = false;
   code.push_back(0);
@@ -161,7 +177,7 @@ void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,
 
 /// Before SPIR-V 1.4, a selection between vectors needs a vector of conditions.
 /// MLIR's canonicalizer makes them with a scalar at any version.
-void InstructionWriter::splatCondition(Operation *select, Words &code,
+void InstructionWriter::splatCondition(Operation *select, WordSink &code,
                                        size_t start) {
   constexpr size_t kConditionWord = 3;
   auto type = dyn_cast<VectorType>(select->getResult(0).getType());
@@ -177,7 +193,7 @@ void InstructionWriter::splatCondition(Operation *select, Words &code,
   code.insert(code.begin() + start, splat.begin(), splat.end());
 }
 
-void InstructionWriter::writeCall(spirv::FunctionCallOp call, Words &code) {
+void InstructionWriter::writeCall(spirv::FunctionCallOp call, WordSink &code) {
   size_t start = code.size();
   code.append({0, resultType(call), 0,
                declarations.symbol(call.getCalleeAttr().getAttr())});
@@ -186,7 +202,7 @@ void InstructionWriter::writeCall(spirv::FunctionCallOp call, Words &code) {
   finish(call, code, start, Op::OpFunctionCall, /*hasResult=*/true);
 }
 
-void InstructionWriter::writeForeign(Operation *op, Words &code) {
+void InstructionWriter::writeForeign(Operation *op, WordSink &code) {
   StringRef name = op->getName().getStringRef();
   if (!dialect::isRawOp(op)) {
     writer.error() << "'" << name << "' is not an op of the SPIR-V dialect; "
@@ -268,7 +284,7 @@ Id InstructionWriter::moduleLevelId(Operation *op, const dialect::OpRow *row) {
 
 /// Moves the OpVariable that ends `code`. Unless it runs just once, a store
 /// takes its place, so that it has its initial value each time.
-void InstructionWriter::hoistVariable(Words &code, size_t start,
+void InstructionWriter::hoistVariable(WordSink &code, size_t start,
                                       bool runsOnce) {
   constexpr size_t kWordsWithoutInitializer = 4;
   writer.checkLimit(++variableCount, binary::kMaxLocalVariables,
@@ -283,8 +299,8 @@ void InstructionWriter::hoistVariable(Words &code, size_t start,
                             ArrayRef(variable).drop_front());
 }
 
-void InstructionWriter::write(Operation *op, const dialect::OpRow *row,
-                              Words &code, bool runsOnce) {
+void InstructionWriter::writeAny(Operation *op, const dialect::OpRow *row,
+                                 WordSink &code, bool runsOnce) {
   if (isModuleLevel(op, row)) {
     lifted.push_back(op);
     // Waiting for the use of a long chain of these would need deep recursion.

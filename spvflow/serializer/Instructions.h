@@ -4,6 +4,7 @@
 #define SPVFLOW_SERIALIZER_INSTRUCTIONS_H
 
 #include "spvflow/dialect/OpTable.h"
+#include "spvflow/dialect/PointerMap.h"
 #include "spvflow/serializer/Declarations.h"
 
 namespace spvflow::serializer {
@@ -13,23 +14,32 @@ namespace spvflow::serializer {
 class InstructionWriter {
 public:
   explicit InstructionWriter(Declarations &declarations)
-      : declarations(declarations), writer(declarations.writer) {}
+      : declarations(declarations), writer(declarations.writer),
+        noAttributes(mlir::DictionaryAttr::get(writer.current->getContext())) {}
 
-  void startFunction();
+  /// `valueCount` is at least the number of values that the function defines.
+  void startFunction(size_t valueCount);
   /// Declares the constants that nothing used.
   void finishFunction();
 
   Id idOf(mlir::Value value) {
-    auto found = ids.find(value);
-    return found != ids.end() ? found->second : liftOnUse(value);
+    Id id = ids.lookup(value.getImpl());
+    return id != dialect::PointerMap::kAbsent ? id : liftOnUse(value);
   }
-  void define(mlir::Value value, Id id) { ids[value] = id; }
+  void define(mlir::Value value, Id id) { ids[value.getImpl()] = id; }
 
   /// Appends the op's instruction to `code`, unless it belongs elsewhere, as a
   /// constant's does. `row` is null for an op outside the dialect. `runsOnce`
   /// tells whether the op is in the function's first block.
-  void write(mlir::Operation *op, const dialect::OpRow *row, Words &code,
-             bool runsOnce);
+  void write(mlir::Operation *op, const dialect::OpRow *row, WordSink &code,
+             bool runsOnce) {
+    if (row && row->isPlain && row->opcode != Op::OpSelect &&
+        row->opcode != Op::OpExtInst &&
+        op->getRawDictionaryAttrs() == noAttributes && !writer.tracksLocations)
+      writePlain(op, row->opcode, code);
+    else
+      writeAny(op, row, code, runsOnce);
+  }
 
   /// The function's OpVariable instructions, which must open its first block.
   llvm::ArrayRef<uint32_t> variables() const { return hoisted; }
@@ -37,22 +47,26 @@ public:
 private:
   Id liftOnUse(mlir::Value value);
   Id resultType(mlir::Operation *op);
-  void finish(mlir::Operation *op, Words &code, size_t start, Op opcode,
+  void finish(mlir::Operation *op, WordSink &code, size_t start, Op opcode,
               bool hasResult);
   size_t appendSlots(mlir::Operation *op, const dialect::OpRow &row,
-                     Words &code, bool &hasMask);
+                     WordSink &code, bool &hasMask);
+  void writePlain(mlir::Operation *op, Op opcode, WordSink &code);
   void writeRegular(mlir::Operation *op, const dialect::OpRow &row,
-                    Words &code);
-  void splatCondition(mlir::Operation *select, Words &code, size_t start);
-  void writeCall(mlir::spirv::FunctionCallOp call, Words &code);
-  void writeForeign(mlir::Operation *op, Words &code);
+                    WordSink &code);
+  void splatCondition(mlir::Operation *select, WordSink &code, size_t start);
+  void writeAny(mlir::Operation *op, const dialect::OpRow *row, WordSink &code,
+                bool runsOnce);
+  void writeCall(mlir::spirv::FunctionCallOp call, WordSink &code);
+  void writeForeign(mlir::Operation *op, WordSink &code);
   Id specConstantOperation(mlir::spirv::SpecConstantOperationOp op);
   Id moduleLevelId(mlir::Operation *op, const dialect::OpRow *row);
-  void hoistVariable(Words &code, size_t start, bool runsOnce);
+  void hoistVariable(WordSink &code, size_t start, bool runsOnce);
 
   Declarations &declarations;
   ModuleWriter &writer;
-  llvm::DenseMap<mlir::Value, Id> ids;
+  mlir::DictionaryAttr noAttributes;
+  dialect::PointerMap ids;
   /// The ops whose values are module-level ids. Each is declared at its first
   /// use, so moving constants about does not change the binary.
   llvm::SmallVector<mlir::Operation *> lifted;

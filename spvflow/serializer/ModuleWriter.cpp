@@ -22,8 +22,7 @@ bool ModuleWriter::checkLimit(uint64_t count, uint64_t limit, StringRef what) {
   return count <= limit;
 }
 
-void ModuleWriter::refuseLong(SmallVectorImpl<uint32_t> &words, size_t start,
-                              Op opcode) {
+void ModuleWriter::refuseLong(WordSink &words, size_t start, Op opcode) {
   checkLimit(words.size() - start, binary::kMaxInstructionWords,
              "words in one " + binary::opcodeName(opcode));
   words.truncate(start + binary::kMaxInstructionWords);
@@ -34,8 +33,7 @@ static size_t countCharacters(StringRef utf8) {
   return llvm::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-void ModuleWriter::appendString(SmallVectorImpl<uint32_t> &words,
-                                StringRef text) {
+void ModuleWriter::appendString(WordSink &words, StringRef text) {
   if (text.contains('\0'))
     error() << "a SPIR-V string cannot hold a NUL character";
   if (text.size() > binary::kMaxStringCharacters)
@@ -125,8 +123,8 @@ void ModuleWriter::name(Id id, StringRef text) {
   emit(Section::Names, Op::OpName, operands);
 }
 
-void ModuleWriter::appendMark(SmallVectorImpl<uint32_t> &words,
-                              Location location, bool mayBeLine) {
+void ModuleWriter::appendMark(WordSink &words, Location location,
+                              bool mayBeLine) {
   binary::appendInstruction(
       words, Op::OpLine, {0, static_cast<uint32_t>(marks.size()), mayBeLine});
   marks.push_back({location, mayBeLine && options.emitDebugInfo

@@ -22,7 +22,9 @@
 namespace spvflow::serializer {
 
 using binary::Id;
-using binary::Words;
+/// Room enough for most sections of a small module.
+using Words = llvm::SmallVector<uint32_t, 48>;
+using WordSink = llvm::SmallVectorImpl<uint32_t>;
 using spv::Op;
 
 /// In the order of the binary.
@@ -66,12 +68,11 @@ public:
   }
 
   /// Completes the instruction that runs from `start` to the end of `words`.
-  void close(llvm::SmallVectorImpl<uint32_t> &words, size_t start, Op opcode) {
+  void close(WordSink &words, size_t start, Op opcode) {
     if (!binary::closeInstruction(words, start, opcode))
       refuseLong(words, start, opcode);
   }
-  void appendString(llvm::SmallVectorImpl<uint32_t> &words,
-                    llvm::StringRef text);
+  void appendString(WordSink &words, llvm::StringRef text);
   void emit(Section section, Op opcode, llvm::ArrayRef<uint32_t> operands);
 
   /// Adds a type (if `type` is 0), constant or variable to the globals.
@@ -90,8 +91,7 @@ public:
 
   /// Notes in `words` that what follows comes from `location`. The note has the
   /// form of an OpLine, and `finish` removes it or makes it a real one.
-  void mark(llvm::SmallVectorImpl<uint32_t> &words, mlir::Location location,
-            bool mayBeLine) {
+  void mark(WordSink &words, mlir::Location location, bool mayBeLine) {
     if (tracksLocations)
       appendMark(words, location, mayBeLine);
   }
@@ -105,10 +105,8 @@ public:
                              llvm::SmallVectorImpl<uint32_t> &binary);
 
 private:
-  void refuseLong(llvm::SmallVectorImpl<uint32_t> &words, size_t start,
-                  Op opcode);
-  void appendMark(llvm::SmallVectorImpl<uint32_t> &words,
-                  mlir::Location location, bool mayBeLine);
+  void refuseLong(WordSink &words, size_t start, Op opcode);
+  void appendMark(WordSink &words, mlir::Location location, bool mayBeLine);
   void declareFiles();
   void copyResolvingMarks(llvm::SmallVectorImpl<uint32_t> &binary);
 
@@ -116,7 +114,7 @@ private:
   Id nextId = 1;
   std::array<Words, static_cast<size_t>(Section::Trailer) + 1> sections;
   /// By id, where its instruction is; sections that hold none give no words.
-  std::vector<std::pair<Section, uint32_t>> declarations;
+  llvm::SmallVector<std::pair<Section, uint32_t>, 128> declarations;
   llvm::BumpPtrAllocator keys;
   llvm::DenseMap<llvm::ArrayRef<uint32_t>, Id> interned;
   llvm::StringMap<Id> imports, debugStrings;

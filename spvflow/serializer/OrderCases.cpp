@@ -9,11 +9,11 @@ using namespace spvflow::cfg;
 
 namespace spvflow::serializer {
 
-void orderCases(FlatFunction &function, const FlatNest &nest) {
+bool orderCases(FlatFunction &function, const FlatNest &nest) {
   using Kind = FlatNest::Kind;
   if (none_of(nest.constructs(),
               [](auto &each) { return each.kind == Kind::Switch; }))
-    return;
+    return false;
   std::vector<BlockIndex> fallsFrom(function.size(), kNoBlock),
       fallsInto = fallsFrom;
   for (const FlatNest::Construct &construct : nest.constructs()) {
@@ -26,6 +26,7 @@ void orderCases(FlatFunction &function, const FlatNest &nest) {
   // A block is the target of one switch at most, so one table serves all.
   std::vector<uint32_t> rank(function.size(), 0);
   uint32_t next = 0;
+  bool moved = false;
   for (const FlatNest::Construct &construct : nest.constructs()) {
     if (construct.kind != Kind::Switch)
       continue;
@@ -43,9 +44,12 @@ void orderCases(FlatFunction &function, const FlatNest &nest) {
     auto byRank = [&](const FlatEdge &a, const FlatEdge &b) {
       return rank[a.target] < rank[b.target];
     };
-    if (!is_sorted(cases, byRank))
+    if (!is_sorted(cases, byRank)) {
       stable_sort(cases, byRank);
+      moved = true;
+    }
   }
+  return moved;
 }
 
 } // namespace spvflow::serializer

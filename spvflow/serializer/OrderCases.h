@@ -15,8 +15,8 @@
 
 namespace spvflow::serializer {
 
-/// Cases that are in order already stay as they are.
-void orderCases(cfg::FlatFunction &function, const cfg::FlatNest &nest);
+/// Cases that are in order already stay as they are. Returns whether any moved.
+bool orderCases(cfg::FlatFunction &function, const cfg::FlatNest &nest);
 
 } // namespace spvflow::serializer
 

@@ -19,6 +19,7 @@ static StringAttr symbolName(Operation *op) {
 
 void Declarations::indexModule(spirv::ModuleOp module) {
   bool afterFunction = false;
+  symbols.reserve(module.getBody()->getOperations().size());
   for (Operation &op : *module.getBody()) {
     llvm::SaveAndRestore at(writer.current, &op);
     if (StringAttr name = symbolName(&op);

@@ -199,6 +199,9 @@ void runRandomGraphs(uint64_t count, Run run) {
     fuzz::Recipe recipe = fuzz::generate(
         seed, {fuzz::Flavour::Shader,
                seed % 3 ? fuzz::Shape::Graph : fuzz::Shape::Mixed, 30});
+    // A group that fills lavapipe's vector. Its spare lanes would run loops
+    // too, and use up the iterations that it allows a shader.
+    recipe.invocations = 8;
     auto module = fuzz::buildModule(recipe, session.context.get());
     std::vector<uint32_t> words = session.serialize(*module);
     ASSERT_EQ(validatorMessage(words, /*forVulkan=*/true), "")
