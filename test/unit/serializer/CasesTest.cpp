@@ -20,9 +20,7 @@ TEST(Cases, BecomeValidBinariesThatKeepWhatTheyName) {
     std::string text = readFile(path);
     std::string assembly =
         validDisassembly(text, {.structurize = spvflow::Structurize::Error});
-    for (llvm::StringRef line : llvm::split(text, '\n'))
-      if (line.consume_front("// keep: "))
-        EXPECT_THAT(assembly, HasSubstr(line.str()));
+    expectKept(text, assembly);
   }
 }
 

@@ -62,6 +62,13 @@ std::string validDisassembly(StringRef text,
   return assembly;
 }
 
+void expectKept(StringRef source, StringRef assembly) {
+  for (StringRef line : llvm::split(source, '\n'))
+    if (line.consume_front("// keep: ") || line.consume_front("; keep: "))
+      EXPECT_TRUE(assembly.contains(line)) << line.str() << " is not in\n"
+                                           << assembly.str();
+}
+
 std::string refusalOf(StringRef text, const SerializationOptions &options) {
   Session session;
   EXPECT_TRUE(session.serialize(text, options).empty());

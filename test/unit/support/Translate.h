@@ -40,6 +40,9 @@ public:
 std::string validDisassembly(llvm::StringRef text,
                              const SerializationOptions &options = {});
 
+/// Requires `assembly` to hold the text of each "keep:" comment in `source`.
+void expectKept(llvm::StringRef source, llvm::StringRef assembly);
+
 /// The messages for a module that must be refused.
 std::string refusalOf(llvm::StringRef text,
                       const SerializationOptions &options = {});
