@@ -15,10 +15,15 @@ namespace raw = dialect::raw;
 /// Other threads may be reporting through the same context.
 static thread_local bool isOnTrial = false;
 
-/// The op must be detached: a failure prints it, with all that is around it.
+/// The op must be detached, since a failure prints it with all that is around it. It
+/// gets a block of its own, which a terminator needs.
 static bool verifies(Operation *op) {
   llvm::SaveAndRestore trial(isOnTrial, true);
-  return succeeded(op->getName().verifyInvariants(op));
+  Block alone;
+  alone.push_back(op);
+  bool agrees = succeeded(op->getName().verifyInvariants(op));
+  op->remove();
+  return agrees;
 }
 
 /// False for the ops whose printed form stock MLIR cannot parse.

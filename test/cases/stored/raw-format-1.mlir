@@ -33,7 +33,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.6, [Shader], []> attributes 
   spirv.GlobalVariable @scratch {spvflow.initializer = "null"} : !spirv.ptr<!spirv.struct<spvflow.Array.1, ()>, Private>
   spirv.func @main() "None" {
     %n = "spirv.raw.value"() {value = @twice} : () -> i32
-    %more = spirv.SLessThan %n, %n {spvflow.decorations = [["UniformId", {constant = 3 : i32}]]} : i32
+    %more = spirv.SLessThan %n, %n : i32 {spvflow.decorations = [["UniformId", {constant = 3 : i32}]]}
     spirv.mlir.loop {
       spirv.Branch ^header(%n : i32)
     ^header(%i: i32):

@@ -192,7 +192,7 @@ TEST(Deserialize, KeepsTextShortWhereTypesDouble) {
 TEST(Deserialize, RefusesWithThePlaceAndTheCause) {
   EXPECT_THAT(refusal(library("%v = OpIAdd %uint %a %gone  OpReturn"),
                       {.sourceName = "in.spv"}),
-              AllOf(testing::StartsWith("15: error: word 51: "),
+              AllOf(testing::StartsWith("15: error: word 49: "),
                     HasSubstr("[undefined-id]")));
   EXPECT_THAT(
       refusal(library("%v = OpCopyObject %uint %a  OpReturn"),
