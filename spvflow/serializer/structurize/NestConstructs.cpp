@@ -35,6 +35,8 @@ struct Level {
     Bundle *bundle = nullptr;
     /// Of the sequence that holds it.
     uint32_t depth = 0;
+    /// Whether a continue goes by way of this switch's merge.
+    bool takesContinues = false;
   } loop, choice;
   BlockIndex loopHeader = kNoBlock, continueTarget = kNoBlock;
   /// The case that this very sequence falls into.
@@ -83,6 +85,7 @@ private:
     return outline.parent(target) == block && depths[target] == kNotPlaced;
   }
 
+  bool endsLoopBody(BlockIndex header, const Level &level) const;
   void leave(EdgeRef edge, const Level &level);
   void leave(EdgeRef edge, Junction junction, const Level &level);
   void sequence(BlockIndex block, Level level);
@@ -109,8 +112,34 @@ private:
   std::optional<FlatProblem> problem;
 };
 
+/// Whether nothing has to follow this switch but its loop's continue target.
+/// Its cases then break rather than continue, which costs nothing, and which
+/// Mesa 22 gets right for invocations that diverge.
+bool Nester::endsLoopBody(BlockIndex header, const Level &level) const {
+  ArrayRef<Outline::Exit> exits = outline.exits(header);
+  return level.depth < kDeep && exits.size() < Outline::kMaxExits &&
+         function[header].branch.kind == BranchKind::Switch &&
+         none_of(
+             outline.children(header),
+             [&](BlockIndex child) { return depths[child] == level.depth; }) &&
+         any_of(
+             exits,
+             [&](const Outline::Exit &exit) {
+               return exit.target == level.continueTarget;
+             }) &&
+         all_of(
+             exits,
+             [&](const Outline::Exit &exit) {
+               return isLoopExit(exit.target, level);
+             });
+}
+
 void Nester::leave(EdgeRef edge, const Level &level) {
   BlockIndex target = function[edge].target;
+  if (target == level.continueTarget && level.choice.takesContinues) {
+    level.choice.bundle->edges.emplace_back(edge, nullptr);
+    return;
+  }
   bool isBackEdge = target == level.loopHeader;
   if (isBackEdge || target == level.continueTarget || target == level.nextCase)
     return;
@@ -222,7 +251,7 @@ void Nester::nestArms(BlockIndex header, ArrayRef<BlockIndex> arms,
   Level inner = level.within(bundle);
   bool isSwitch = function[header].branch.kind == BranchKind::Switch;
   if (isSwitch)
-    inner.choice = {&bundle, level.depth};
+    inner.choice = {&bundle, level.depth, endsLoopBody(header, level)};
   for (uint32_t index = 0; index < function[header].branch.edges.size();
        ++index) {
     EdgeRef edge{header, index};
@@ -352,7 +381,8 @@ BlockIndex Nester::step(BlockIndex block, Level &level) {
   }
   if (isSwitch && !parts.followers.empty())
     findFallThrough(block, parts, level);
-  else if (parts.followers.empty() && !parts.arms.empty())
+  else if (parts.followers.empty() && !parts.arms.empty() &&
+           !endsLoopBody(block, level))
     promoteArm(block, parts, level);
   nestArms(block, parts.arms, bundle, level);
   return follow(block, std::move(bundle), parts.followers, level);
