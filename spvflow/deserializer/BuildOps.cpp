@@ -10,14 +10,13 @@ using spvflow::dialect::OpRow;
 using spvflow::dialect::SlotKind;
 
 namespace spvflow::deserializer {
-namespace raw = dialect::raw;
 
 /// Other threads may be reporting through the same context.
 static thread_local bool isOnTrial = false;
 
-/// The op must be detached, since a failure prints it with all that is around it. It
-/// gets a block of its own, which a terminator needs.
-static bool verifies(Operation *op) {
+/// The op must be detached, since a failure prints it with all that is around
+/// it. It gets a block of its own, which a terminator needs.
+bool OpFactory::verifies(Operation *op) {
   llvm::SaveAndRestore trial(isOnTrial, true);
   Block alone;
   alone.push_back(op);
@@ -150,6 +149,7 @@ OpFactory::OpFactory(Globals &globals)
       source(globals.source), builder(source.context),
       noAttributes(builder.getDictionaryAttr({})),
       callName(spirv::FunctionCallOp::getOperationName(), source.context),
+      constantName(spirv::ConstantOp::getOperationName(), source.context),
       functionName(spirv::FuncOp::getOperationName(), source.context),
       loopName(spirv::LoopOp::getOperationName(), source.context),
       selectionName(spirv::SelectionOp::getOperationName(), source.context),
@@ -190,10 +190,11 @@ spirv::FuncOp OpFactory::functionOp(StringAttr name, FunctionType type,
 }
 
 OpFactory::RowState &OpFactory::stateOf(const OpRow &row) {
-  RowState &state = rows[&row - dialect::opRows().data()];
-  if (!state.name)
-    state.name = *RegisteredOperationName::lookup(row.typeId(), source.context);
-  return state;
+  RowState *&state = rows[&row - firstRow];
+  if (!state)
+    state = &states.emplace_back(RowState{
+        *RegisteredOperationName::lookup(row.typeId(), source.context), {}});
+  return *state;
 }
 
 /// The fast path: null unless the types are those of the op's last use.
@@ -208,7 +209,7 @@ Operation *OpFactory::rebuildPlain(RowState &state, Type type, WordsRef words) {
         operands.back().getType() != state.verifiedTypes[operands.size()])
       return nullptr;
   }
-  return create(*state.name, ArrayRef(&type, bool(type)), operands);
+  return create(state.name, ArrayRef(&type, bool(type)), operands);
 }
 
 /// `words` are those after the result id, and `type` is null if there is none.
@@ -242,7 +243,7 @@ Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
   if (!verdict.verifies)
     return nullptr;
   Operation *op =
-      create(*state.name, ArrayRef(&type, bool(type)), reader.operands);
+      create(state.name, ArrayRef(&type, bool(type)), reader.operands);
   for (auto [slot, attribute] : llvm::zip(row.slots, verdict.attributes))
     if (attribute)
       slot.attributeOf(op) = attribute;
@@ -331,7 +332,7 @@ void OpFactory::build(WordsRef words, Block *block) {
   if (result && !source.annotationsOf(result).empty()) {
     ArrayRef<StringAttr> taken;
     if (row)
-      taken = stateOf(*row).name->getAttributeNames();
+      taken = stateOf(*row).name.getAttributeNames();
     decorations = globals.spellDecorations(globals.decorationsOf(result), taken)
                       .getDictionary(source.context);
     // The text of these two has no place for attributes.
@@ -363,91 +364,6 @@ void OpFactory::definePhi(Id id, Value value, Block *block) {
     state.addOperands(value);
     block->push_back(Operation::create(state));
   }
-}
-
-/// Null unless the stock op says the same and would survive canonicalization,
-/// which it does not if the op inside it folds.
-Operation *OpFactory::wrapSpecOperation(const Instruction &inst, Type type) {
-  constexpr unsigned kMaxDepth = 64;
-  llvm::SaveAndRestore deeper(specDepth, specDepth + 1);
-  const OpRow *row = dialect::findRow(static_cast<Op>(inst[3]));
-  if (!row || specDepth > kMaxDepth ||
-      !stateOf(*row).name->hasTrait<OpTrait::spirv::UsableInSpecConstantOp>())
-    return nullptr;
-  Operation *inner = buildStock(*row, type, inst.from(4), {});
-  if (!inner)
-    return nullptr;
-  SmallVector<OpFoldResult> folded;
-  if (!llvm::all_of(
-          inner->getOperands(),
-          [](Value operand) {
-            return isa_and_present<spirv::ConstantOp, spirv::ReferenceOfOp,
-                                   spirv::SpecConstantOperationOp>(
-                operand.getDefiningOp());
-          }) ||
-      (!source.options.stockOnly && succeeded(inner->fold(folded)))) {
-    inner->destroy();
-    return nullptr;
-  }
-  auto wrapper =
-      spirv::SpecConstantOperationOp::create(builder, source.location, type);
-  Block &body = wrapper.getBody().emplaceBlock();
-  body.push_back(inner);
-  body.push_back(
-      spirv::YieldOp::create(builder, source.location, inner->getResult(0)));
-  return wrapper;
-}
-
-/// The ops that hold a module-level instruction whole, with no symbol.
-Operation *OpFactory::stockValue(const Instruction &inst, Type type) {
-  if (!source.annotationsOf(inst.result).empty())
-    return nullptr;
-  if (inst.opcode() == Op::OpUndef)
-    return spirv::UndefOp::create(builder, source.location, type);
-  if (inst.opcode() == Op::OpSpecConstantOp)
-    return wrapSpecOperation(inst, type);
-  if (inst.opcode() == Op(spirv::Opcode::OpGraphConstantARM) &&
-      isa<spirv::TensorArmType>(type) &&
-      isa<spirv::GraphARMOp>(values.innermost()))
-    return spirv::GraphConstantARMOp::create(builder, source.location, type,
-                                             inst[3]);
-  if (inst.opcode() != Op(spirv::Opcode::OpConstantCompositeReplicateEXT))
-    return nullptr;
-  ConstantValue part = globals.constant(inst[3]);
-  if (!part.isStock)
-    return nullptr;
-  Operation *op = spirv::EXTConstantCompositeReplicateOp::create(
-      builder, source.location, type, part.attribute);
-  if (verifies(op))
-    return op;
-  op->destroy();
-  return nullptr;
-}
-
-Operation *OpFactory::materialize(const Instruction &inst) {
-  if (!inst.type || inst.opcode() == Op::OpFunction ||
-      isa<NoneType>(globals.type(inst.type)))
-    return nullptr;
-  Type type = globals.valueType(inst.type);
-  if (Operation *op = stockValue(inst, type))
-    return op;
-  ConstantValue value = globals.constant(inst.result);
-  if (value.isStock)
-    return spirv::ConstantOp::create(builder, source.location, type,
-                                     value.attribute);
-  if (auto name = dyn_cast<FlatSymbolRefAttr>(value.attribute)) {
-    Operation *target = globals.symbolOp(inst.result);
-    if (isa_and_present<spirv::GlobalVariableOp>(target))
-      return spirv::AddressOfOp::create(builder, source.location, type, name);
-    if (isa_and_present<spirv::SpecConstantOp, spirv::SpecConstantCompositeOp>(
-            target))
-      return spirv::ReferenceOfOp::create(builder, source.location, type, name);
-  }
-  source.needRaw("the value of this " + binary::opcodeName(inst.opcode()));
-  OperationState state(source.location, raw::kValueOp);
-  state.addAttribute(raw::kValue, value.attribute);
-  state.addTypes(type);
-  return Operation::create(state);
 }
 
 } // namespace spvflow::deserializer

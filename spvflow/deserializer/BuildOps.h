@@ -48,7 +48,7 @@ public:
 private:
   using Attributes = llvm::SmallVector<mlir::Attribute, 4>;
   struct RowState {
-    std::optional<mlir::OperationName> name;
+    mlir::OperationName name;
 
     /// For a plain op, the result and operand types with which it last
     /// verified.
@@ -61,6 +61,7 @@ private:
   };
   class SlotReader;
 
+  static bool verifies(mlir::Operation *op);
   RowState &stateOf(const dialect::OpRow &row);
   mlir::Operation *rebuildPlain(RowState &state, mlir::Type type,
                                 WordsRef words);
@@ -68,6 +69,7 @@ private:
                               WordsRef words, mlir::DictionaryAttr decorations);
   mlir::Operation *buildCall(WordsRef words, mlir::Type type);
   mlir::Operation *buildRaw(WordsRef words, mlir::Type type);
+  // Materialize.cpp
   mlir::Operation *materialize(const Instruction &inst);
   mlir::Operation *stockValue(const Instruction &inst, mlir::Type type);
   mlir::Operation *wrapSpecOperation(const Instruction &inst, mlir::Type type);
@@ -76,14 +78,18 @@ private:
   /// Has no insertion point.
   mlir::OpBuilder builder;
   mlir::DictionaryAttr noAttributes;
-  mlir::OperationName callName, functionName, loopName, selectionName;
+  mlir::OperationName callName, constantName, functionName, loopName,
+      selectionName;
   /// The attributes for the control None.
   mlir::spirv::FunctionControlAttr plainFunction;
   mlir::spirv::LoopControlAttr plainLoop;
   mlir::spirv::SelectionControlAttr plainSelection;
-  std::vector<RowState> rows;
+  /// By row, made on first use.
+  std::vector<RowState *> rows;
+  std::deque<RowState> states;
+  const dialect::OpRow *firstRow = dialect::opRows().data();
   llvm::BumpPtrAllocator keys;
-  llvm::DenseMap<llvm::ArrayRef<uintptr_t>, Verdict> verdicts;
+  llvm::SmallDenseMap<llvm::ArrayRef<uintptr_t>, Verdict, 32> verdicts;
   unsigned specDepth = 0;
   mlir::ScopedDiagnosticHandler silencer;
 };

@@ -7,6 +7,7 @@ spvflow_add_room(deserializer PCH mlir
     FitRegions.cpp
     Functions.cpp
     Globals.cpp
+    Materialize.cpp
     ReadBlocks.cpp
     RouteExits.cpp
     Source.cpp

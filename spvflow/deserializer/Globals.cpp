@@ -135,8 +135,9 @@ dialect::Decorations Globals::decorationsOf(Id id) {
     WordsRef words = annotation.inst->words();
     Op opcode = annotation.inst->opcode();
     (void)source.module.decode(words, operands); // The checker has decoded it.
-    bool isKnown =
-        binary::findEnumKind("Decoration")->find(annotation.words[0]);
+    bool isKnown = operands.size() > 1 &&
+                   operands[1].operandClass == OperandClass::ValueEnum &&
+                   operands[1].enumKind().find(annotation.words[0]);
     for (const binary::Operand &operand : operands) {
       WordsRef own = words.drop_front(operand.offset);
       if (own.data() <= annotation.words.data())

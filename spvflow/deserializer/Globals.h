@@ -123,13 +123,13 @@ private:
 
   std::vector<mlir::Type> types;
   /// How many types the text of each holds.
-  llvm::DenseMap<Id, uint32_t> typeWeights;
+  llvm::SmallDenseMap<Id, uint32_t, 16> typeWeights;
   /// The arrays and unnamed structs that an id has become.
-  llvm::DenseSet<mlir::Type> aggregates;
+  llvm::SmallDenseSet<mlir::Type, 8> aggregates;
   llvm::StringMap<unsigned> structNames;
   unsigned standInCount = 0;
   std::optional<uint64_t> fingerprint;
-  llvm::DenseMap<Id, ConstantValue> constants;
+  llvm::SmallDenseMap<Id, ConstantValue, 32> constants;
 
   struct Symbol {
     mlir::FlatSymbolRefAttr name;
@@ -138,7 +138,7 @@ private:
   };
   llvm::DenseMap<Id, Symbol> symbols;
   /// The names in use, each with the last number put after it.
-  llvm::StringMap<unsigned> symbolNames;
+  llvm::StringMap<unsigned, llvm::BumpPtrAllocator> symbolNames;
 };
 
 inline bool isType(const Instruction &inst) {

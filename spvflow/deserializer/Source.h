@@ -120,7 +120,7 @@ private:
   llvm::SmallDenseSet<uint64_t, 16> capabilities;
 
   llvm::DenseMap<Id, llvm::StringRef> names;
-  llvm::DenseMap<Id, llvm::SmallVector<Annotation, 2>> annotations;
+  llvm::SmallDenseMap<Id, llvm::SmallVector<Annotation, 2>, 16> annotations;
   size_t annotationCount = 0;
   std::vector<bool> isAnnotated, isGlobal;
   llvm::DenseSet<Id> forwardPointees, appliedGroups;

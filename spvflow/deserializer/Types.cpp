@@ -36,7 +36,7 @@ StructBody::StructBody(Builder &builder, const dialect::Decorations &all,
     return std::pair<uint64_t, uint64_t>(each.member,
                                          static_cast<uint32_t>(each.kind));
   };
-  DenseMap<std::pair<uint64_t, uint64_t>, unsigned> counts;
+  llvm::SmallDenseMap<std::pair<uint64_t, uint64_t>, unsigned, 8> counts;
   for (const dialect::Decoration &each : all)
     ++counts[keyOf(each)];
   bool hasOffsets =
@@ -369,7 +369,8 @@ Type Globals::translateType(Id id) {
   if (!result)
     return standIn(*inst);
   types[id] = result;
-  if (!isa<spirv::StructType, spirv::ArrayType, spirv::RuntimeArrayType>(
+  if (!source.annotationsOf(id).empty() &&
+      !isa<spirv::StructType, spirv::ArrayType, spirv::RuntimeArrayType>(
           result))
     decorateType(result, decorationsOf(id));
   return result;

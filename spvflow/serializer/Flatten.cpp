@@ -61,6 +61,7 @@ private:
   bool visitRegionOp(Operation *op, bool isLoop);
   cfg::CodeRange encodeControl(Operation *op, Op opcode, uint32_t mask,
                                Attribute list);
+  bool chooses(const cfg::FlatBranch &branch, Region &region) const;
   bool visitMark(Operation *op);
   void declareMarkedMerges();
 
@@ -291,6 +292,19 @@ cfg::CodeRange Flattener::encodeControl(Operation *op, Op opcode, uint32_t mask,
   return flat.append(ArrayRef(words).drop_front(1 + labels));
 }
 
+/// From SPIR-V 1.6 on, two edges into one block of a selection would have to be
+/// split, and would then meet before the merge, which Mesa 22 refuses. Without
+/// the merge, the structurizer deals with whatever branches to it.
+bool Flattener::chooses(const cfg::FlatBranch &branch, Region &region) const {
+  if (branch.kind != BranchKind::Conditional ||
+      branch.edges[0].target != branch.edges[1].target)
+    return branch.kind > BranchKind::Plain;
+  return declarations.version() < binary::versionWord(6) ||
+         !declarations.isShader() ||
+         writer.options.structurize != Structurize::Auto ||
+         branch.edges[0].target == starts.lookup(&region.back());
+}
+
 /// Returns whether the code after the op is reached.
 bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
   Region &region = op->getRegion(0);
@@ -308,8 +322,7 @@ bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
     header = blockFor(region.front().getNextNode());
 
   // A selection whose header does not choose is just its blocks.
-  if (isLoop ||
-      (header != kNoBlock && flat[header].branch.kind > BranchKind::Plain)) {
+  if (isLoop || (header != kNoBlock && chooses(flat[header].branch, region))) {
     cfg::FlatMerge merge;
     merge.block = reachesMerge ? blockFor(&region.back()) : deadBlock(op);
     if (isLoop) {

@@ -59,6 +59,14 @@ TEST(Edges, AKernelSharesNoPhiBetweenCases) {
             3U);
 }
 
+TEST(Edges, EqualLabelsInVersion16BecomeAPlainBranch) {
+  std::string assembly =
+      shaderBody(R"(spirv.mlir.selection { spirv.BranchConditional %c, ^t, ^t
+      ^t: spirv.Branch ^m  ^m: spirv.mlir.merge } spirv.Return)",
+                 "v1.6");
+  EXPECT_THAT(assembly, Not(HasSubstr("OpBranchConditional")));
+}
+
 TEST(Switch, NarrowLiteralsAreExtendedByTheirTypesSign) {
   auto literalFor = [](StringRef type) {
     std::vector<uint32_t> words = Session().serialize(shaderModule(
