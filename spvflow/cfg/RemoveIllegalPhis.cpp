@@ -284,7 +284,7 @@ bool Round::rebuild(ArrayRef<Phi *> web) {
 }
 
 void Round::rewriteUses(BlockIndex block) {
-  binary::Words body;
+  binary::Words body(function.words(function[block].body));
   SmallDenseMap<Id, Id> rebuilt;
   auto replace = [&](Id &id) {
     id = resolve(id);
@@ -301,11 +301,8 @@ void Round::rewriteUses(BlockIndex block) {
   // A recipe's own operands can be phis of this round, so go over the new
   // instructions again until there are none.
   for (size_t size = ~size_t(0); size != body.size();) {
-    binary::Words old =
-        size == ~size_t(0) ? binary::Words(function.words(function[block].body))
-                           : std::move(body);
+    binary::Words old = std::exchange(body, {});
     size = old.size();
-    body.clear();
     rebuilt.clear();
     forEachInstruction(MutableArrayRef(old),
                        [&](MutableArrayRef<uint32_t> words) {

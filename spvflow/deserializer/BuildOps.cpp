@@ -32,6 +32,18 @@ static bool parsesBack(Operation *op) {
          !(isa<spirv::CompositeConstructOp>(op) && op->getNumOperands() == 0);
 }
 
+/// What the verifiers of two ops require only once they are in a module.
+static bool suitsAddressing(Operation *op, spv::AddressingModel addressing) {
+  if (!isa<spirv::ConvertPtrToUOp, spirv::ConvertUToPtrOp>(op))
+    return true;
+  Value pointer =
+      isa<spirv::ConvertPtrToUOp>(op) ? op->getOperand(0) : op->getResult(0);
+  if (addressing != spv::AddressingModel::PhysicalStorageBuffer64)
+    return addressing != spv::AddressingModel::Logical;
+  return cast<spirv::PointerType>(pointer.getType()).getStorageClass() ==
+         spirv::StorageClass::PhysicalStorageBuffer;
+}
+
 /// Reads the words after an instruction's result into the slots of a row.
 class OpFactory::SlotReader {
 public:
@@ -255,7 +267,8 @@ Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
   if (isNew && !isExit &&
       (op->hasTrait<OpTrait::IsTerminator>() !=
            binary::isTerminator(row.opcode) ||
-       !verifies(op) || !parsesBack(op))) {
+       !verifies(op) || !parsesBack(op) ||
+       !suitsAddressing(op, source.addressingModel()))) {
     verdict.verifies = false;
     op->destroy();
     return nullptr;

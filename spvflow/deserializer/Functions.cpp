@@ -44,8 +44,10 @@ void FunctionReader::decorateParameter(spirv::FuncOp function, unsigned index,
   for (const dialect::Decoration &each : globals.decorationsOf(id)) {
     bool fits = due ? each.kind == due->first || each.kind == due->second
                     : each.operands.empty();
-    if (own || !fits ||
-        !(own = spirv::symbolizeDecoration(static_cast<uint32_t>(each.kind))))
+    auto known = spirv::symbolizeDecoration(static_cast<uint32_t>(each.kind));
+    if (!own && fits && known)
+      own = known;
+    else
       others.push_back(dialect::spellRawDecoration(source.context, each));
   }
   if (due && !own) {

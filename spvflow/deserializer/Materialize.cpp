@@ -43,6 +43,17 @@ Operation *OpFactory::wrapSpecOperation(const Instruction &inst, Type type) {
   return wrapper;
 }
 
+/// The verifier of a replicated constant follows first elements without looking
+/// whether there are any.
+static bool leadsToEmptyStruct(Type type) {
+  while (auto composite = dyn_cast<spirv::CompositeType>(type)) {
+    if (isa<spirv::StructType>(type) && composite.getNumElements() == 0)
+      return true;
+    type = composite.getElementType(0);
+  }
+  return false;
+}
+
 /// The ops that hold a module-level instruction whole, with no symbol.
 Operation *OpFactory::stockValue(const Instruction &inst, Type type) {
   if (!source.annotationsOf(inst.result).empty())
@@ -59,7 +70,7 @@ Operation *OpFactory::stockValue(const Instruction &inst, Type type) {
   if (inst.opcode() != Op(spirv::Opcode::OpConstantCompositeReplicateEXT))
     return nullptr;
   ConstantValue part = globals.constant(inst[3]);
-  if (!part.isStock)
+  if (!part.isStock || leadsToEmptyStruct(type))
     return nullptr;
   Operation *op = spirv::EXTConstantCompositeReplicateOp::create(
       builder, source.location, type, part.attribute);

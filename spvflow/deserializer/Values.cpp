@@ -69,6 +69,12 @@ void Values::finish() {
       before.replaceAllUsesWith(after);
     old->erase();
   }
+  // The argument of a phi that needed no op may have gone unused.
+  for (Operation *op = lastGlobal; op;) {
+    Operation *global = std::exchange(op, op->getPrevNode());
+    if (global->use_empty())
+      global->erase();
+  }
   if (placeholders.getNumArguments())
     placeholders.eraseArguments(0, placeholders.getNumArguments());
   leave();

@@ -409,7 +409,8 @@ void Flattener::run(spirv::FuncOp function) {
   size.add(function.getBody());
   instructions.startFunction(size.values);
   starts.reset(size.blocks);
-  // A split loop header takes the place of its region's entry block.
+  // There are no more flat blocks than these: a region's entry block makes
+  // none, which leaves room for a loop header that is split.
   isVisited.resize(size.blocks);
   flat.blocks.reserve(size.blocks);
   result.origins.reserve(size.blocks);

@@ -146,7 +146,7 @@ void encode(std::string &out, T &value) {
 inline bool take(std::string_view &in, void *to, size_t size) {
   if (size > in.size())
     return false;
-  in.copy(static_cast<char *>(to), size);
+  std::copy_n(in.begin(), size, static_cast<char *>(to));
   in.remove_prefix(size);
   return true;
 }

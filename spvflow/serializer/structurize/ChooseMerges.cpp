@@ -125,10 +125,11 @@ void chooseLoopMerges(Work &work) {
     if (merge != kNoBlock)
       isTaken[work.function[block].merge.block = merge] = true;
   }
-  for (BlockIndex block : outline.order().drop_front())
-    work.facts(block).isAffected |= isBreakPath[block] =
-        isBreakPath[block] ||
-        (!isTaken[block] && isBreakPath[outline.parent(block)]);
+  for (BlockIndex block : outline.order().drop_front()) {
+    if (!isTaken[block] && isBreakPath[outline.parent(block)])
+      isBreakPath[block] = true;
+    work.facts(block).isAffected |= isBreakPath[block];
+  }
 }
 
 /// By block: whether an edge to it has to get past another join.

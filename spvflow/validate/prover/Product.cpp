@@ -169,6 +169,7 @@ std::optional<Difference> Product::expand(StateId id) {
     if (branches[side] && walkers[side].stretch().ways.empty())
       expressions.budget.giveUp("a block lacks its terminator");
   }
+  all[id].branches = branches;
   if (expressions.budget.problem())
     return std::nullopt;
   if (!branches[kSource] && !branches[kResult])
@@ -199,12 +200,19 @@ std::optional<Difference> Product::findSpin(Side side) const {
     graph.addSuccessor(start);
   std::vector<bool> isDone(graph.size());
   for (StateId id : graph.postOrder(all.size())) {
-    if (any_of(graph.successors(id), [&](StateId to) { return !isDone[to]; }))
-      return Difference{.kind = Difference::Progress,
-                        .nodes = nodesOf(all[id]),
-                        .path = pathTo(id),
-                        .spinner = side};
-    isDone[id] = true;
+    if (all_of(graph.successors(id), [&](StateId to) { return isDone[to]; })) {
+      isDone[id] = true;
+      continue;
+    }
+    // From a branch, the other side may well loop forever too.
+    if (all[id].branches[!side]) {
+      expressions.budget.giveUp("a loop here never ends and does nothing");
+      return std::nullopt;
+    }
+    return Difference{.kind = Difference::Progress,
+                      .nodes = nodesOf(all[id]),
+                      .path = pathTo(id),
+                      .spinner = side};
   }
   return std::nullopt;
 }

@@ -46,6 +46,9 @@ struct State {
   uint32_t steps = 0;
   /// Whether its moves take the two conditions to be equal.
   bool choosesOnBoth = false;
+  /// Whether each side stands at a branch, rather than at an instruction to
+  /// run.
+  Both<bool> branches{};
   llvm::SmallVector<Move, 0> moves;
   /// The state from which it was first reached, and how.
   StateId parent = 0;

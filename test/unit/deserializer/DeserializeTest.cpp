@@ -136,6 +136,16 @@ TEST(Deserialize, ReadsALoopThatIsAContinueTarget) {
   EXPECT_EQ(StringRef(trip.text).count("spirv.mlir.loop"), 2U);
 }
 
+TEST(Deserialize, DropsAConstantThatOnlyAnUnusedPhiHad) {
+  EXPECT_THAT(roundTrip(library(R"(OpBranch %h
+    %h = OpLabel  OpLoopMerge %m %next None  OpBranchConditional %c %next %m
+    %next = OpLabel  OpBranch %latch
+    %latch = OpLabel  %unused = OpPhi %uint %two %next  OpBranch %h
+    %m = OpLabel  OpReturn)"))
+                  .text,
+              Not(HasSubstr("spirv.Constant")));
+}
+
 TEST(Deserialize, MarksAKernelsMergesThatDoNotNest) {
   Trip trip = roundTrip(library(R"(OpBranchConditional %c %h %m
     %h = OpLabel  OpLoopMerge %m %next DontUnroll  OpBranchConditional %c %next %m
@@ -209,6 +219,27 @@ TEST(Deserialize, RefusesWithThePlaceAndTheCause) {
           R"(OpBranchConditional %c %h %m  %h = OpLabel  OpSelectionMerge %m None
     OpBranchConditional %c %m %m  %m = OpLabel  OpReturn)")),
       HasSubstr("regions cannot hold this control flow"));
+}
+
+TEST(Deserialize, SpellsRawWhatTheModulesAddressingForbids) {
+  Session session;
+  auto module = session.deserialize(
+      assemble(library("%p = OpConvertUToPtr %pointer %a  OpReturn",
+                       "%pointer = OpTypePointer Private %uint")));
+  ASSERT_TRUE(module);
+  EXPECT_THAT(print(*module), HasSubstr("spirv.raw.ConvertUToPtr"));
+}
+
+TEST(Deserialize, SpellsRawAReplicatedConstantOfAnEmptyStruct) {
+  Session session;
+  // OpConstantCompositeReplicateEXT, in words for assemblers that lack it.
+  auto module = session.deserialize(
+      assemble(library("%v = OpCopyObject %empty %all  OpReturn",
+                       "%empty = OpTypeStruct  %before = OpTypeInt 32 1  "
+                       "!0x4116d %empty %all %two  %after = OpTypeSampler")));
+  ASSERT_TRUE(module) << session.messages;
+  EXPECT_THAT(print(*module),
+              HasSubstr("spirv.raw.ConstantCompositeReplicateEXT"));
 }
 
 TEST(Deserialize, CanLeaveTheBlocksPlain) {
