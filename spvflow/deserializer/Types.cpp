@@ -185,8 +185,9 @@ Type Globals::tensorType(const Instruction &inst) {
         sizes->from(3).size() != shape.size())
       return {};
     for (auto [size, id] : llvm::zip(shape, sizes->from(3)))
-      if ((size = number(id).value_or(0)) == 0)
-        return {};
+      size = number(id).value_or(0);
+    if (llvm::is_contained(shape, 0))
+      return {};
   }
   return isScalar(type(inst[2]))
              ? spirv::TensorArmType::get(shape, type(inst[2]))

@@ -116,9 +116,10 @@ LogicalResult addList(Operation *op, Attribute list, Decorations &found) {
     return malformed();
   for (Attribute element : cast<ArrayAttr>(list)) {
     auto parts = dyn_cast<ArrayAttr>(element);
-    std::optional<uint32_t> kind;
-    if (!parts || parts.empty() ||
-        !(kind = readEnumerant("Decoration", parts[0])))
+    std::optional<uint32_t> kind = parts && !parts.empty()
+                                       ? readEnumerant("Decoration", parts[0])
+                                       : std::nullopt;
+    if (!kind)
       return malformed();
     found.push_back({static_cast<spv::Decoration>(*kind), {}});
     if (failed(readRawOperands(op, parts, found.back().operands)))

@@ -150,7 +150,8 @@ Id Declarations::buildConstant(Attribute value, Type type) {
     bool fits = elementCount(type).value_or(elements.size()) == elements.size();
     for (auto [index, element] : llvm::enumerate(elements)) {
       Type member = elementType(type, index);
-      if ((fits = fits && member))
+      fits = fits && member;
+      if (fits)
         operands.push_back(constant(element, member));
     }
     if (!fits)

@@ -157,7 +157,8 @@ void ModuleWriter::copyResolvingMarks(SmallVectorImpl<uint32_t> &binary) {
         return;
       }
       if (std::exchange(lineIsDue, false) && mark.line != inEffect) {
-        if ((inEffect = mark.line))
+        inEffect = mark.line;
+        if (inEffect)
           copy({binary::firstWord(Op::OpLine, 4),
                 debugString(inEffect.getFilename()), inEffect.getLine(),
                 inEffect.getColumn()});
