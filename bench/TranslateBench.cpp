@@ -62,13 +62,20 @@ struct Subject {
           "a translator refused a benchmark's input");
   }
 
-  double seconds(bool reads, bool isStock) {
-    double least = 1e9, total = 0;
-    for (unsigned runs = 0; runs < 100 && total < 0.3; ++runs) {
-      double once = leastSeconds(1, [&] { run(reads, isStock); });
-      results.clear();
-      least = std::min(least, once);
-      total += once;
+  /// The least times of ours and of stock's. They take turns in short
+  /// stretches, so that what disturbs one disturbs the other.
+  std::array<double, 2> seconds(bool reads) {
+    constexpr double kStretch = 0.05, kMost = 3;
+    std::array<double, 2> least{1e9, 1e9};
+    for (unsigned turn = 0; turn < 12; ++turn) {
+      bool isStock = turn % 2;
+      for (double spent = turn > 1 && least[isStock] > kMost ? kStretch : 0;
+           spent < kStretch;) {
+        double once = leastSeconds(1, [&] { run(reads, isStock); });
+        results.clear();
+        least[isStock] = std::min(least[isStock], once);
+        spent += once;
+      }
     }
     return least;
   }
@@ -87,8 +94,7 @@ void compare(benchmark::State &state, Subject &subject, const std::string &name,
                           [&] { subject.run(reads, /*isStock=*/false); });
         continue;
       }
-      double ours = subject.seconds(reads, false),
-             stock = subject.seconds(reads, true);
+      auto [ours, stock] = subject.seconds(reads);
       state.counters[stage + "_ms"] = ours * 1e3;
       state.counters[stage + "_speedup"] = stock / ours;
       state.counters[stage + "_KiB"] =

@@ -13,12 +13,12 @@ using testing::HasSubstr;
 using testing::Not;
 
 namespace {
-std::string repeat(StringRef pattern, unsigned count,
+std::string repeat(const char *pattern, unsigned count,
                    StringRef separator = ", ") {
   std::string text;
   for (unsigned index = 0; index < count; ++index)
     text += (index ? separator.str() : "") +
-            llvm::formatv(false, pattern.data(), index).str();
+            llvm::formatv(false, pattern, index).str();
   return text;
 }
 
