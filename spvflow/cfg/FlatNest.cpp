@@ -237,6 +237,13 @@ const char *FlatNest::closeContinues(BlockIndex &where) {
   return nullptr;
 }
 
+const FlatNest::Construct *FlatNest::findTooDeep() const {
+  const Construct *found = find_if(all, [](const Construct &construct) {
+    return construct.depth > binary::kMaxNestingDepth;
+  });
+  return found == all.end() ? nullptr : found;
+}
+
 bool FlatNest::closeDeadEnds(FlatFunction &function, FlatModule &module) const {
   for (BlockIndex block : deadEnds) {
     BlockIndex header = all[whole(inside(block))].head;

@@ -10,6 +10,7 @@
 #ifndef SPVFLOW_CFG_FLATNEST_H
 #define SPVFLOW_CFG_FLATNEST_H
 
+#include "spvflow/cfg/ConstructKind.h"
 #include "spvflow/cfg/FlatFunction.h"
 
 namespace spvflow::cfg {
@@ -27,14 +28,7 @@ public:
   using Index = uint32_t;
   static constexpr Index kNone = ~0U;
 
-  enum class Kind : uint8_t {
-    Function,
-    Selection,
-    Switch,
-    Case,
-    Loop,
-    Continue
-  };
+  using Kind = ConstructKind;
 
   /// Construct 0 is the function. A parent comes before its children, and a
   /// loop's continue construct directly after the loop.
@@ -92,6 +86,8 @@ public:
     return kind == Kind::Case || kind == Kind::Continue ? all[construct].parent
                                                         : construct;
   }
+  /// The first construct that lies deeper than SPIR-V allows, or null.
+  const Construct *findTooDeep() const;
   bool hasUndeclaredCycle() const { return undeclaredCycle; }
 
   /// A continue construct must lead to its back edge even where that is dead.

@@ -19,6 +19,7 @@
 #ifndef SPVFLOW_CFG_STRUCTURE_H
 #define SPVFLOW_CFG_STRUCTURE_H
 
+#include "spvflow/cfg/ConstructKind.h"
 #include "spvflow/cfg/Function.h"
 
 namespace spvflow::cfg {
@@ -29,14 +30,7 @@ public:
   /// The whole function. As the value of a link below, it means "none".
   static constexpr Index kTop = 0;
 
-  enum class Kind : uint8_t {
-    Function,
-    Selection,
-    Switch,
-    Case,
-    Loop,
-    Continue
-  };
+  using Kind = ConstructKind;
 
   struct Construct {
     Kind kind = Kind::Function;

@@ -123,12 +123,11 @@ std::variant<FlatNest, FlatProblem> fitRegions(FlatFunction &function,
   FlatNest nest(function, FlatNest::Rules::Declared);
   if (nest.misfit())
     return *nest.misfit();
-  for (const FlatNest::Construct &construct : nest.constructs())
-    if (construct.depth > binary::kMaxNestingDepth)
-      return FlatProblem{construct.head,
-                         "it nests more deeply than the " +
-                             std::to_string(binary::kMaxNestingDepth) +
-                             " levels that SPIR-V allows"};
+  if (const FlatNest::Construct *deep = nest.findTooDeep())
+    return FlatProblem{deep->head,
+                       "it nests more deeply than the " +
+                           std::to_string(binary::kMaxNestingDepth) +
+                           " levels that SPIR-V allows"};
   if (hasLoops)
     straightenContinues(function, nest);
   bool losesDominance = nest.closeDeadEnds(function, module);

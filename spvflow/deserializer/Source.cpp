@@ -2,6 +2,7 @@
 
 #include "spvflow/deserializer/Source.h"
 
+#include "spvflow/dialect/Capabilities.h"
 #include "spvflow/dialect/Decorations.h"
 
 using namespace mlir;
@@ -54,12 +55,8 @@ Source::Source(const binary::Module &module, MLIRContext *context,
 void Source::index(const Instruction &inst) {
   switch (inst.opcode()) {
   case Op::OpCapability:
-    capabilities.insert(inst[1]);
-    if (std::optional<spirv::Capability> known =
-            spirv::symbolizeCapability(inst[1]))
-      for (spirv::Capability implied :
-           spirv::getRecursiveImpliedCapabilities(*known))
-        capabilities.insert(static_cast<uint32_t>(implied));
+    dialect::forEachEnabledCapability(
+        inst[1], [&](uint32_t enabled) { capabilities.insert(enabled); });
     break;
 
   case Op::OpMemoryModel:

@@ -215,8 +215,7 @@ bool isNeverRaw(spv::Op opcode) {
 
 bool endsBlock(Operation *op) {
   if (const OpRow *row = findRow(op))
-    return binary::isTerminator(row->opcode) &&
-           op->hasTrait<OpTrait::IsTerminator>();
+    return binary::isTerminator(row->opcode);
   StringRef name = op->getName().getStringRef();
   const binary::InstructionInfo *info = name.consume_front(raw::kPrefix)
                                             ? binary::findInstruction(name)

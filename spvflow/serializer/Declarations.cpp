@@ -4,6 +4,7 @@
 
 #include "spvflow/binary/Operands.h"
 #include "spvflow/cfg/FlatValues.h"
+#include "spvflow/dialect/Capabilities.h"
 
 using namespace mlir;
 using spvflow::dialect::RawOperand;
@@ -40,12 +41,9 @@ void Declarations::writeRequirements(spirv::ModuleOp module) {
 
   auto addCapability = [&](uint32_t value) {
     writer.emit(Section::Capabilities, Op::OpCapability, value);
-    capabilities.insert(static_cast<spv::Capability>(value));
-    if (std::optional<spirv::Capability> known =
-            spirv::symbolizeCapability(value))
-      for (spirv::Capability implied :
-           spirv::getRecursiveImpliedCapabilities(*known))
-        capabilities.insert(static_cast<spv::Capability>(implied));
+    dialect::forEachEnabledCapability(value, [&](uint32_t enabled) {
+      capabilities.insert(static_cast<spv::Capability>(enabled));
+    });
   };
   for (spirv::Capability capability : required.getCapabilities())
     addCapability(static_cast<uint32_t>(capability));

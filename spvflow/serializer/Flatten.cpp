@@ -229,7 +229,7 @@ bool Flattener::visitBlock(Block &block) {
       instructions.write(&op, row, flat.code, current == 0);
       leave();
       setOrigin(current, &op);
-      if (!(row ? binary::isTerminator(row->opcode) : dialect::endsBlock(&op)))
+      if (!dialect::endsBlock(&op))
         writer.error() << "'" << op.getName() << "' cannot end a block";
       return true;
     } else if (row || !visitMark(&op)) {
@@ -250,7 +250,7 @@ bool Flattener::visitRegion(Region &region, BlockIndex *header) {
   Block *loopEntry = header && isa<spirv::LoopOp>(region.getParentOp())
                          ? region.front().getNextNode()
                          : nullptr;
-  for (Block *block = &region.front(); block && !writer.failed();) {
+  for (Block *block = &region.front(); !writer.failed();) {
     size_t before = work.size();
     bool reachesEnd = visitBlock(*block);
     std::reverse(work.begin() + before, work.end());
@@ -386,7 +386,8 @@ void Flattener::declareMarkedMerges() {
   }
 }
 
-/// Upper bounds, so that no table has to grow.
+/// Upper bounds on blocks and values, whose tables never grow, and a guess at
+/// the words.
 struct Size {
   size_t blocks = 0, values = 0, words = 0;
 

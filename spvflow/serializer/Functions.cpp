@@ -60,11 +60,9 @@ std::optional<FlatNest> FunctionWriter::findNest() {
       refuse(*nest.misfit(), "; a Shader's control flow must be structured");
     return std::nullopt;
   }
-  for (const FlatNest::Construct &construct : nest.constructs()) {
-    if (construct.depth <= binary::kMaxNestingDepth)
-      continue;
-    writer.current = source.originOf(construct.head);
-    writer.checkLimit(construct.depth, binary::kMaxNestingDepth,
+  if (const FlatNest::Construct *deep = nest.findTooDeep()) {
+    writer.current = source.originOf(deep->head);
+    writer.checkLimit(deep->depth, binary::kMaxNestingDepth,
                       "levels of nested control flow");
     return std::nullopt;
   }
