@@ -104,7 +104,9 @@ void GraphGenerator::fill(NodeIndex node, const Place &place, NodeIndex next) {
   }
   if (next == kNoNode)
     return;
-  if (hasRoom() && random.oneIn(12))
+  // spirv-val 2023.1 wrongly rejects a dead branch to a continue target.
+  if (hasRoom() && random.oneIn(12) &&
+      !(recipe.isBinary && is_contained(place.loopExits, next)))
     connect(add(place), next);
   if (place.mayReturn && random.oneIn(10))
     nodes[node].traps = random.oneIn(4);
