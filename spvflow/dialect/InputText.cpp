@@ -33,7 +33,8 @@ public:
   size_t offset() const { return at; }
   size_t depth() const { return open.size(); }
 
-  /// Takes a string, a comment, an alias's name or else one character.
+  /// Takes a string, a comment, an alias's name, a bracket, a line's end, or a
+  /// run of other characters.
   StringRef take();
   /// Takes the rest of the line, and further ones while a bracket is open.
   void takeStatement();
@@ -59,8 +60,21 @@ void Scanner::countBracket(char c) {
   }
 }
 
+/// Whether a character starts nothing that the scanner looks for.
+constexpr auto kIsPlain = [] {
+  std::array<bool, 256> table{};
+  table.fill(true);
+  for (char c : std::string_view("\"/!#([{<>}])\n"))
+    table[c] = false;
+  return table;
+}();
+
 StringRef Scanner::take() {
   size_t start = at;
+  while (!atEnd() && kIsPlain[static_cast<uint8_t>(text[at])])
+    ++at;
+  if (at != start)
+    return text.slice(start, at);
   char c = text[at];
   if (c == '"')
     at = endOfString(text, at);

@@ -62,9 +62,13 @@ spv_target_env universalEnvOf(ArrayRef<uint32_t> words) {
 }
 
 Validation validateHere(ArrayRef<uint32_t> words, spv_target_env environment) {
-  Tools tools(environment);
-  if (tools.Validate(words.data(), words.size()))
+  // Naming the ids takes a fifth of the time, and only a message needs it.
+  spvtools::ValidatorOptions nameless;
+  nameless.SetFriendlyNames(false);
+  if (Tools(environment).Validate(words.data(), words.size(), nameless))
     return {};
+  Tools tools(environment);
+  tools.Validate(words.data(), words.size());
   Validation result{Validation::Invalid, std::move(tools.error)};
   // The position counts instructions from 1.
   if (tools.position.index != 0)
