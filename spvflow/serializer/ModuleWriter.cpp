@@ -18,7 +18,7 @@ InFlightDiagnostic ModuleWriter::error() {
 bool ModuleWriter::checkLimit(uint64_t count, uint64_t limit, StringRef what) {
   if (count > limit)
     error() << "this needs " << count << " " << what << ", but SPIR-V allows "
-            << limit;
+            << limit << " [" << binary::kLimitRule << "]";
   return count <= limit;
 }
 

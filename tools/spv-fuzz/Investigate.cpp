@@ -2,6 +2,7 @@
 
 #include "tools/spv-fuzz/Investigate.h"
 
+#include "spvflow/cfg/Check.h"
 #include "spvflow/fuzz/Reduce.h"
 #include "spvflow/fuzz/Reproducer.h"
 #include "spvflow/fuzz/Shrink.h"
@@ -196,6 +197,14 @@ Expected<Program> Investigator::load(const dialect::Input &input) {
   return program;
 }
 
+static bool isPastLimit(const Failure &failure) {
+  auto [stage, rule] = StringRef(failure.cause).split(": ");
+  return (stage == stageName(Stage::Serialize) && rule == binary::kLimitRule) ||
+         (stage == stageName(Stage::Check) &&
+          (rule == cfg::ruleName(cfg::Rule::NestingDepth) ||
+           rule == cfg::ruleName(cfg::Rule::SwitchSize)));
+}
+
 Expected<FuzzReport> Investigator::reduce(const dialect::Input &input,
                                           function_ref<bool()> shouldStop) {
   Program program;
@@ -206,6 +215,10 @@ Expected<FuzzReport> Investigator::reduce(const dialect::Input &input,
       guard([&] { return oracles.judge(program); });
   if (!failure)
     return report;
+  if (isPastLimit(*failure))
+    return createStringError(
+        "the module is past a limit of SPIR-V, which is no fault to reduce:\n" +
+        StringRef(failure->message).rtrim());
 
   auto stillFails = [&](Program candidate) {
     candidate.trials = program.trials;

@@ -394,7 +394,7 @@ void Nester::sequence(BlockIndex block, Level level) {
         block,
         "structured, this control flow would nest more deeply than the " +
             std::to_string(binary::kMaxNestingDepth) +
-            " levels that SPIR-V allows"};
+            " levels that SPIR-V allows [" + binary::kLimitRule.str() + "]"};
   while (block != kNoBlock && !problem)
     block = step(block, level);
 }
