@@ -59,48 +59,63 @@ Expected<Module> Module::parseBytes(StringRef bytes) {
   return adopt(std::move(words));
 }
 
+/// Checks that the instructions tile the words after the header.
+static Expected<size_t> countInstructions(ArrayRef<uint32_t> words) {
+  size_t count = 0;
+  for (size_t at = kHeaderWords; at < words.size(); ++count) {
+    uint32_t size = wordCountOf(words[at]);
+    if (size == 0)
+      return fail(at, "an instruction claims to have no words");
+    if (size > words.size() - at)
+      return fail(at, formatv("the binary is truncated: {0} has {1} words, but "
+                              "only {2} remain",
+                              opcodeName(opcodeOf(words[at])), size,
+                              words.size() - at));
+    at += size;
+  }
+  return count;
+}
+
 Expected<Module> Module::adopt(std::vector<uint32_t> words) {
+  size_t count = 0;
   if (Error error = readHeader(words))
+    return error;
+  if (Error error = countInstructions(words).moveInto(count))
     return error;
   Module module;
   module.storage = std::move(words);
-  ArrayRef<uint32_t> storage = module.storage;
-  const uint32_t bound = storage[3];
+  module.all.resize(count);
+  const uint32_t bound = module.storage[3];
   // The claimed bound sizes nothing until an id proves it.
-  module.definitions.resize(std::min<size_t>(bound, storage.size()));
-  module.all.reserve(storage.size() / 3);
+  module.definitions.resize(std::min<size_t>(bound, count) + 1);
 
   Id largest = 0;
-  for (size_t at = kHeaderWords; at < storage.size();) {
-    Instruction inst{&storage[at], 0, 0};
-    if (inst.size() == 0)
-      return fail(at, "an instruction claims to have no words");
-    if (inst.size() > storage.size() - at)
-      return fail(at, formatv("the binary is truncated: {0} has {1} words, but "
-                              "only {2} remain",
-                              opcodeName(inst.opcode()), inst.size(),
-                              storage.size() - at));
+  const uint32_t *next = module.storage.data() + kHeaderWords;
+  for (Instruction &inst : module.all) {
+    inst.first = next;
+    next += inst.size();
     const InstructionInfo *info = findInstruction(inst.opcode());
     if (!info)
-      return fail(at, opcodeName(inst.opcode()) +
-                          " is not in the SPIR-V grammar that this build uses");
-    if (info->hasResult) {
-      inst.type = info->hasType ? inst[1] : 0;
-      inst.result = inst[1 + info->hasType];
-      if (inst.result == 0 || inst.result >= bound)
-        return fail(at, formatv("Op{0} has the result id {1}, but ids start at "
-                                "1 and the header's bound is {2}",
-                                info->name, inst.result, bound));
-      largest = std::max(largest, inst.result);
-      if (largest >= module.definitions.size())
-        module.definitions.resize(largest + 1);
-      if (!module.definitions[inst.result])
-        module.definitions[inst.result] = module.all.size() + 1;
-    }
-    module.all.push_back(inst);
-    at += inst.size();
+      return fail(module.offsetOf(inst),
+                  opcodeName(inst.opcode()) +
+                      " is not in the SPIR-V grammar that this build uses");
+    if (!info->hasResult)
+      continue;
+    Id result = inst[1 + info->hasType];
+    if (result == 0 || result >= bound)
+      return fail(module.offsetOf(inst),
+                  formatv("Op{0} has the result id {1}, but ids start at 1 and "
+                          "the header's bound is {2}",
+                          info->name, Id(result), Id(bound)));
+    inst.type = info->hasType ? inst.first[1] : 0;
+    inst.result = result;
+    largest = std::max(largest, result);
+    if (result >= module.definitions.size())
+      module.definitions.resize(std::min(bound, 2 * result));
+    if (!module.definitions[result])
+      module.definitions[result] = &inst;
   }
-  module.definitions.resize(largest + 1);
+  module.limit = largest + 1;
   return module;
 }
 

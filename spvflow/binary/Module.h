@@ -68,13 +68,11 @@ public:
   uint32_t version() const { return storage[1]; }
   llvm::ArrayRef<Instruction> instructions() const { return all; }
   /// One more than the largest result id: the size for tables indexed by id.
-  uint32_t idLimit() const { return definitions.size(); }
+  uint32_t idLimit() const { return limit; }
 
   /// The first instruction that defines `id`, or null.
   const Instruction *definition(Id id) const {
-    return id < definitions.size() && definitions[id]
-               ? &all[definitions[id] - 1]
-               : nullptr;
+    return id < limit ? definitions[id] : nullptr;
   }
   /// The instruction that defines the type of value `id`, or null.
   const Instruction *typeOf(Id id) const {
@@ -103,8 +101,9 @@ private:
 
   std::vector<uint32_t> storage;
   std::vector<Instruction> all;
-  /// By id: one more than the index of its instruction, or zero.
-  std::vector<uint32_t> definitions;
+  /// By id, up to `limit` at least.
+  std::vector<const Instruction *> definitions;
+  uint32_t limit = 1;
 };
 
 } // namespace spvflow::binary

@@ -46,9 +46,9 @@ std::vector<BlockIndex> structuredOrder(const FlatFunction &function,
   return order;
 }
 
-FlatNest::FlatNest(const FlatFunction &function, Rules rules)
-    : rules(rules), blockOrder(structuredOrder(function)),
-      places(function.size()) {
+FlatNest::FlatNest(const FlatFunction &function, Rules rules,
+                   std::vector<BlockIndex> order)
+    : rules(rules), blockOrder(std::move(order)), places(function.size()) {
   for (auto [position, block] : enumerate(blockOrder))
     places[block].position = position;
   all.reserve(function.size() / 2);

@@ -58,7 +58,11 @@ public:
   };
 
   /// Parallel edges count as one. No loop may be its own continue target.
-  FlatNest(const FlatFunction &function, Rules rules);
+  FlatNest(const FlatFunction &function, Rules rules)
+      : FlatNest(function, rules, structuredOrder(function)) {}
+  /// The same, for a caller that has the structured order at hand.
+  FlatNest(const FlatFunction &function, Rules rules,
+           std::vector<BlockIndex> order);
 
   /// If there is one, nothing else may be asked.
   const std::optional<FlatProblem> &misfit() const { return problem; }

@@ -43,6 +43,7 @@ std::string edgeName(const Module &module, const Instruction &terminator,
 Function::Function(const Module &module, Instructions instructions)
     : owner(module), all(instructions) {
   findBlocks();
+  edges.reserve(size(), 2 * size());
   for (Block &block : blockList)
     connect(block);
 }

@@ -4,6 +4,7 @@
 #define SPVFLOW_CFG_GRAPH_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
 
 #include <cstdint>
 #include <vector>
@@ -18,6 +19,10 @@ constexpr BlockIndex kNoBlock = ~0U;
 /// place in that block's list, so parallel edges stay apart.
 class Graph {
 public:
+  void reserve(size_t blocks, size_t edges) {
+    starts.reserve(blocks + 1);
+    targets.reserve(edges);
+  }
   /// Starts the next block; `addSuccessor` then fills its list. A successor may
   /// be a block that is not yet added.
   void addBlock() { starts.push_back(starts.back()); }
@@ -40,8 +45,8 @@ public:
   std::vector<BlockIndex> postOrder(BlockIndex root = 0) const;
 
 private:
-  std::vector<uint32_t> starts{0};
-  std::vector<BlockIndex> targets;
+  llvm::SmallVector<uint32_t, 4> starts{0};
+  llvm::SmallVector<BlockIndex, 4> targets;
 };
 
 } // namespace spvflow::cfg

@@ -168,7 +168,7 @@ OpFactory::OpFactory(Globals &globals)
       plainFunction(spirv::FunctionControlAttr::get(source.context, {})),
       plainLoop(spirv::LoopControlAttr::get(source.context, {})),
       plainSelection(spirv::SelectionControlAttr::get(source.context, {})),
-      rows(dialect::opRows().size()),
+      names(dialect::opRows().size()),
       silencer(source.context,
                [](Diagnostic &) { return success(isOnTrial); }) {}
 
@@ -193,7 +193,9 @@ spirv::FuncOp OpFactory::functionOp(StringAttr name, FunctionType type,
   auto function = cast<spirv::FuncOp>(create(functionName, {}, {}, {}, 1));
   auto &properties = function.getProperties();
   properties.sym_name = name;
-  properties.function_type = TypeAttr::get(type);
+  if (!lastSignature || lastSignature.getValue() != type)
+    lastSignature = TypeAttr::get(type);
+  properties.function_type = lastSignature;
   properties.function_control =
       control == spirv::FunctionControl::None
           ? plainFunction
@@ -201,35 +203,58 @@ spirv::FuncOp OpFactory::functionOp(StringAttr name, FunctionType type,
   return function;
 }
 
-OpFactory::RowState &OpFactory::stateOf(const OpRow &row) {
-  RowState *&state = rows[&row - firstRow];
-  if (!state)
-    state = &states.emplace_back(RowState{
-        *RegisteredOperationName::lookup(row.typeId(), source.context), {}});
-  return *state;
+OperationName OpFactory::nameOf(const OpRow &row) {
+  const void *&name = names[&row - dialect::opRows().data()];
+  if (!name)
+    name = RegisteredOperationName::lookup(row.typeId(), source.context)
+               ->getAsOpaquePointer();
+  return OperationName::getFromOpaquePointer(name);
 }
 
-/// The fast path: null unless the types are those of the op's last use.
-Operation *OpFactory::rebuildPlain(RowState &state, Type type, WordsRef words) {
-  if (state.verifiedTypes.size() != words.size() + 1 ||
-      state.verifiedTypes[0] != type)
-    return nullptr;
-  SmallVector<Value, 4> operands;
-  for (Id id : words) {
-    operands.push_back(values.find(id));
-    if (!operands.back() ||
-        operands.back().getType() != state.verifiedTypes[operands.size()])
-      return nullptr;
+/// Builds nothing unless the instruction has the precedent's types.
+bool OpFactory::repeat(const Precedent &precedent, WordsRef words,
+                       Block *block) {
+  bool hasResult = precedent.typeId != 0;
+  if (words[0] != precedent.firstWord ||
+      (hasResult && (words[1] != precedent.typeId ||
+                     !source.annotationsOf(words[2]).empty())))
+    return false;
+  WordsRef rest = words.drop_front(hasResult ? 3 : 1);
+  if (precedent.extended[0] && (rest.consume_front() != precedent.extended[0] ||
+                                rest.consume_front() != precedent.extended[1]))
+    return false;
+  std::array<Value, Precedent::kMaxOperands> operands;
+  size_t count = 0;
+  for (Id id : rest) {
+    Value operand = operands[count] = values.find(id);
+    if (!operand || operand.getType() != precedent.operandTypes[count++])
+      return false;
   }
-  return create(state.name, ArrayRef(&type, bool(type)), operands);
+  Operation *op = create(precedent.name, ArrayRef(&precedent.type, hasResult),
+                         ArrayRef(operands.data(), count));
+  block->push_back(op);
+  if (hasResult)
+    values.define(words[2], op->getResult(0));
+  return true;
+}
+
+void OpFactory::setPrecedent(Operation *op, WordsRef words) {
+  Precedent *&slot = precedentFor(words);
+  slot = new (slot ? slot : arena.Allocate<Precedent>())
+      Precedent{op->getName(), words[0]};
+  if (op->getNumResults()) {
+    slot->typeId = words[1];
+    slot->type = op->getResult(0).getType();
+  }
+  if (binary::isExtInst(binary::opcodeOf(words[0])))
+    slot->extended = {words[3], words[4]};
+  for (unsigned index = 0; index < op->getNumOperands(); ++index)
+    slot->operandTypes[index] = op->getOperand(index).getType();
 }
 
 /// `words` are those after the result id, and `type` is null if there is none.
 Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
                                  DictionaryAttr decorations) {
-  RowState &state = stateOf(row);
-  if (Operation *op = decorations ? nullptr : rebuildPlain(state, type, words))
-    return op;
   if (row.kind == OpKind::GenericCastToPtrExplicit) {
     auto pointer = dyn_cast_or_null<spirv::PointerType>(type);
     if (!pointer || words.consume_back() !=
@@ -248,14 +273,14 @@ Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
   auto found = verdicts.find(reader.key);
   bool isNew = found == verdicts.end();
   if (isNew) {
-    found = verdicts.try_emplace(ArrayRef(reader.key).copy(keys)).first;
+    found = verdicts.try_emplace(ArrayRef(reader.key).copy(arena)).first;
     found->second.verifies = reader.read(words, &found->second.attributes);
   }
   Verdict &verdict = found->second;
   if (!verdict.verifies)
     return nullptr;
   Operation *op =
-      create(state.name, ArrayRef(&type, bool(type)), reader.operands);
+      create(nameOf(row), ArrayRef(&type, bool(type)), reader.operands);
   for (auto [slot, attribute] : llvm::zip(row.slots, verdict.attributes))
     if (attribute)
       slot.attributeOf(op) = attribute;
@@ -272,12 +297,6 @@ Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
     verdict.verifies = false;
     op->destroy();
     return nullptr;
-  }
-  // Without its optional attributes, a load or store is as good as plain.
-  if (!decorations && words.size() == op->getNumOperands() &&
-      (row.isPlain || row.opcode == Op::OpLoad || row.opcode == Op::OpStore)) {
-    state.verifiedTypes.assign(1, type);
-    llvm::append_range(state.verifiedTypes, op->getOperandTypes());
   }
   return op;
 }
@@ -315,7 +334,7 @@ Operation *OpFactory::buildRaw(WordsRef words, Type type) {
   return Operation::create(state);
 }
 
-void OpFactory::build(WordsRef words, Block *block) {
+void OpFactory::buildAfresh(WordsRef words, Block *block) {
   Op opcode = binary::opcodeOf(words[0]);
   if (opcode == Op::OpLine || opcode == Op::OpNoLine)
     return source.readLine(words);
@@ -345,7 +364,7 @@ void OpFactory::build(WordsRef words, Block *block) {
   if (result && !source.annotationsOf(result).empty()) {
     ArrayRef<StringAttr> taken;
     if (row)
-      taken = stateOf(*row).name.getAttributeNames();
+      taken = nameOf(*row).getAttributeNames();
     decorations = globals.spellDecorations(globals.decorationsOf(result), taken)
                       .getDictionary(source.context);
     // The text of these two has no place for attributes.
@@ -357,6 +376,12 @@ void OpFactory::build(WordsRef words, Block *block) {
     op = buildCall(words, type);
   else if (row && !isVoid)
     op = buildStock(*row, type, rest, decorations);
+  // Without its optional attributes, a load or store is as good as plain.
+  if (op && row && !decorations &&
+      (row->isPlain || opcode == Op::OpLoad || opcode == Op::OpStore) &&
+      rest.size() == op->getNumOperands() &&
+      rest.size() <= Precedent::kMaxOperands)
+    setPrecedent(op, words);
   if (!op)
     op = buildRaw(words, type);
   if (decorations && op->getRawDictionaryAttrs() != decorations)

@@ -26,7 +26,11 @@ public:
 
   /// Appends the op, if any, for an instruction other than a branch, phi or
   /// merge.
-  void build(WordsRef words, mlir::Block *block);
+  void build(WordsRef words, mlir::Block *block) {
+    const Precedent *precedent = precedentFor(words);
+    if (!precedent || !repeat(*precedent, words, block))
+      buildAfresh(words, block);
+  }
   /// Defines a phi, and appends raw ops for its decorations.
   void definePhi(Id id, mlir::Value value, mlir::Block *block);
 
@@ -47,12 +51,19 @@ public:
 
 private:
   using Attributes = llvm::SmallVector<mlir::Attribute, 4>;
-  struct RowState {
-    mlir::OperationName name;
+  /// An op that verified, and that has nothing but a type and operands. Most
+  /// instructions differ from an earlier one only in their values.
+  struct Precedent {
+    static constexpr size_t kMaxOperands = 3;
 
-    /// For a plain op, the result and operand types with which it last
-    /// verified.
-    llvm::SmallVector<mlir::Type, 4> verifiedTypes;
+    mlir::OperationName name;
+    uint32_t firstWord;
+    /// Zero and null if it has no result.
+    Id typeId;
+    mlir::Type type;
+    /// For an extended instruction, its set and number; otherwise zeros.
+    std::array<uint32_t, 2> extended;
+    std::array<mlir::Type, kMaxOperands> operandTypes;
   };
   struct Verdict {
     bool verifies = false;
@@ -62,9 +73,18 @@ private:
   class SlotReader;
 
   static bool verifies(mlir::Operation *op);
-  RowState &stateOf(const dialect::OpRow &row);
-  mlir::Operation *rebuildPlain(RowState &state, mlir::Type type,
-                                WordsRef words);
+  mlir::OperationName nameOf(const dialect::OpRow &row);
+  /// The one place where an instruction's precedent may be.
+  Precedent *&precedentFor(WordsRef words) {
+    Op opcode = binary::opcodeOf(words[0]);
+    // A store and a return are too short to have a result.
+    uint32_t type = words.size() > 3 ? words[1] : 0;
+    uint32_t number = opcode == Op::OpExtInst ? words[4] : 0;
+    return precedents[(words[0] + 37 * type + number) % precedents.size()];
+  }
+  bool repeat(const Precedent &precedent, WordsRef words, mlir::Block *block);
+  void setPrecedent(mlir::Operation *op, WordsRef words);
+  void buildAfresh(WordsRef words, mlir::Block *block);
   mlir::Operation *buildStock(const dialect::OpRow &row, mlir::Type type,
                               WordsRef words, mlir::DictionaryAttr decorations);
   mlir::Operation *buildCall(WordsRef words, mlir::Type type);
@@ -84,11 +104,11 @@ private:
   mlir::spirv::FunctionControlAttr plainFunction;
   mlir::spirv::LoopControlAttr plainLoop;
   mlir::spirv::SelectionControlAttr plainSelection;
-  /// By row, made on first use.
-  std::vector<RowState *> rows;
-  std::deque<RowState> states;
-  const dialect::OpRow *firstRow = dialect::opRows().data();
-  llvm::BumpPtrAllocator keys;
+  mlir::TypeAttr lastSignature;
+  /// By row, looked up on first use.
+  llvm::SmallVector<const void *, 0> names;
+  std::array<Precedent *, 256> precedents{};
+  llvm::BumpPtrAllocator arena;
   llvm::SmallDenseMap<llvm::ArrayRef<uintptr_t>, Verdict, 32> verdicts;
   unsigned specDepth = 0;
   mlir::ScopedDiagnosticHandler silencer;

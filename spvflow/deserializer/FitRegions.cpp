@@ -14,16 +14,17 @@ using namespace spvflow::cfg;
 namespace spvflow::deserializer {
 namespace {
 /// Gives each loop that lacks them a preheader and a continue block of its own.
-void separateLoopHeaders(FlatFunction &function, FlatModule &module) {
+/// Returns whether any did.
+bool separateLoopHeaders(FlatFunction &function, FlatModule &module,
+                         ArrayRef<BlockIndex> order) {
   struct Header {
     uint32_t entries = 0;
     bool needsPreheader = false, hasBackEdge = false;
     BlockIndex preheader = kNoBlock, latch = kNoBlock;
   };
-  const std::vector<BlockIndex> order = structuredOrder(function);
   std::vector<Header> headers(function.size());
   // Edges to a header that has been passed are back edges.
-  std::vector<bool> isPassed(function.size());
+  SmallVector<bool, 64> isPassed(function.size());
   bool hasWork = false;
   for (BlockIndex block : order) {
     const FlatBlock &data = function[block];
@@ -44,7 +45,7 @@ void separateLoopHeaders(FlatFunction &function, FlatModule &module) {
     }
   }
   if (!hasWork)
-    return;
+    return false;
 
   for (BlockIndex block : order) {
     Header &header = headers[block];
@@ -70,6 +71,7 @@ void separateLoopHeaders(FlatFunction &function, FlatModule &module) {
     for (FlatEdge &edge : function[block].branch.edges)
       redirect(edge.target);
   }
+  return true;
 }
 
 /// Adds a branch that is never taken to each dead merge and continue block.
@@ -115,12 +117,12 @@ std::variant<FlatNest, FlatProblem> fitRegions(FlatFunction &function,
     hasLoops |= block.merge.isLoop();
     hasDead |= block.isDead;
   }
-  if (hasLoops) {
-    size_t before = function.size();
-    separateLoopHeaders(function, module);
-    hasDead |= function.size() != before;
+  std::vector<BlockIndex> order = structuredOrder(function);
+  if (hasLoops && separateLoopHeaders(function, module, order)) {
+    hasDead = true;
+    order = structuredOrder(function);
   }
-  FlatNest nest(function, FlatNest::Rules::Declared);
+  FlatNest nest(function, FlatNest::Rules::Declared, std::move(order));
   if (nest.misfit())
     return *nest.misfit();
   if (const FlatNest::Construct *deep = nest.findTooDeep())

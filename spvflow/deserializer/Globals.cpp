@@ -11,7 +11,8 @@ namespace raw = dialect::raw;
 
 Globals::Globals(Source &source, spirv::ModuleOp module)
     : source(source), module(module), builder(source.context),
-      types(source.idLimit()) {}
+      types(source.idLimit()), symbols(source.nameCount()),
+      symbolNames(source.nameCount()) {}
 
 bool Globals::isTooDeep() {
   constexpr unsigned kMaxDepth = 600;

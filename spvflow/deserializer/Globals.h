@@ -44,9 +44,8 @@ public:
   /// The value of an undecorated integer OpConstant, if it fits in a word.
   std::optional<uint32_t> number(Id id) const;
 
-  /// Reserves a name for the symbol of `id`, and returns whether it has that
-  /// name.
-  bool preferName(Id id, llvm::StringRef name);
+  /// Gives the symbol of `id` this name, unless it has one or that is taken.
+  void preferName(Id id, llvm::StringRef name);
   /// Adds the op that defines the symbol, unless that is a function or graph.
   mlir::FlatSymbolRefAttr symbol(Id id);
   /// Null for a function or graph.
@@ -80,6 +79,12 @@ public:
                                      const dialect::Decoration &decoration);
 
 private:
+  struct Symbol {
+    mlir::FlatSymbolRefAttr name;
+    mlir::Operation *op = nullptr;
+    bool isStarted = false;
+  };
+
   // Globals.cpp
   bool isTooDeep();
   dialect::RawOperand idOperand(Id id);
@@ -107,7 +112,7 @@ private:
   mlir::TypedAttr scalarValue(const Instruction &inst);
 
   // Symbols.cpp
-  mlir::StringAttr uniqueName(Id id, const Instruction &inst);
+  mlir::FlatSymbolRefAttr nameSymbol(Symbol &entry, const Instruction &inst);
   mlir::Operation *stockSymbol(const Instruction &inst, mlir::StringAttr name);
   mlir::Operation *globalVariable(const Instruction &inst,
                                   mlir::StringAttr name);
@@ -131,14 +136,9 @@ private:
   std::optional<uint64_t> fingerprint;
   llvm::SmallDenseMap<Id, ConstantValue, 32> constants;
 
-  struct Symbol {
-    mlir::FlatSymbolRefAttr name;
-    mlir::Operation *op = nullptr;
-    bool isStarted = false;
-  };
   llvm::DenseMap<Id, Symbol> symbols;
   /// The names in use, each with the last number put after it.
-  llvm::StringMap<unsigned, llvm::BumpPtrAllocator> symbolNames;
+  llvm::DenseMap<mlir::StringAttr, unsigned> symbolNames;
 };
 
 inline bool isType(const Instruction &inst) {

@@ -17,7 +17,7 @@ Operation *OpFactory::wrapSpecOperation(const Instruction &inst, Type type) {
   llvm::SaveAndRestore deeper(specDepth, specDepth + 1);
   const OpRow *row = dialect::findRow(static_cast<Op>(inst[3]));
   if (!row || specDepth > kMaxDepth ||
-      !stateOf(*row).name.hasTrait<OpTrait::spirv::UsableInSpecConstantOp>())
+      !nameOf(*row).hasTrait<OpTrait::spirv::UsableInSpecConstantOp>())
     return nullptr;
   Operation *inner = buildStock(*row, type, inst.from(4), {});
   if (!inner)

@@ -14,6 +14,7 @@ void BlockReader::readBranch(const Instruction &inst, FlatBranch &branch) {
     FlatEdge &edge = branch.edges.emplace_back();
     edge.target = blockOfLabel[label];
     edge.literal = literal;
+    isEntered[edge.target] = true;
   };
   if (inst.opcode() == Op::OpBranch) {
     branch.kind = BranchKind::Plain;
@@ -112,6 +113,10 @@ void BlockReader::read(ArrayRef<Instruction> function, bool keepMerges,
       blockOfLabel[inst.result] = count++;
   flat.blocks.clear();
   flat.blocks.resize(count);
+  isEntered.assign(count, false);
+  isEntered[0] = true;
+  // No block is dead if each has an edge from an earlier one.
+  bool allAreLive = true;
 
   FlatBlock *block = flat.blocks.data();
   for (const Instruction &inst : function) {
@@ -121,6 +126,7 @@ void BlockReader::read(ArrayRef<Instruction> function, bool keepMerges,
       break;
     case Op::OpLabel:
       block = &flat[blockOfLabel[inst.result]];
+      allAreLive &= isEntered[blockOfLabel[inst.result]];
       block->body.begin = offsetOf(inst) + inst.size();
       break;
     case Op::OpPhi:
@@ -156,7 +162,7 @@ void BlockReader::read(ArrayRef<Instruction> function, bool keepMerges,
     }
   }
   readPhis(flat);
-  if (count > 1)
+  if (!allAreLive)
     dropDeadCode(flat);
 }
 

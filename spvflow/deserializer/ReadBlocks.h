@@ -33,6 +33,8 @@ private:
   Source &source;
   std::vector<cfg::BlockIndex> blockOfLabel;
   llvm::SmallVector<std::pair<cfg::BlockIndex, const Instruction *>> phis;
+  /// By block, whether an edge that has been read leads there.
+  llvm::SmallVector<bool, 16> isEntered;
   bool hasMerges = false, hasParallelEdges = false;
 };
 

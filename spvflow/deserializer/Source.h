@@ -14,6 +14,7 @@
 #include "spvflow/deserializer/Deserialize.h"
 
 #include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 
 #include <deque>
@@ -67,6 +68,9 @@ public:
   void readLine(WordsRef words);
 
   llvm::StringRef nameOf(Id id) const { return names.lookup(id); }
+  size_t nameCount() const { return names.size(); }
+  /// The ids that have annotations, in no order.
+  auto annotatedIds() const { return llvm::make_first_range(annotations); }
   llvm::ArrayRef<Annotation> annotationsOf(Id id) const {
     if (id < isAnnotated.size() && !isAnnotated[id])
       return {};
@@ -122,7 +126,7 @@ private:
   llvm::DenseMap<Id, llvm::StringRef> names;
   llvm::SmallDenseMap<Id, llvm::SmallVector<Annotation, 2>, 16> annotations;
   size_t annotationCount = 0;
-  std::vector<bool> isAnnotated, isGlobal;
+  llvm::BitVector isAnnotated, isGlobal;
   llvm::DenseSet<Id> forwardPointees, appliedGroups;
 
   struct Invented {

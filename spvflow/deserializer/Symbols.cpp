@@ -14,23 +14,29 @@ static bool hasBody(const Instruction &inst) {
          inst.opcode() == Op(spirv::Opcode::OpGraphARM);
 }
 
-bool Globals::preferName(Id id, StringRef name) {
+void Globals::preferName(Id id, StringRef name) {
   Symbol &entry = symbols[id];
-  if (!entry.name && !name.empty() && symbolNames.try_emplace(name).second)
-    entry.name = FlatSymbolRefAttr::get(source.context, name);
-  return entry.name && entry.name.getValue() == name;
+  if (entry.name || name.empty())
+    return;
+  auto attribute = StringAttr::get(source.context, name);
+  if (symbolNames.try_emplace(attribute).second)
+    entry.name = FlatSymbolRefAttr::get(attribute);
 }
 
-StringAttr Globals::uniqueName(Id id, const Instruction &inst) {
-  StringRef base = source.nameOf(id);
-  if (base.empty())
-    base = hasBody(inst)                     ? "fn"
+FlatSymbolRefAttr Globals::nameSymbol(Symbol &entry, const Instruction &inst) {
+  if (entry.name)
+    return entry.name;
+  StringRef text = source.nameOf(inst.result);
+  if (text.empty())
+    text = hasBody(inst)                     ? "fn"
            : inst.opcode() == Op::OpVariable ? "var"
                                              : "value";
-  if (!symbols[id].name && !preferName(id, base))
-    while (!preferName(id, (base + "_" + Twine(++symbolNames[base])).str())) {
-    }
-  return symbols[id].name.getAttr();
+  const auto base = StringAttr::get(source.context, text);
+  StringAttr name = base;
+  while (!symbolNames.try_emplace(name).second)
+    name = StringAttr::get(source.context,
+                           text + "_" + Twine(++symbolNames[base]));
+  return entry.name = FlatSymbolRefAttr::get(name);
 }
 
 Operation *Globals::globalVariable(const Instruction &inst, StringAttr name) {
@@ -131,23 +137,23 @@ Operation *Globals::rawGlobal(const Instruction &inst, StringAttr name) {
 FlatSymbolRefAttr Globals::symbol(Id id) {
   const Instruction *inst = source.global(id);
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  if (!inst || isType(*inst) ||
-      dialect::isNeverRaw(inst->opcode()) != (inst->opcode() == Op::OpFunction))
+  if (!inst || (inst->opcode() != Op::OpFunction &&
+                (isType(*inst) || dialect::isNeverRaw(inst->opcode()))))
     source.error() << "%" << id << " is not a function, variable or constant";
   if (isTooDeep())
     return FlatSymbolRefAttr::get(source.context, "error");
-  if (Symbol &entry = symbols[id]; std::exchange(entry.isStarted, true))
-    return entry.name;
-  StringAttr name = uniqueName(id, *inst);
-  if (!hasBody(*inst)) {
+  Symbol &entry = symbols[id];
+  FlatSymbolRefAttr name = nameSymbol(entry, *inst);
+  if (!std::exchange(entry.isStarted, true) && !hasBody(*inst)) {
     llvm::SaveAndRestore at(source.current, source.module.offsetOf(*inst));
-    Operation *op = stockSymbol(*inst, name);
+    Operation *op = stockSymbol(*inst, name.getAttr());
     if (!op)
-      op = rawGlobal(*inst, name);
+      op = rawGlobal(*inst, name.getAttr());
     addGlobal(op);
+    // Making the op may have added symbols, and moved `entry`.
     symbols[id].op = op;
   }
-  return symbols[id].name;
+  return name;
 }
 
 Operation *Globals::symbolOp(Id id) {
@@ -156,10 +162,11 @@ Operation *Globals::symbolOp(Id id) {
 }
 
 void Globals::appendRaw(const Instruction &inst) {
-  if (inst.result && std::exchange(symbols[inst.result].isStarted, true))
-    return;
-  append(rawGlobal(inst,
-                   inst.result ? uniqueName(inst.result, inst) : StringAttr()));
+  if (!inst.result)
+    return append(rawGlobal(inst, {}));
+  if (Symbol &entry = symbols[inst.result];
+      !std::exchange(entry.isStarted, true))
+    append(rawGlobal(inst, nameSymbol(entry, inst).getAttr()));
 }
 
 } // namespace spvflow::deserializer

@@ -380,12 +380,17 @@ Type Globals::translateType(Id id) {
 void Globals::keepUnusedTypes() {
   if (source.options.stockOnly)
     return;
+  SmallVector<const Instruction *> unused;
+  for (Id id : source.annotatedIds())
+    if (const Instruction *inst = source.module.definition(id);
+        inst && !types[id] && isType(*inst))
+      unused.push_back(inst);
   // From last to first, so that a type within another needs no op of its own.
+  llvm::sort(unused, std::greater());
   SmallVector<Type> kept;
-  for (const Instruction &inst : llvm::reverse(source.module.instructions()))
-    if (inst.result && !inst.type && !types[inst.result] &&
-        !source.annotationsOf(inst.result).empty() && isType(inst))
-      kept.push_back(type(inst.result));
+  for (const Instruction *inst : unused)
+    if (!types[inst->result])
+      kept.push_back(type(inst->result));
   for (Type each : llvm::reverse(kept)) {
     OperationState state(builder.getUnknownLoc(), raw::kTypeOp);
     state.addAttribute(raw::kType, TypeAttr::get(each));

@@ -8,106 +8,139 @@ using namespace spvflow::binary;
 
 namespace spvflow::cfg::rules {
 namespace {
-/// The sizes at which an instruction is well formed and all its operands are
-/// ids. Most instructions are, and need no decoding.
-struct PlainSizes {
+/// Where an opcode has its ids, in the common case that this does not depend on
+/// its other operands. Such an instruction needs no decoding.
+struct PlainLayout {
+  /// The sizes at which the layout holds, and the instruction is well formed.
   uint16_t least = 1, most = 0;
+  /// A mask that must be zero, since its bits may bring operands; or zero.
+  uint8_t maskWord = 0;
+  /// Whether the words from `least` on are ids.
+  bool endsInIds = false;
+  /// A bit for each word before `least` that uses an id.
+  uint16_t uses = 0;
 };
 
-PlainSizes plainSizesOf(const InstructionInfo &info) {
-  uint16_t size = 1;
-  for (auto [index, spec] : llvm::enumerate(info.operands)) {
-    bool isId = spec.operandClass == OperandClass::Id ||
-                spec.operandClass == OperandClass::ResultType ||
-                spec.operandClass == OperandClass::Result;
-    if (spec.quantifier == Quantifier::One && !isId)
-      return {};
-    if (spec.quantifier == Quantifier::One) {
-      ++size;
-      continue;
+bool bringsOperands(const EnumKind &kind) {
+  return llvm::any_of(kind.enumerants, [](const Enumerant &enumerant) {
+    return !enumerant.parameters.empty();
+  });
+}
+
+PlainLayout plainLayoutOf(const InstructionInfo &info) {
+  PlainLayout layout;
+  for (const OperandSpec &spec : info.operands) {
+    OperandClass kind = spec.operandClass;
+    bool isUse = kind == OperandClass::Id || kind == OperandClass::ResultType;
+    if (spec.quantifier != Quantifier::One) {
+      // An odd phi is for its own rule to report.
+      layout.endsInIds = isUse || info.opcode == uint16_t(Op::OpPhi);
+      if (spec.quantifier == Quantifier::Any &&
+          &spec == &info.operands.back() &&
+          (layout.endsInIds || kind == OperandClass::Literal))
+        layout.most = kMaxInstructionWords;
+      break;
     }
-    // An odd phi is for its own rule to report.
-    bool takesMoreIds = spec.quantifier == Quantifier::Any &&
-                        index + 1 == info.operands.size() &&
-                        (isId || info.opcode == uint16_t(Op::OpPhi));
-    return {size, takesMoreIds ? uint16_t{kMaxInstructionWords} : size};
+    if (kind == OperandClass::Number)
+      layout.most = kMaxInstructionWords;
+    else if (kind == OperandClass::BitEnum && !layout.maskWord)
+      layout.maskWord = layout.least;
+    else if (kind == OperandClass::ValueEnum ? bringsOperands(spec.enumKind())
+                                             : kind > OperandClass::Literal)
+      return {};
+    if (layout.least == std::numeric_limits<uint16_t>::digits)
+      return {};
+    layout.uses |= isUse << layout.least++;
   }
-  return {size, size};
+  layout.most = std::max(layout.most, layout.least);
+  return layout;
 }
 
 /// By opcode, for those of SPIR-V's core.
-llvm::ArrayRef<PlainSizes> plainSizes() {
-  static const auto kSizes = [] {
-    std::array<PlainSizes, 512> sizes;
-    for (auto [opcode, entry] : llvm::enumerate(sizes))
+using PlainLayouts = std::array<PlainLayout, 512>;
+
+const PlainLayouts &plainLayouts() {
+  static const auto kLayouts = [] {
+    PlainLayouts layouts;
+    for (auto [opcode, entry] : llvm::enumerate(layouts))
       if (const InstructionInfo *info =
               findInstruction(static_cast<Op>(opcode)))
-        entry = plainSizesOf(*info);
-    return sizes;
+        entry = plainLayoutOf(*info);
+    return layouts;
   }();
-  return kSizes;
+  return kLayouts;
 }
 
-/// Checks what holds for any instruction, and hands over the definition of
-/// each id that it uses.
+/// Checks what holds for any instruction.
 class UseWalker {
 public:
   UseWalker(const Module &module, Report &report)
       : module(module), report(report) {}
 
-  template <typename Visit>
-  void walk(const Instruction &inst, Visit visit) {
+  /// Returns the ids that `inst` uses, apart from those whose definition (or
+  /// null) is `isFine`. They last until the next call.
+  template <typename Test>
+  llvm::ArrayRef<Id> walk(const Instruction &inst, Test isFine) {
     if (inst.result && module.definition(inst.result) != &inst)
-      report
-          .error(Rule::SingleDefinition, inst,
-                 {"{} is defined a second time", {inst.result}})
-          .note(*module.definition(inst.result),
-                "the first definition is here");
+      reportSecondDefinition(inst);
+    doubtful.clear();
     auto use = [&](Id id) {
-      if (const Instruction *definition = module.definition(id))
-        visit(*definition);
-      else
-        reportUndefined(inst, id);
+      if (!isFine(module.definition(id)))
+        doubtful.push_back(id);
     };
-    if (isPlain(inst)) {
-      if (inst.type)
-        use(inst.type);
-      for (Id id : inst.from(1 + bool(inst.type) + bool(inst.result)))
-        use(id);
-      return;
+    const PlainLayout *layout = plainLayout(inst);
+    if (!layout) {
+      for (const Operand &operand : decode(inst))
+        if (operand.operandClass == OperandClass::Id ||
+            operand.operandClass == OperandClass::ResultType)
+          use(inst.first[operand.offset]);
+      return doubtful;
     }
-    if (const char *problem = module.decode(inst.words(), operands))
-      reportShape(inst, problem);
-    for (const Operand &operand : operands)
-      if (operand.operandClass == OperandClass::Id ||
-          operand.operandClass == OperandClass::ResultType)
-        use(inst.first[operand.offset]);
+    for (unsigned words = layout->uses; words; words &= words - 1)
+      use(inst.first[llvm::countr_zero(words)]);
+    if (layout->endsInIds)
+      for (Id id : inst.words().drop_front(layout->least))
+        use(id);
+    return doubtful;
   }
+  void reportUndefined(const Instruction &inst, Id id);
 
 private:
-  bool isPlain(const Instruction &inst) const {
+  const PlainLayout *plainLayout(const Instruction &inst) const {
     auto opcode = static_cast<size_t>(inst.opcode());
-    // A result type of zero is no type to `inst`, but a fault to report.
-    return opcode < sizes.size() && inst.size() >= sizes[opcode].least &&
-           inst.size() <= sizes[opcode].most && (inst.size() == 1 || inst[1]);
+    if (opcode >= layouts.size())
+      return nullptr;
+    const PlainLayout &layout = layouts[opcode];
+    bool holds = inst.size() >= layout.least && inst.size() <= layout.most &&
+                 (!layout.maskWord || !inst.first[layout.maskWord]);
+    return holds ? &layout : nullptr;
   }
-  void reportShape(const Instruction &inst, const char *problem);
-  void reportUndefined(const Instruction &inst, Id id);
+  void reportSecondDefinition(const Instruction &inst);
+  llvm::ArrayRef<Operand> decode(const Instruction &inst);
 
   const Module &module;
   Report &report;
-  llvm::ArrayRef<PlainSizes> sizes = plainSizes();
+  const PlainLayouts &layouts = plainLayouts();
   llvm::SmallVector<Operand, 16> operands;
+  llvm::SmallVector<Id, 16> doubtful;
 };
 
-void UseWalker::reportShape(const Instruction &inst, const char *problem) {
+void UseWalker::reportSecondDefinition(const Instruction &inst) {
+  report
+      .error(Rule::SingleDefinition, inst,
+             {"{} is defined a second time", {inst.result}})
+      .note(*module.definition(inst.result), "the first definition is here");
+}
+
+llvm::ArrayRef<Operand> UseWalker::decode(const Instruction &inst) {
+  const char *problem = module.decode(inst.words(), operands);
   // These have rules that say more.
-  if (inst.opcode() == Op::OpPhi ||
-      (inst.opcode() == Op::OpLoopMerge && inst.size() >= 4) ||
-      (inst.opcode() == Op::OpSwitch && inst.size() > 3))
-    return;
-  report.error(Rule::InstructionShape, inst,
-               {"{} is malformed: {}", {opcodeName(inst.opcode()), problem}});
+  if (problem && inst.opcode() != Op::OpPhi &&
+      (inst.opcode() != Op::OpLoopMerge || inst.size() < 4) &&
+      (inst.opcode() != Op::OpSwitch || inst.size() <= 3))
+    report.error(Rule::InstructionShape, inst,
+                 {"{} is malformed: {}", {opcodeName(inst.opcode()), problem}});
+  return operands;
 }
 
 void UseWalker::reportUndefined(const Instruction &inst, Id id) {
@@ -125,10 +158,7 @@ public:
       : function(function), functions(functions), report(report) {}
 
   void check(const Instruction &use, const Instruction &definition) {
-    if (&definition < functions.front().begin())
-      return;
-    Op opcode = definition.opcode();
-    if (opcode == Op::OpFunction || opcode == Op::OpLabel)
+    if (definition.opcode() == Op::OpFunction)
       return;
     if (!function.contains(definition))
       checkForeign(use, definition);
@@ -191,17 +221,32 @@ void checkGlobalValues(const Module &module, Instructions instructions,
                        Report &report) {
   UseWalker walker(module, report);
   for (const Instruction &inst : instructions)
-    walker.walk(inst, [](const Instruction &) {});
+    for (Id id : walker.walk(inst, std::identity()))
+      walker.reportUndefined(inst, id);
 }
 
 void checkValues(const Function &function,
                  llvm::ArrayRef<Instructions> allFunctions, Report &report) {
   UseWalker walker(function.module(), report);
   LocalUses uses(function, allFunctions, report);
-  for (const Instruction &inst : function.instructions())
-    walker.walk(inst, [&](const Instruction &definition) {
-      uses.check(inst, definition);
-    });
+  const Instruction *firstLocal = allFunctions.front().begin();
+  const Instruction *blockStart = function.instructions().begin();
+  for (const Instruction &inst : function.instructions()) {
+    if (inst.opcode() == Op::OpLabel)
+      blockStart = &inst;
+    // Most uses are of globals, labels, or what the same block has computed.
+    auto isFine = [=, use = &inst](const Instruction *definition) {
+      return definition && (definition < firstLocal ||
+                            (definition >= blockStart && definition < use) ||
+                            definition->opcode() == Op::OpLabel);
+    };
+    for (Id id : walker.walk(inst, isFine)) {
+      if (const Instruction *definition = function.module().definition(id))
+        uses.check(inst, *definition);
+      else
+        walker.reportUndefined(inst, id);
+    }
+  }
 }
 
 } // namespace spvflow::cfg::rules
