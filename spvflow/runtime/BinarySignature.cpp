@@ -9,6 +9,9 @@
 #include "spvflow/runtime/Data.h"
 #include "spvflow/runtime/Signature.h"
 
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
+
 using llvm::Error;
 using spv::Decoration;
 using spv::Op;
@@ -26,6 +29,9 @@ public:
     for (const Instruction &inst : module.instructions()) {
       if (inst.opcode() == Op::OpDecorate)
         decorations[{inst[1], Decoration{inst[2]}}] = inst[3];
+      else if (inst.opcode() == Op::OpMemberDecorate &&
+               Decoration{inst[3]} == Decoration::Offset)
+        offsets[{inst[1], inst[2]}] = inst[4];
       else if (inst.opcode() == Op::OpGroupDecorate)
         for (Id target : inst.from(2))
           applyGroup(inst[1], target);
@@ -35,6 +41,8 @@ public:
   llvm::Expected<Signature> read() {
     if (Error error = readEntryPoint())
       return error;
+    if (!signature.isKernel)
+      findUses();
     for (const Instruction &inst : module.instructions())
       if (Error error = readInstruction(inst))
         return error;
@@ -158,6 +166,14 @@ private:
     case Op::OpSpecConstantFalse:
       readSpecConstant(inst);
       break;
+    case Op::OpTypeInt:
+    case Op::OpTypeFloat:
+    case Op::OpTypeVector:
+    case Op::OpTypeMatrix:
+    case Op::OpTypeArray:
+    case Op::OpTypeStruct:
+      extents[inst.result] = std::min<uint64_t>(extentOf(inst), UINT32_MAX);
+      break;
     case Op::OpVariable:
       if (!signature.isKernel)
         return readResource(inst);
@@ -199,8 +215,12 @@ private:
   Error readResource(const Instruction &variable) {
     auto storage = StorageClass{variable[3]};
     Id block = definition(variable.type)[3];
-    if (storage == StorageClass::PushConstant)
+    bool isUsed = used.contains(variable.result);
+    if (storage == StorageClass::PushConstant &&
+        (isUsed || !signature.pushConstantBytes))
       readPushConstants(block);
+    if (storage == StorageClass::Workgroup && isUsed)
+      signature.workgroupBytes += extents.lookup(block);
     std::optional<uint32_t> binding =
         decoration(variable.result, Decoration::Binding);
     if (!binding)
@@ -210,7 +230,9 @@ private:
           llvm::formatv("binding {0} is not a single buffer", *binding));
     bool isUniform = storage == StorageClass::Uniform &&
                      !decoration(block, Decoration::BufferBlock);
-    signature.parameters.push_back(
+    // Another entry point may have another kind of buffer at the same binding.
+    signature.parameters.insert(
+        isUsed ? signature.parameters.begin() : signature.parameters.end(),
         {.kind =
              isUniform ? ParameterKind::UniformBuffer : ParameterKind::Buffer,
          .set =
@@ -219,18 +241,63 @@ private:
     return Error::success();
   }
 
-  /// Asks for enough to reach into the last member.
   void readPushConstants(Id block) {
-    for (const Instruction &inst : module.instructions())
-      if (inst.opcode() == Op::OpMemberDecorate && inst[1] == block &&
-          Decoration{inst[3]} == Decoration::Offset)
-        signature.pushConstantBytes =
-            std::max(signature.pushConstantBytes, uint64_t{inst[4]} + 1);
+    signature.pushConstantBytes = extents.lookup(block);
+    signature.pushConstantOffsets.clear();
+    for (uint32_t member :
+         llvm::seq<uint32_t>(definition(block).from(2).size()))
+      signature.pushConstantOffsets.push_back(offsets.lookup({block, member}));
+  }
+
+  /// Where a type's last scalar ends, at the least. Its parts have been read.
+  uint64_t extentOf(const Instruction &type) const {
+    if (type.opcode() == Op::OpTypeInt || type.opcode() == Op::OpTypeFloat)
+      return type[2] / 8;
+    uint64_t element = extents.lookup(type[2]), end = 0;
+    if (type.opcode() == Op::OpTypeArray) {
+      const Instruction &length = definition(type[3]);
+      uint64_t count =
+          length.opcode() == Op::OpConstant ? std::max(length[3], 1U) : 1;
+      return (count - 1) * decoration(type.result, Decoration::ArrayStride)
+                               .value_or(element) +
+             element;
+    }
+    if (type.opcode() != Op::OpTypeStruct)
+      return element * type[3];
+    for (auto [index, member] : llvm::enumerate(type.from(2)))
+      end = std::max(end, offsets.lookup_or({type.result, index}, end) +
+                              extents.lookup(member));
+    return end;
+  }
+
+  /// Gathers the ids that the entry point and its callees name.
+  void findUses() {
+    llvm::SmallVector<Id> work{function};
+    llvm::SmallVector<binary::Operand> operands;
+    while (!work.empty()) {
+      const Instruction *inst = module.definition(work.pop_back_val());
+      if (!inst || inst->opcode() != Op::OpFunction)
+        continue;
+      for (; inst != module.instructions().end() &&
+             inst->opcode() != Op::OpFunctionEnd;
+           ++inst) {
+        (void)module.decode(inst->words(), operands);
+        for (const binary::Operand &operand : operands)
+          if (Id id = (*inst)[operand.offset];
+              operand.operandClass == binary::OperandClass::Id &&
+              used.insert(id).second)
+            work.push_back(id);
+      }
+    }
   }
 
   const binary::Module &module;
   const Launch &launch;
   std::map<std::pair<Id, Decoration>, uint32_t> decorations;
+  // The keys are wider than any word, so none is one that DenseMap reserves.
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, uint64_t> offsets;
+  llvm::DenseMap<uint64_t, uint64_t> extents;
+  llvm::DenseSet<uint64_t> used;
   Id function = 0;
   Signature signature;
 };

@@ -13,6 +13,7 @@ spvflow_add_room(runtime PCH mlir
     RunnerProcess.cpp
     Signature.cpp
     Trial.cpp
+    TrialComments.cpp
     interpreter/AlgebraOps.cpp
     interpreter/BlockOrder.cpp
     interpreter/CompositeOps.cpp
@@ -27,6 +28,7 @@ spvflow_add_room(runtime PCH mlir
     interpreter/IntegerOps.cpp
     interpreter/Memory.cpp
     interpreter/MemoryOps.cpp
+    interpreter/Races.cpp
     interpreter/Scheduler.cpp
     interpreter/Semantics.cpp
     interpreter/Spelling.cpp

@@ -3,6 +3,7 @@
 #include "spvflow/runtime/Compare.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace spvflow::runtime {
 
@@ -25,6 +26,54 @@ static std::string spell(double number) {
   return formatElement(ElementType::F64, encodeFloat(ElementType::F64, number));
 }
 
+static std::pair<double, double> boundsFor(ElementType type,
+                                           const Tolerance &tolerance) {
+  return {tolerance.absolute.value_or(defaultTolerance(type)),
+          tolerance.relative.value_or(defaultTolerance(type))};
+}
+
+static bool areNear(ElementType type, uint64_t due, uint64_t got,
+                    const Tolerance &tolerance) {
+  auto [absolute, relative] = boundsFor(type, tolerance);
+  double a = decodeFloat(type, due), b = decodeFloat(type, got);
+  return std::isfinite(a) && std::isfinite(b)
+             ? std::fabs(a - b) <= absolute + relative * std::fabs(a)
+             : std::isnan(a) && std::isnan(b);
+}
+
+constexpr int kContentToType =
+    static_cast<int>(ElementType::F16) - static_cast<int>(Content::F16);
+
+Content contentOf(ElementType floatType) {
+  return static_cast<Content>(static_cast<int>(floatType) - kContentToType);
+}
+
+/// `actual`, with the bytes of `expected` wherever a difference is allowed.
+static Data excuse(const Data &expected, llvm::ArrayRef<Content> contents,
+                   Data actual, const Tolerance &tolerance) {
+  contents = contents.take_front(actual.bytes.size());
+  for (size_t at = 0, size = 1; at < contents.size();
+       at += std::exchange(size, 1)) {
+    bool isAllowed = contents[at] == Content::Padding;
+    if (contents[at] > Content::Padding) {
+      auto type = static_cast<ElementType>(static_cast<int>(contents[at]) +
+                                           kContentToType);
+      llvm::ArrayRef<Content> run =
+          contents.drop_front(at).take_front(infoOf(type).bytes);
+      if (run.size() != infoOf(type).bytes || !llvm::all_equal(run))
+        continue;
+      uint64_t due = 0, got = 0;
+      size = run.size();
+      std::memcpy(&due, &expected.bytes[at], size);
+      std::memcpy(&got, &actual.bytes[at], size);
+      isAllowed = areNear(type, due, got, tolerance);
+    }
+    if (isAllowed)
+      std::memcpy(&actual.bytes[at], &expected.bytes[at], size);
+  }
+  return actual;
+}
+
 std::optional<std::string> findDifference(const Data &expected,
                                           const Data &actual,
                                           const Tolerance &tolerance) {
@@ -32,19 +81,15 @@ std::optional<std::string> findDifference(const Data &expected,
   if (!interchangeable(type, actual.type) ||
       expected.bytes.size() > actual.bytes.size())
     return "it is " + formatType(actual) + ", expected " + formatType(expected);
-  double absolute = tolerance.absolute.value_or(defaultTolerance(type));
-  double relative = tolerance.relative.value_or(defaultTolerance(type));
   for (size_t index = 0, end = elementCount(expected); index < end; ++index) {
     uint64_t due = elementAt(expected, index), got = elementAt(actual, index);
     if (due == got)
       continue;
     std::string allowance;
     if (isFloat(type)) {
-      double a = decodeFloat(type, due), b = decodeFloat(type, got);
-      if (std::isfinite(a) && std::isfinite(b)
-              ? std::fabs(a - b) <= absolute + relative * std::fabs(a)
-              : std::isnan(a) && std::isnan(b))
+      if (areNear(type, due, got, tolerance))
         continue;
+      auto [absolute, relative] = boundsFor(type, tolerance);
       allowance = llvm::formatv(" (--atol {0} --rtol {1})", spell(absolute),
                                 spell(relative));
     }
@@ -60,9 +105,16 @@ std::optional<std::string> findDifference(const Outcome &expected,
                                           const Tolerance &tolerance) {
   if (expected.values.size() != actual.values.size())
     return "only one of them has a result";
-  for (auto [index, due, got] : llvm::enumerate(expected.values, actual.values))
-    if (auto difference = findDifference(due, got, tolerance))
+  for (auto [index, due, got] :
+       llvm::enumerate(expected.values, actual.values)) {
+    std::optional<std::string> difference = findDifference(due, got, tolerance);
+    if (difference && index < expected.contents.size())
+      difference = findDifference(
+          due, excuse(due, expected.contents[index], got, tolerance),
+          tolerance);
+    if (difference)
       return llvm::formatv("input {0}: {1}", index, *difference);
+  }
   return std::nullopt;
 }
 

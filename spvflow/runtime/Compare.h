@@ -20,7 +20,10 @@ std::optional<std::string> findDifference(const Data &expected,
                                           const Data &actual,
                                           const Tolerance &tolerance);
 
-/// The same for all the values of an outcome: "input 1: element 3 is ...".
+Content contentOf(ElementType floatType);
+
+/// The same for all the values of an outcome: "input 1: element 3 is ...". The
+/// `contents` of `expected` excuse padding, and floats that are near enough.
 std::optional<std::string> findDifference(const Outcome &expected,
                                           const Outcome &actual,
                                           const Tolerance &tolerance);

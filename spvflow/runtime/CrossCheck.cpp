@@ -75,6 +75,8 @@ private:
     }
     if (!reference.computed())
       return reference.outcome.message;
+    if (!reference.outcome.caveat.empty())
+      return reference.outcome.caveat;
     return dependsOnOrder(source, trial, options, reference.outcome)
                ? kDependsOnOrder
                : "";

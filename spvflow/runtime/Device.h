@@ -44,6 +44,10 @@ public:
   /// Running the same binary again with other buffers does not build it again.
   virtual Outcome run(llvm::ArrayRef<uint32_t> binary,
                       const Launch &launch) = 0;
+
+  /// Releases what the driver holds, and says if that fails. The destructor
+  /// does the same in silence, and another `run` starts the driver again.
+  virtual llvm::Error close() { return llvm::Error::success(); }
 };
 
 } // namespace spvflow::runtime

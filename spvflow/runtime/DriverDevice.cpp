@@ -67,6 +67,7 @@ runner::Request makeRequest(const binary::Module &module,
              .capabilities = capabilitiesOf(module),
              .pushConstantBytes =
                  static_cast<uint32_t>(request.pushConstants.size()),
+             .workgroupBytes = signature.workgroupBytes,
              .groupSize = groupSizeOf(signature, launch)};
   for (auto [parameter, input] :
        llvm::zip(signature.parameters, launch.inputs)) {
@@ -97,6 +98,11 @@ public:
     Expected<Outcome> outcome = tryRun(binary, launch);
     return outcome ? std::move(*outcome)
                    : outcomeOf(outcome.takeError(), description());
+  }
+
+  Error close() override {
+    return process ? std::exchange(process, nullptr)->finish()
+                   : Error::success();
   }
 
 private:

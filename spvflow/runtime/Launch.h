@@ -73,6 +73,19 @@ enum class Status : uint8_t {
   Failed,
 };
 
+/// What the interpreter stored in a byte of a buffer.
+enum class Content : uint8_t {
+  /// Part of an integer, or of what the buffer's type says.
+  Plain,
+  /// Padding, which a device may fill with anything.
+  Padding,
+  /// Part of a float that the buffer's type does not show.
+  F16,
+  BF16,
+  F32,
+  F64,
+};
+
 struct Outcome {
   Status status = Status::Unsupported;
   /// Who answered, such as "interpreter" or "vulkan: NVIDIA H100".
@@ -86,6 +99,11 @@ struct Outcome {
   std::vector<Data> values;
   /// The subgroup size that the device used; zero if it does not tell.
   uint32_t subgroupSize = 0;
+  /// From the interpreter, for the leading `values`: one for each byte, or none
+  /// if all are plain.
+  std::vector<std::vector<Content>> contents;
+  /// From the interpreter: why a driver need not give these values, if so.
+  std::string caveat;
 };
 
 } // namespace spvflow::runtime

@@ -133,7 +133,10 @@ int RunnerProcess::reap(std::chrono::milliseconds patience) {
 
 Error RunnerProcess::explainSilence() {
   bool hung = channel.expired();
-  int status = reap(hung ? 0s : 2s);
+  return explainEnd(reap(hung ? 0s : 2s), hung);
+}
+
+Error RunnerProcess::explainEnd(int status, bool hung) {
   std::string message;
   if (hung)
     message = llvm::formatv("the driver did not finish within {0} ms",
@@ -150,11 +153,16 @@ Error RunnerProcess::explainSilence() {
       hung ? Status::Exhausted : Status::Failed, message);
 }
 
+Error RunnerProcess::finish() {
+  if (!pid)
+    return Error::success();
+  shutdown(channel.socket, SHUT_WR);
+  int status = reap(std::max<std::chrono::milliseconds>(timeLimit, 5s));
+  return status ? explainEnd(status, /*hung=*/false) : Error::success();
+}
+
 RunnerProcess::~RunnerProcess() {
-  if (pid) {
-    shutdown(channel.socket, SHUT_WR);
-    reap(5s);
-  }
+  llvm::consumeError(finish());
   for (int file : {channel.socket, output})
     if (file >= 0)
       close(file);

@@ -19,8 +19,10 @@ public:
 
   RunnerProcess(const RunnerProcess &) = delete;
   RunnerProcess &operator=(const RunnerProcess &) = delete;
-  /// Lets the runner release its handles and exit.
   ~RunnerProcess();
+
+  /// Lets the runner release its handles and exit.
+  llvm::Error finish();
 
   /// A crash or a hang is a LaunchError, after which the process is gone.
   llvm::Expected<runner::Reply> exchange(runner::Request &request);
@@ -34,6 +36,7 @@ private:
   /// Waits for the exit, kills if it does not come, and returns the status.
   int reap(std::chrono::milliseconds patience);
   llvm::Error explainSilence();
+  llvm::Error explainEnd(int status, bool hung);
 
   std::chrono::milliseconds timeLimit;
   pid_t pid = 0;

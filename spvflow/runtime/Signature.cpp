@@ -74,12 +74,23 @@ Extent groupSizeOf(const Signature &signature, const Launch &launch) {
 
 std::vector<uint8_t> pushConstantsOf(const Signature &signature,
                                      const Launch &launch) {
-  std::vector<uint8_t> bytes;
-  for (const Data &input :
-       llvm::drop_begin(launch.inputs, signature.parameters.size())) {
-    bytes.resize(llvm::alignTo(bytes.size(), infoOf(input.type).bytes));
-    llvm::append_range(bytes, input.bytes);
-  }
+  llvm::ArrayRef<Data> inputs =
+      llvm::ArrayRef(launch.inputs).drop_front(signature.parameters.size());
+  auto pack = [&](llvm::ArrayRef<uint64_t> offsets) {
+    std::vector<uint8_t> bytes;
+    for (auto [index, input] : llvm::enumerate(inputs)) {
+      bytes.resize(std::max<uint64_t>(
+          llvm::alignTo(bytes.size(), infoOf(input.type).bytes),
+          offsets.empty() ? 0 : offsets[index]));
+      llvm::append_range(bytes, input.bytes);
+    }
+    return bytes;
+  };
+  std::vector<uint8_t> bytes = pack({});
+  if (bytes.size() < signature.pushConstantBytes &&
+      signature.pushConstantBytes <= kMaxLaunchBytes &&
+      inputs.size() == signature.pushConstantOffsets.size())
+    return pack(signature.pushConstantOffsets);
   return bytes;
 }
 

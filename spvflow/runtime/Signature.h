@@ -40,10 +40,13 @@ struct Signature {
   std::string entry;
   bool isKernel = false;
   std::vector<Parameter> parameters;
-  /// The block of push constants, if there is one, and the fewest bytes that
-  /// reach into its last member.
+  /// The block of push constants, if there is one; where its last scalar ends;
+  /// and where its members start.
   Parameter pushConstants;
   uint64_t pushConstantBytes = 0;
+  std::vector<uint64_t> pushConstantOffsets;
+  /// The least that a shader's variables take. Read from binaries only.
+  uint64_t workgroupBytes = 0;
   /// What the module declares, after specialization.
   std::optional<Extent> groupSize;
   /// By SpecId. A Boolean counts as an i8.
@@ -88,7 +91,7 @@ std::vector<std::string> entryNamesOf(mlir::spirv::ModuleOp module);
 llvm::Expected<size_t> chooseEntry(llvm::ArrayRef<llvm::StringRef> names,
                                    const Launch &launch);
 
-/// Puts a shader's buffers in order, and drops aliases of a binding.
+/// Puts a shader's buffers in order, and keeps the first alias of a binding.
 void sortBindings(std::vector<Parameter> &parameters);
 
 /// Checks `launch` against the signature and the limits.
@@ -96,7 +99,8 @@ llvm::Error checkLaunch(const Signature &signature, const Launch &launch);
 
 Extent groupSizeOf(const Signature &signature, const Launch &launch);
 
-/// The inputs that follow the parameters, each aligned to its element size.
+/// The inputs that follow the parameters, each aligned to its element size. If
+/// that falls short and there is one for each member, each is at its offset.
 std::vector<uint8_t> pushConstantsOf(const Signature &signature,
                                      const Launch &launch);
 

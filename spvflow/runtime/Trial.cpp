@@ -1,7 +1,6 @@
 //===- Trial.cpp - A launch as users write it, with its answers -----------===//
 
 #include "spvflow/runtime/Trial.h"
-#include "spvflow/dialect/Input.h"
 #include "spvflow/runtime/Limits.h"
 #include "spvflow/runtime/Npy.h"
 
@@ -18,9 +17,6 @@ using llvm::StringRef;
 
 namespace spvflow::runtime {
 namespace {
-
-/// The length of the two buffers of a `run:` line.
-constexpr unsigned kRunWords = 64;
 
 Expected<Data> readValue(StringRef text, StringRef folder) {
   if (!text.consume_front("@"))
@@ -104,25 +100,6 @@ Error dispatchOption(Trial &trial, StringRef name, StringRef value,
   return makeError("a launch has no such option");
 }
 
-/// The text of a line that holds just a comment.
-std::optional<StringRef> commentOf(StringRef line) {
-  line = line.trim();
-  if (line.consume_front("//") || line.consume_front(";"))
-    return line.ltrim();
-  return std::nullopt;
-}
-
-/// Spells "in=1,2 out=3" as options.
-Expected<std::string> expandRunLine(StringRef text) {
-  auto [in, rest] = llvm::getToken(text);
-  StringRef out = llvm::getToken(rest).first;
-  if (!in.consume_front("in=") || !out.consume_front("out="))
-    return makeError("expected 'run: in=WORDS out=WORDS'");
-  return llvm::formatv(
-      "--input {0}xi32={1},... --input {0}xi32 --expect 1:{2}xi32={3}",
-      kRunWords, in, out.count(',') + 1, out);
-}
-
 } // namespace
 
 Expected<std::pair<size_t, StringRef>> splitIndex(StringRef value) {
@@ -142,55 +119,6 @@ Error applyOption(Trial &trial, StringRef name, StringRef value,
   return Error::success();
 }
 
-Expected<std::vector<StoredLaunch>> findLaunches(StringRef text) {
-  std::vector<StoredLaunch> launches;
-  bool continued = false;
-  unsigned line = 0;
-  for (StringRef raw : llvm::split(text, '\n')) {
-    ++line;
-    std::optional<StringRef> comment = commentOf(raw);
-    if (!comment && continued)
-      break;
-    if (!comment)
-      continue;
-    auto [keyword, rest] = comment->split(':');
-    rest = rest.ltrim();
-    unsigned version = 1;
-    bool versioned =
-        keyword.consume_front("launch-v") && !keyword.getAsInteger(10, version);
-    if (continued) {
-      launches.back().options += *comment;
-    } else if (versioned && version != 1) {
-      return makeError("line {0}: this release reads version 1 of the launch "
-                       "format, not {1}",
-                       line, version);
-    } else if (versioned ||
-               (comment->starts_with("launch:") && rest.starts_with("-"))) {
-      launches.push_back({rest.str(), line});
-    } else if (comment->starts_with("run:") && rest.starts_with("in=")) {
-      Expected<std::string> options = expandRunLine(rest);
-      if (!options)
-        return makeError("line {0}: {1}", line,
-                         llvm::toString(options.takeError()));
-      launches.push_back({*options, line});
-    } else {
-      continue;
-    }
-    continued = launches.back().options.ends_with('\\');
-    if (continued)
-      launches.back().options.pop_back();
-  }
-  if (continued)
-    return makeError("line {0}: no comment continues the launch", line);
-  return launches;
-}
-
-Expected<std::vector<StoredLaunch>> findLaunches(const dialect::Input &input) {
-  bool isText = input.kind == dialect::InputKind::MlirText ||
-                input.kind == dialect::InputKind::Assembly;
-  return findLaunches(isText ? StringRef(input.contents) : "");
-}
-
 Expected<Trial> parseTrial(StringRef options, StringRef folder) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
@@ -207,8 +135,12 @@ Expected<Trial> parseTrial(StringRef options, StringRef folder) {
         return makeError("--{0} needs a value", name);
       value = words[index];
     }
+    size_t expectations = trial.expected.size();
     if (Error error = applyOption(trial, name, value, folder))
       return error;
+    if (name == "expect" && trial.expected.size() == expectations)
+      return makeError("input {0} has a second --expect",
+                       value.split(':').first);
   }
   if (Error error = checkExpectations(trial))
     return error;

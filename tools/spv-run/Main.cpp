@@ -250,6 +250,11 @@ ExitStatus runFile(const DeviceOptions &options) {
     if (status != kFinding && next != kSuccess)
       status = next;
   }
+  if (Error error = subject.close()) {
+    printError(path,
+               "while shutting down, " + llvm::toString(std::move(error)));
+    return kFinding;
+  }
   return status;
 }
 
@@ -268,6 +273,11 @@ ExitStatus run() {
     return refuse({}, makeError("no input file; see --help"));
   if (Error error = checkDeviceName(deviceName))
     return refuse({}, std::move(error));
+  if ((detectRaces || subgroupSize.getNumOccurrences()) &&
+      deviceName != kInterpreter)
+    return refuse(
+        {}, makeError(
+                "--detect-races and --subgroup-size are for the interpreter"));
   if (!inputs.empty() && !launchesPath.empty())
     return refuse({}, makeError("give either --input or --launches"));
   return runFile(options);

@@ -19,6 +19,9 @@ public:
                      const runtime::DeviceOptions &options);
 
   runtime::Outcome run(const runtime::Launch &launch);
+  llvm::Error close() {
+    return device ? device->close() : llvm::Error::success();
+  }
 
 private:
   ExitStatus loadMlir(const dialect::Input &input, llvm::StringRef choice,

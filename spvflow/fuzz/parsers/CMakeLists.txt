@@ -9,7 +9,7 @@ if(NOT SPVFLOW_LIBFUZZER)
 endif()
 
 # The runtime's parsers, without the interpreter and the translators.
-set(sources Compare.cpp Data.cpp Npy.cpp Trial.cpp)
+set(sources Compare.cpp Data.cpp Npy.cpp Trial.cpp TrialComments.cpp)
 list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/spvflow/runtime/")
 add_library(spvflow-data-parsers STATIC ${sources})
 target_link_libraries(spvflow-data-parsers PUBLIC LLVMSupport)

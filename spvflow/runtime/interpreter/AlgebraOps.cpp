@@ -51,7 +51,13 @@ Numbers scaled(double factor, Numbers a) {
   return a;
 }
 
-double norm(const Numbers &a) { return std::sqrt(dot(a, a)); }
+/// Squares could overflow or underflow.
+double norm(const Numbers &a) {
+  double length = 0;
+  for (double x : a)
+    length = std::hypot(length, x);
+  return length;
+}
 
 /// Operand 0 times operand 1, where `inner` is the extent that they share.
 Numbers product(const Step &step, size_t inner) {
@@ -131,10 +137,18 @@ Numbers distance(const Step &step) {
   return {norm(blend(1, read(step, 0), -1, read(step, 1)))};
 }
 
-template <bool keepsZero>
+/// OpenCL defines it for a zero vector and for infinite components too.
+template <bool isOpenCL>
 Numbers normalize(const Step &step) {
   Numbers a = read(step, 0);
-  return keepsZero && norm(a) == 0 ? a : scaled(1 / norm(a), a);
+  if (isOpenCL && llvm::any_of(a, [](double x) { return std::isinf(x); }))
+    for (double &x : a)
+      x = std::isinf(x) ? std::copysign(1, x) : 0 * x;
+  double length = norm(a);
+  if (!isOpenCL || length != 0)
+    for (double &x : a)
+      x /= length;
+  return a;
 }
 
 Numbers cross(const Step &step) {
@@ -197,8 +211,8 @@ llvm::ArrayRef<Semantics> algebraSemantics() {
        runNumeric<matrixProduct>},
       {"OuterProduct", runNumeric<outerProduct>},
       {"Transpose", runTranspose},
-      {"GL.Determinant", runNumeric<determinant>},
-      {"GL.MatrixInverse", runInverse},
+      {.names = "GL.Determinant", .run = runNumeric<determinant>, .weight = 4},
+      {.names = "GL.MatrixInverse", .run = runInverse, .weight = 24},
       {"GL.Length CL.length CL.fast_length", runNumeric<length>},
       {"GL.Distance CL.distance CL.fast_distance", runNumeric<distance>},
       {"GL.Normalize", runNumeric<normalize<false>>},

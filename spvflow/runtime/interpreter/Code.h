@@ -98,6 +98,8 @@ struct Function {
   std::vector<Block> blocks;
   std::vector<Loop> loops;
   llvm::SmallVector<Slot> parameters;
+  /// Those that point at a copy of what the caller passes.
+  llvm::SmallVector<Slot, 0> byValue;
   /// The frame holds the values, and then an iteration count for each loop.
   uint32_t valueCells = 0;
 

@@ -47,14 +47,30 @@ static bool isAnnotation(Operation *op) {
              binary::classifyExtSet(operands[0].text));
 }
 
+static bool isByValue(spirv::FuncOp function, unsigned parameter) {
+  dialect::Decorations decorations;
+  return succeeded(dialect::readParameterDecorations(function, parameter,
+                                                     decorations)) &&
+         llvm::any_of(decorations, [](const dialect::Decoration &each) {
+           return each.kind == spv::Decoration::FuncParamAttr &&
+                  !each.operands.empty() &&
+                  each.operands[0].word ==
+                      static_cast<uint32_t>(
+                          spv::FunctionParameterAttribute::ByVal);
+         });
+}
+
 class Decoder {
 public:
   Decoder(Program &program, Function &function)
       : program(program), function(function) {}
 
   bool run(spirv::FuncOp source) {
-    for (mlir::Value argument : source.getArguments())
+    for (mlir::BlockArgument argument : source.getArguments()) {
       function.parameters.push_back(slotOf(argument));
+      if (isByValue(source, argument.getArgNumber()))
+        function.byValue.push_back(slotOf(argument));
+    }
     blockFor(&source.front());
     while (!pending.empty() && withinLimit())
       decodeBlock(pending.pop_back_val());
@@ -181,6 +197,8 @@ private:
         cells += to.type->cells;
       moved = std::max(moved, cells);
     }
+    if (inst.semantics)
+      inst.cost *= inst.semantics->weight;
     inst.cost += moved / 4 + inst.operands.size() / 4;
   }
 

@@ -58,6 +58,22 @@ std::optional<runtime::ElementType> commonElement(const Type &type) {
   return common;
 }
 
+/// Where the last scalar ends, at the least: a matrix may have wider strides.
+uint64_t extentOf(const Type &type) {
+  if (!type.count)
+    return type.size;
+  if (type.kind != Type::Struct)
+    return llvm::SaturatingMultiplyAdd<uint64_t>(
+        type.count - 1,
+        type.kind == Type::Matrix ? extentOf(*type.element) : type.stride,
+        extentOf(*type.element));
+  const Type::Member &last =
+      *llvm::max_element(type.members, [](const auto &a, const auto &b) {
+        return a.offset < b.offset;
+      });
+  return llvm::SaturatingAdd(last.offset, extentOf(*last.type));
+}
+
 Error unsupportedAt(Operation *op, const llvm::Twine &message) {
   return llvm::make_error<runtime::LaunchError>(
       runtime::Status::Unsupported, message.str(), formatLocation(op));
@@ -148,10 +164,15 @@ void Program::readResource(Operation *variable) {
     runtime::Parameter &parameter = signature.parameters.emplace_back(
         describe(ParameterKind::Buffer, block));
     std::tie(parameter.set, parameter.binding) = *binding;
-  } else if (pointer.storage == StorageClass::PushConstant) {
+  } else if (pointer.storage == StorageClass::PushConstant &&
+             (!signature.pushConstantBytes ||
+              extentOf(block) < signature.pushConstantBytes)) {
+    // Of several blocks the smallest is due; reading past the inputs is a
+    // fault.
+    signature.pushConstantBytes = extentOf(block);
+    signature.pushConstantOffsets.clear();
     for (const Type::Member &member : block.members)
-      signature.pushConstantBytes =
-          std::max(signature.pushConstantBytes, member.offset + 1);
+      signature.pushConstantOffsets.push_back(member.offset);
     signature.pushConstants = describe(ParameterKind::Value, block);
   }
 }

@@ -103,6 +103,18 @@ void Machine::call(Invocation &invocation) {
        llvm::zip(inst.operands, invocation.frames.back().function->parameters))
     std::copy_n(&invocation.cells[caller.firstCell + from.first],
                 to.type->cells, invocation.frameCells() + to.first);
+  Step step(*this, invocation, inst, &invocation.cells[caller.firstCell]);
+  for (Slot slot : invocation.frames.back().function->byValue) {
+    const Type &pointee = types().pointee(*slot.type);
+    if (pointee.kind == Type::Opaque)
+      return step.unsupported(
+          formatv("passing {0} by value", slot.type->source));
+    Cell copy =
+        invocation.variables.emplace_back(allocate(pointee.size, inst.op));
+    copyBytes(step, copy,
+              std::exchange(invocation.frameCells()[slot.first], copy),
+              pointee.size);
+  }
 }
 
 void Machine::leave(Invocation &invocation) {

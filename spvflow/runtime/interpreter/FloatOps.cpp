@@ -108,6 +108,18 @@ R byMagnitude(X x, bool larger) {
   return (std::fabs(x.a) > std::fabs(x.b)) == larger ? x.a : x.b;
 }
 
+/// These reduce the argument exactly, so that their zeros are zero.
+R sinePi(X x) {
+  double rest = std::remainder(x.a, 1);
+  if (rest == 0)
+    return std::copysign(0, x.a);
+  return std::sin(pi * rest) * (std::fmod(x.a - rest, 2) == 0 ? 1 : -1);
+}
+
+R cosinePi(X x) {
+  return std::sin(pi * (0.5 - std::fabs(std::remainder(x.a, 2))));
+}
+
 double clamp(X x) { return std::fmin(std::fmax(x.a, x.b), x.c); }
 
 } // namespace
@@ -209,8 +221,8 @@ llvm::ArrayRef<Semantics> floatSemantics() {
     op("GL.Cos CL.cos CL.native_cos CL.half_cos", unary<std::cos>),
     op("GL.Tan CL.tan CL.native_tan CL.half_tan", unary<std::tan>),
     op("CL.sincos", [](X x) -> R { return x.second ? std::cos(x.a) : std::sin(x.a); }, runTwoResults),
-    op("CL.sinpi", [](X x) -> R { return std::sin(pi * std::fmod(x.a, 2)); }),
-    op("CL.cospi", [](X x) -> R { return std::cos(pi * std::fmod(x.a, 2)); }),
+    op("CL.sinpi", sinePi),
+    op("CL.cospi", cosinePi),
     op("CL.asin", unary<std::asin>),
     op("CL.acos", unary<std::acos>),
     op("GL.Asin", [](X x) { return onlyIf(std::fabs(x.a) <= 1, std::asin(x.a)); }),

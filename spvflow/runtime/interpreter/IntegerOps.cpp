@@ -1,6 +1,6 @@
 //===- IntegerOps.cpp - Integer, bit and Boolean instructions -------------===//
 
-#include "spvflow/runtime/interpreter/Semantics.h"
+#include "spvflow/runtime/interpreter/Machine.h"
 
 #include "llvm/ADT/APInt.h"
 
@@ -90,6 +90,16 @@ void runDivision(const Step &step) {
   runComponentwise(step);
 }
 
+void runRemainder(const Step &step) {
+  runDivision<true>(step);
+  unsigned sign = std::max(step.resultType().scalar().width, 1U) - 1;
+  for (size_t operand = 0; operand < 2 && !step.machine.isKernel(); ++operand)
+    if (llvm::any_of(step.cells(operand),
+                     [&](Cell cell) { return cell.bits >> sign; }))
+      step.machine.noteCaveat(
+          "Vulkan leaves a remainder of negative numbers undefined");
+}
+
 bool canDivide(X x) { return x.sb != 0 && (x.sb != -1 || x.sa != INT64_MIN); }
 
 R signedModulo(X x) {
@@ -123,8 +133,8 @@ llvm::ArrayRef<Semantics> integerSemantics() {
     op("UDiv", [](X x) { return x.b ? R(x.a / x.b) : R(); }, runDivision<false>),
     op("UMod", [](X x) { return x.b ? R(x.a % x.b) : R(); }, runDivision<false>),
     op("SDiv", [](X x) { return canDivide(x) ? R(x.sa / x.sb) : R(); }, runDivision<true>),
-    op("SRem", [](X x) { return canDivide(x) ? R(x.sa % x.sb) : R(); }, runDivision<true>),
-    op("SMod", signedModulo, runDivision<true>),
+    op("SRem", [](X x) { return canDivide(x) ? R(x.sa % x.sb) : R(); }, runRemainder),
+    op("SMod", signedModulo, runRemainder),
     op("IAddCarry", [](X x) -> R { return x.second ? x.a > (~x.b & ones(x.width)) : x.a + x.b; }, runTwoResults),
     op("ISubBorrow", [](X x) -> R { return x.second ? x.a < x.b : x.a - x.b; }, runTwoResults),
     op("UMulExtended", [](X x) -> R { return x.second ? highProduct(x, false) : x.a * x.b; }, runTwoResults),

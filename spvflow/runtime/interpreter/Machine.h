@@ -27,6 +27,8 @@ struct Invocation {
   /// Its LocalInvocationIndex.
   uint32_t index = 0;
   bool started = false;
+  /// How many its subgroup has passed.
+  uint64_t subgroupBarriers = 0;
   /// Empty once it has finished.
   std::vector<Frame> frames;
   std::vector<Cell> cells;
@@ -69,13 +71,23 @@ public:
   }
   /// A new variable; the null pointer if that ends the launch.
   Cell allocate(uint64_t bytes, mlir::Operation *op, bool isShared = false);
-  /// For InterpreterOptions::detectRaces.
-  void noteStore(const Step &step, Cell pointer);
+  /// See Outcome::caveat.
+  void noteCaveat(const char *text) { outcome.caveat = text; }
+  /// For InterpreterOptions::detectRaces. A store may race unless it is atomic
+  /// or changes nothing.
+  void noteStore(const Step &step, Cell pointer, bool mayRace);
   void noteLoad(const Step &step, Cell pointer);
   /// The pointer to the global variable of a `spirv.mlir.addressof`.
   Cell addressOf(const Step &step);
 
 private:
+  struct LastStore {
+    runtime::Extent group;
+    uint32_t invocation;
+    uint64_t groupBarriers, subgroupBarriers;
+  };
+  void checkOrdered(const Step &step, const LastStore &last);
+
   // Execution.cpp: one invocation by itself.
   void start(Invocation &invocation);
   void resume(Invocation &invocation);
@@ -119,15 +131,10 @@ private:
   std::vector<Invocation> invocations;
   Globals groupGlobals;
 
-  struct LastStore {
-    runtime::Extent group;
-    uint32_t invocation;
-    uint64_t barriers;
-  };
   /// By the bits of a pointer into memory that invocations share.
   llvm::DenseMap<uint64_t, LastStore> lastStores;
   /// How many have been passed.
-  uint64_t barriers = 0;
+  uint64_t groupBarriers = 0;
 
   llvm::SmallVector<Cell> scratch;
   uint64_t stepsLeft;

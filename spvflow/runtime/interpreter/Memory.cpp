@@ -39,8 +39,12 @@ std::optional<Cell> Memory::allocate(uint64_t size, mlir::Operation *variable) {
       {std::vector<uint8_t>(size), std::vector<uint8_t>(size, 1), variable});
 }
 
-Cell Memory::addInput(std::vector<uint8_t> bytes, size_t index) {
-  return adopt({.bytes = std::move(bytes), .input = index, .isShared = true});
+Cell Memory::addInput(std::vector<uint8_t> bytes, size_t index,
+                      runtime::ElementType element) {
+  return adopt({.bytes = std::move(bytes),
+                .input = index,
+                .isShared = true,
+                .element = element});
 }
 
 void Memory::release(Cell pointer) {

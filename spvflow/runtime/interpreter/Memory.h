@@ -27,13 +27,17 @@ struct Object {
   bool live = false;
   /// Whether it is an input or workgroup memory.
   bool isShared = false;
+  /// Of an input; see Outcome::contents.
+  runtime::ElementType element = runtime::ElementType::I32;
+  std::vector<runtime::Content> contents;
 };
 
 class Memory {
 public:
   /// A pointer to a new object, or nothing at the limit on memory.
   std::optional<Cell> allocate(uint64_t size, mlir::Operation *variable);
-  Cell addInput(std::vector<uint8_t> bytes, size_t index);
+  Cell addInput(std::vector<uint8_t> bytes, size_t index,
+                runtime::ElementType element = runtime::ElementType::I32);
   void release(Cell pointer);
 
   /// Counts memory other than objects against the same limit.

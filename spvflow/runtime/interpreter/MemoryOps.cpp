@@ -1,5 +1,6 @@
 //===- MemoryOps.cpp - Variables, pointers, loads, stores and atomics -----===//
 
+#include "spvflow/runtime/Compare.h"
 #include "spvflow/runtime/interpreter/Machine.h"
 
 #include <cstring>
@@ -74,19 +75,41 @@ Cell loadScalar(const Step &step, const Type &type, Cell pointer) {
   return cell;
 }
 
-void storeScalar(const Step &step, const Type &type, Cell pointer, Cell cell) {
+/// Says how a driver's result is to be compared with this one.
+void noteContent(Object &input, size_t offset, const Type &type,
+                 bool isPadding) {
+  using runtime::Content;
+  Content content = Content::Plain;
+  if (isPadding)
+    content = Content::Padding;
+  else if (type.kind == Type::Float && type.format != input.element)
+    content = runtime::contentOf(type.format);
+  if (content != Content::Plain)
+    input.contents.resize(input.bytes.size());
+  if (!input.contents.empty())
+    std::fill_n(&input.contents[offset], type.size, content);
+}
+
+/// An undefined value may reach an input only if it `mayPad`.
+void storeScalar(const Step &step, const Type &type, Cell pointer, Cell cell,
+                 bool mayPad = false) {
   Object *object = access(step, "store", pointer, type.size);
   if (!object || !fitsMemory(step, type))
     return;
   size_t offset = Memory::offsetOf(pointer);
+  uint8_t *bytes = &object->bytes[offset];
   if (object->isShared)
-    step.machine.noteStore(step, pointer);
-  std::memcpy(&object->bytes[offset], &cell.bits, type.size);
+    step.machine.noteStore(step, pointer,
+                           !isAtomic(step) &&
+                               std::memcmp(bytes, &cell.bits, type.size) != 0);
+  std::memcpy(bytes, &cell.bits, type.size);
   if (!object->undefined.empty())
     std::memset(&object->undefined[offset], cell.undef != 0, type.size);
-  else if (cell.undef)
+  else if (cell.undef && !mayPad)
     step.fault("an undefined value is stored to " + describe(*object),
                cell.undef);
+  else
+    noteContent(*object, offset, type, cell.undef);
 }
 
 const Type &pointeeOf(const Step &step, size_t operand) {
@@ -135,15 +158,7 @@ void runCopyBytes(const Step &step) {
   Cell size = step.cell(2);
   if (size.undef)
     return step.fault("the size of a copy is undefined", size.undef);
-  const Type byte{.kind = Type::Int, .size = 1};
-  if (!access(step, "load", step.cell(1), size.bits) ||
-      !access(step, "store", step.cell(0), size.bits) ||
-      !step.machine.charge(size.bits, step.inst.op))
-    return;
-  for (uint64_t index = 0; index < size.bits; ++index)
-    storeScalar(
-        step, byte, Memory::advance(step.cell(0), 1, index),
-        loadScalar(step, byte, Memory::advance(step.cell(1), 1, index)));
+  copyBytes(step, step.cell(0), step.cell(1), size.bits);
 }
 
 template <bool hasElement>
@@ -290,6 +305,21 @@ constexpr Semantics atomic(llvm::StringRef name, llvm::StringRef combiner,
 
 } // namespace
 
+void copyBytes(const Step &step, Cell target, Cell source, uint64_t size) {
+  const Type byte{.kind = Type::Int, .size = 1};
+  if (!access(step, "load", source, size) ||
+      !access(step, "store", target, size) ||
+      !step.machine.charge(size, step.inst.op))
+    return;
+  // The bytes after a defined one may be a struct's padding.
+  bool mayPad = false;
+  for (uint64_t index = 0; index < size; ++index) {
+    Cell cell = loadScalar(step, byte, Memory::advance(source, 1, index));
+    storeScalar(step, byte, Memory::advance(target, 1, index), cell, mayPad);
+    mayPad |= !cell.undef;
+  }
+}
+
 void load(const Step &step, const Type &type, Cell pointer, Cell *cells) {
   if (type.isScalar())
     *cells = loadScalar(step, type, pointer);
@@ -302,9 +332,15 @@ void store(const Step &step, const Type &type, Cell pointer,
            const Cell *cells) {
   if (type.isScalar())
     storeScalar(step, type, pointer, *cells);
-  for (uint32_t index = 0; index < type.count; ++index)
-    store(step, type.child(index), Memory::childPointer(type, pointer, index),
-          cells + type.firstCellOf(index));
+  for (uint32_t index = 0; index < type.count; ++index) {
+    Cell part = Memory::childPointer(type, pointer, index);
+    // Clang stores a vector of three as one of four.
+    if (type.kind == Type::Vector && type.count == 4 && index == 3 &&
+        step.machine.isKernel())
+      storeScalar(step, *type.element, part, cells[index], /*mayPad=*/true);
+    else
+      store(step, type.child(index), part, cells + type.firstCellOf(index));
+  }
 }
 
 llvm::ArrayRef<Semantics> memorySemantics() {

@@ -72,32 +72,6 @@ Machine::Machine(Program &program, const runtime::InterpreterOptions &options)
                                            .device = kDeviceName,
                                            .subgroupSize = subgroupSize} {}
 
-void Machine::noteStore(const Step &step, Cell pointer) {
-  constexpr uint64_t kEntryBytes = 4 * sizeof(*lastStores.begin());
-  if (!options.detectRaces)
-    return;
-  bool isNew =
-      lastStores
-          .insert_or_assign(pointer.bits,
-                            LastStore{groupId, step.invocation.index, barriers})
-          .second;
-  if (isNew && !objects.reserve(kEntryBytes))
-    exhaustMemory(step.inst.op);
-}
-
-void Machine::noteLoad(const Step &step, Cell pointer) {
-  auto found = lastStores.find(pointer.bits);
-  if (found == lastStores.end())
-    return;
-  const LastStore &last = found->second;
-  if (last.group != groupId ||
-      (last.invocation != step.invocation.index && last.barriers == barriers))
-    step.fault(
-        formatv("data race with a store by invocation {0} of group {1}",
-                runtime::formatExtent(coordinatesOf(last.invocation, size)),
-                runtime::formatExtent(last.group)));
-}
-
 void Machine::runCollective(llvm::MutableArrayRef<Invocation> lanes,
                             Invocation &leader, uint32_t fullSize) {
   const Instruction &inst = leader.next();
@@ -121,7 +95,17 @@ void Machine::runCollective(llvm::MutableArrayRef<Invocation> lanes,
                 : nullptr);
   }
   charge(lanes.size() * leader.position.size() / 8, inst.op);
-  barriers += !inst.result.type->cells;
+  if (inst.result.type->cells) {
+    if (!inst.workgroupScope && size[0] % subgroupSize &&
+        size[0] != invocations.size())
+      noteCaveat(
+          "a driver may form other subgroups from a group of this shape");
+  } else if (inst.workgroupScope) {
+    ++groupBarriers;
+  } else {
+    for (Invocation &lane : lanes)
+      ++lane.subgroupBarriers;
+  }
   inst.semantics->runGroup({active, fullSize});
   for (const Step &step : steps) {
     ++step.invocation.frames.back().next;
@@ -184,7 +168,8 @@ Outcome Machine::run() {
   if (options.reverseOrder)
     objects.addInput({}, 0);
   for (size_t index = 0; index < program.signature.parameters.size(); ++index)
-    inputs.push_back(objects.addInput(launch.inputs[index].bytes, index));
+    inputs.push_back(objects.addInput(launch.inputs[index].bytes, index,
+                                      launch.inputs[index].type));
 
   for (uint64_t turn = 0; turn < groups && !stopped; ++turn) {
     groupId =
@@ -193,9 +178,12 @@ Outcome Machine::run() {
   }
   if (stopped)
     return outcome;
-  for (auto [input, pointer] : llvm::zip(launch.inputs, inputs))
+  for (auto [input, pointer] : llvm::zip(launch.inputs, inputs)) {
+    Object &object = *objects.objectOf(pointer);
     outcome.values.push_back(
-        {input.type, input.shape, std::move(objects.objectOf(pointer)->bytes)});
+        {input.type, input.shape, std::move(object.bytes)});
+    outcome.contents.push_back(std::move(object.contents));
+  }
   llvm::append_range(outcome.values,
                      llvm::drop_begin(launch.inputs, inputs.size()));
   return std::move(outcome);

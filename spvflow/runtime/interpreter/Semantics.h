@@ -125,6 +125,8 @@ struct Semantics {
   bool uniform = false;
   /// The name of the instruction whose scalar operation this one applies.
   llvm::StringRef combiner;
+  /// Its steps for each scalar.
+  uint8_t weight = 1;
 };
 
 /// Null for an instruction that the interpreter lacks.
@@ -154,6 +156,7 @@ double numberOf(const Type &scalar, Cell cell);
 Cell cellOf(const Type &scalar, double value);
 
 /// These report a bad access as a fault of `step`.
+void copyBytes(const Step &step, Cell target, Cell source, uint64_t size);
 void load(const Step &step, const Type &type, Cell pointer, Cell *cells);
 void store(const Step &step, const Type &type, Cell pointer, const Cell *cells);
 

@@ -114,11 +114,14 @@ private:
 
   bool setArgument(cl_uint index, Binding parameter, Bytes &bytes,
                    cl_mem &buffer) {
+    if (parameter.kind == runtime::ParameterKind::Local)
+      return checkLimit("workgroup memory", bytes.size(),
+                        deviceValue<cl_ulong>(loader, device,
+                                              CL_DEVICE_LOCAL_MEM_SIZE)) &&
+             SPVFLOW_CALL(clSetKernelArg, kernel, index, bytes.size(), nullptr);
     if (!parameter.isBuffer())
       return SPVFLOW_CALL(clSetKernelArg, kernel, index, bytes.size(),
-                          parameter.kind == runtime::ParameterKind::Local
-                              ? nullptr
-                              : bytes.data());
+                          bytes.data());
     return SPVFLOW_CREATE(buffer, clCreateBuffer, context,
                           CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                           bytes.size(), bytes.data()) &&

@@ -82,12 +82,13 @@ struct Program {
   std::vector<SpecConstant> specConstants;
   std::vector<Binding> parameters;
   uint32_t pushConstantBytes = 0;
+  uint64_t workgroupBytes = 0;
   Extent groupSize = {1, 1, 1};
 
   bool operator==(const Program &) const = default;
   auto fields() {
     return std::tie(words, entry, capabilities, specConstants, parameters,
-                    pushConstantBytes, groupSize);
+                    pushConstantBytes, workgroupBytes, groupSize);
   }
 };
 

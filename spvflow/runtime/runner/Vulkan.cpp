@@ -113,9 +113,10 @@ private:
   bool checkProgram(const Program &program) {
     for (const Capability &capability : program.capabilities)
       if (!features->allows(capability.number))
-        return fail(Status::Unsupported,
-                    "the capability " + capability.name +
-                        " is not available on this device");
+        return fail(
+            Status::Unsupported,
+            "the capability " + capability.name +
+                " is not one that this runner can enable on this device");
     const VkPhysicalDeviceLimits &limits = features->limits();
     size_t uniforms = std::ranges::count(program.parameters,
                                          runtime::ParameterKind::UniformBuffer,
@@ -125,6 +126,8 @@ private:
                           limits.maxComputeWorkGroupInvocations) &&
            checkLimit("bytes of push constants", program.pushConstantBytes,
                       limits.maxPushConstantsSize) &&
+           checkLimit("workgroup memory", program.workgroupBytes,
+                      limits.maxComputeSharedMemorySize) &&
            checkLimit("uniform buffers", uniforms,
                       limits.maxPerStageDescriptorUniformBuffers) &&
            checkLimit("storage buffers", program.parameters.size() - uniforms,

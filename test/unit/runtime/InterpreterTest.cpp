@@ -111,6 +111,10 @@ TEST(Interpreter, ComputesEdgeCases) {
       {"FMul", "bf16=17 bf16=17", "bf16=288"},
       {"FMod", "2xf32=-1,1 2xf32=3,-3", "2xf32=2 -2"},
       {"CL.fma", "f32=4097 f32=4097 f32=-16785408", "f32=1"},
+      {"CL.sinpi", "4xf32=1,0.5,1.5,-2", "4xf32=0 1 -1 -0"},
+      {"CL.cospi", "4xf32=0.5,1,2,-1.5", "4xf32=0 -1 1 0"},
+      {"CL.normalize", "2xf32=-inf,3", "2xf32=-1 0"},
+      {"CL.length", "2xf64=0,1e308", "f64=1e+308"},
       {"CL.fmax", "f32=nan f32=1", "f32=1"},
       {"CL.sqrt", "f32=-1", "f32=nan"},
       {"GL.Sqrt", "f32=-1", "f32"},
@@ -335,6 +339,65 @@ TEST(Interpreter, DetectsRacesWhenAsked) {
                      %v = spirv.Load "CrossWorkgroup" %out : i32)",
                   "--group-size 40"),
             "1xi32=40");
+}
+
+TEST(Interpreter, DetectsStoresThatRaceAndBarriersThatAreTooNarrow) {
+  auto race = [](const std::string &body, StringRef size) {
+    return show(run("%out: !p", body,
+                    "--input 1xi32 --group-size " + size.str(),
+                    {.subgroupSize = 4, .detectRaces = true}));
+  };
+  EXPECT_EQ(race(R"(spirv.Store "CrossWorkgroup" %out, %c1 : i32)", "8"),
+            "1xi32=1");
+  EXPECT_THAT(race(R"(spirv.Store "CrossWorkgroup" %out, %id : i32)", "2"),
+              HasSubstr("data race"));
+  std::string shared = R"(%first = spirv.IEqual %id, %c0 : i32
+    spirv.BranchConditional %first, ^store, ^load
+  ^store:
+    spirv.Store "CrossWorkgroup" %out, %c1 : i32
+    spirv.Branch ^load
+  ^load:
+    spirv.ControlBarrier <Subgroup>, <Subgroup>, <None>
+    %v = spirv.Load "CrossWorkgroup" %out : i32)";
+  EXPECT_EQ(race(shared, "4"), "1xi32=1");
+  EXPECT_THAT(race(shared, "8"), HasSubstr("data race"));
+}
+
+TEST(Interpreter, CopiesWhatIsPassedByValue) {
+  auto result = [](StringRef attributes) {
+    return show(run("%out: !p", R"(
+      %v = spirv.Variable init(%c1) : !spirv.ptr<i32, Function>
+      spirv.FunctionCall @twice(%v) : (!spirv.ptr<i32, Function>) -> ()
+      %w = spirv.Load "Function" %v : i32
+      spirv.Store "CrossWorkgroup" %out, %w : i32)",
+                    "--input 1xi32", {},
+                    "spirv.func @twice(%p: !spirv.ptr<i32, Function> " +
+                        attributes.str() + R"() "None" {
+        %a = spirv.Load "Function" %p : i32  %b = spirv.IAdd %a, %a : i32
+        spirv.Store "Function" %p, %b : i32  spirv.Return })"));
+  };
+  EXPECT_EQ(result(""), "1xi32=2");
+  EXPECT_EQ(result(R"({spvflow.decorations = [["FuncParamAttr", 2]]})"),
+            "1xi32=1");
+}
+
+TEST(Interpreter, TellsPaddingAndFloatsFromPlainBytes) {
+  Outcome due = run("%out: !spirv.ptr<vector<4xf32>, CrossWorkgroup>", R"(
+    %three = spirv.Constant dense<1.0> : vector<3xf32>  %none = spirv.Undef : f32
+    %v = spirv.CompositeConstruct %three, %none : (vector<3xf32>, f32) -> vector<4xf32>
+    spirv.Store "CrossWorkgroup" %out, %v : vector<4xf32>)",
+                    "--input 5xi32");
+  ASSERT_EQ(due.status, Status::Computed) << due.message;
+  auto differsAt = [&](size_t element, uint64_t change) {
+    Outcome got = due;
+    setElement(got.values[0], element,
+               elementAt(due.values[0], element) + change);
+    return findDifference(due, got, {}).has_value();
+  };
+  EXPECT_FALSE(differsAt(0, 2));
+  EXPECT_TRUE(differsAt(0, 2000));
+  EXPECT_FALSE(differsAt(3, 2000));
+  EXPECT_TRUE(differsAt(4, 2));
 }
 
 TEST(Interpreter, RefusesALaunchThatDoesNotFit) {

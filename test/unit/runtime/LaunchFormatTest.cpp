@@ -137,13 +137,29 @@ TEST(LaunchComment, ReadsVersionOne) {
   EXPECT_EQ(full.tolerance.relative, 0);
 }
 
+TEST(LaunchComment, MayStartOnTheNextLine) {
+  EXPECT_EQ(llvm::cantFail(findLaunches("// launch: \\\n// --groups 2"))
+                .at(0)
+                .options,
+            "--groups 2");
+}
+
 TEST(LaunchComment, RefusesWhatItDoesNotKnow) {
   auto problem = [](auto result) { return llvm::toString(result.takeError()); };
   EXPECT_THAT(problem(findLaunches("\n// launch-v2: --input i32")),
               HasSubstr("line 2: this release reads version 1"));
   EXPECT_THAT(problem(findLaunches("// launch: --input i32 \\\nmodule {}")),
               HasSubstr("no comment continues"));
-  EXPECT_THAT(problem(findLaunches("// run: in=1")), HasSubstr("out=WORDS"));
+  for (std::string words :
+       {"in=1", "in=1 out=1 2", "in=1 out=0, 9", "out=1 in=1"})
+    EXPECT_THAT(problem(findLaunches("// run: " + words)),
+                HasSubstr("out=WORDS"));
+  EXPECT_THAT(
+      problem(findLaunches("// launch: --input 1xi32\n// --expect 0:1xi32")),
+      HasSubstr("line 2: the launch above needs"));
+  EXPECT_THAT(problem(parseTrial(
+                  "--input 1xi32 --expect 0:1xi32=1 --expect 0:1xi32=2")),
+              HasSubstr("a second --expect"));
   EXPECT_THAT(problem(parseTrial("--device vulkan")),
               HasSubstr("no such option"));
   EXPECT_THAT(problem(parseTrial("--input")), HasSubstr("needs a value"));

@@ -1,0 +1,107 @@
+//===- TrialComments.cpp - Finds the launches in a file's comments --------===//
+//
+// A comment that looks like a launch but is not one is an error: passing over
+// it would drop its expectation, and let a wrong result pass.
+//
+//===----------------------------------------------------------------------===//
+
+#include "spvflow/dialect/Input.h"
+#include "spvflow/runtime/Trial.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+
+namespace spvflow::runtime {
+namespace {
+
+/// The length of the two buffers of a `run:` line.
+constexpr unsigned kRunWords = 64;
+
+/// The text of a line that holds just a comment.
+std::optional<StringRef> commentOf(StringRef line) {
+  line = line.trim();
+  if (line.consume_front("//") || line.consume_front(";"))
+    return line.ltrim();
+  return std::nullopt;
+}
+
+/// Spells "in=1,2 out=3" as options. Words may follow, but no more numbers.
+Expected<std::string> expandRunLine(StringRef text) {
+  auto [in, afterIn] = llvm::getToken(text);
+  auto [out, afterOut] = llvm::getToken(afterIn);
+  if (!in.consume_front("in=") || !out.consume_front("out=") ||
+      out.ends_with(",") || afterOut.ltrim().find_first_of(",-0123456789") == 0)
+    return makeError("expected 'run: in=WORDS out=WORDS', with commas alone "
+                     "between the words");
+  return llvm::formatv(
+      "--input {0}xi32={1},... --input {0}xi32 --expect 1:{2}xi32={3}",
+      kRunWords, in, out.count(',') + 1, out);
+}
+
+/// The options of the launch that `comment` opens; empty if it is prose.
+Expected<std::string> openLaunch(StringRef comment, bool followsLaunch) {
+  auto [keyword, rest] = comment.split(':');
+  rest = rest.ltrim();
+  if (unsigned version = 0;
+      keyword.starts_with("launch-v") &&
+      !keyword.split("-v").second.getAsInteger(10, version)) {
+    if (version != 1)
+      return makeError(
+          "this release reads version 1 of the launch format, not {0}",
+          version);
+    return rest.str();
+  }
+  if (keyword == "launch" && (rest.starts_with("-") || rest == "\\"))
+    return rest.str();
+  if (keyword == "run" && (rest.starts_with("in=") || rest.starts_with("out=")))
+    return expandRunLine(rest);
+  if (followsLaunch && comment.starts_with("--") && !comment.starts_with("---"))
+    return makeError("the launch above needs a final '\\' to take this line");
+  return "";
+}
+
+} // namespace
+
+Expected<std::vector<StoredLaunch>> findLaunches(StringRef text) {
+  std::vector<StoredLaunch> launches;
+  bool continued = false;
+  unsigned line = 0, lastLine = 0;
+  for (StringRef raw : llvm::split(text, '\n')) {
+    ++line;
+    std::optional<StringRef> comment = commentOf(raw);
+    if (!comment && continued)
+      break;
+    if (!comment)
+      continue;
+    if (continued) {
+      launches.back().options += *comment;
+    } else {
+      Expected<std::string> options =
+          openLaunch(*comment, lastLine && lastLine + 1 == line);
+      if (!options)
+        return makeError("line {0}: {1}", line,
+                         llvm::toString(options.takeError()));
+      if (options->empty())
+        continue;
+      launches.push_back({*options, line});
+    }
+    lastLine = line;
+    continued = launches.back().options.ends_with('\\');
+    if (continued)
+      launches.back().options.pop_back();
+  }
+  if (continued)
+    return makeError("line {0}: no comment continues the launch", line);
+  return launches;
+}
+
+Expected<std::vector<StoredLaunch>> findLaunches(const dialect::Input &input) {
+  bool isText = input.kind == dialect::InputKind::MlirText ||
+                input.kind == dialect::InputKind::Assembly;
+  return findLaunches(isText ? StringRef(input.contents) : "");
+}
+
+} // namespace spvflow::runtime
