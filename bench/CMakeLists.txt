@@ -1,23 +1,30 @@
-# One program, build/bench/spvflow-bench; choose with --benchmark_filter.
+# build/bench/spvflow-bench measures times, and spvflow-growth counts
+# instructions and memory. scripts/bench runs both.
 
 find_package(benchmark REQUIRED)
 
+add_library(spvflow-bench-inputs STATIC Shapes.cpp Tangles.cpp)
+target_link_libraries(spvflow-bench-inputs PUBLIC spvflow-fuzz)
+
 add_executable(spvflow-bench
   CheckBench.cpp
-  Cost.cpp
   FuzzBench.cpp
   ProveBench.cpp
-  Shapes.cpp
+  StructurizeBench.cpp
   TranslateBench.cpp)
 target_compile_definitions(spvflow-bench PRIVATE
   SPVFLOW_REAL_MODULES="${PROJECT_SOURCE_DIR}/test/cases/lowered")
 target_link_libraries(spvflow-bench PRIVATE
-  spvflow-fuzz
-  spvflow::serializer
-  spvflow::validate
+  spvflow-bench-inputs
   MLIRSPIRVDeserialization
   MLIRSPIRVSerialization
   benchmark::benchmark_main)
-set_target_properties(spvflow-bench PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-spvflow_use_pch(spvflow-bench mlir)
+
+add_executable(spvflow-growth Growth.cpp Heap.cpp)
+target_link_libraries(spvflow-growth PRIVATE spvflow-bench-inputs)
+
+foreach(target spvflow-bench-inputs spvflow-bench spvflow-growth)
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  spvflow_use_pch(${target} mlir)
+endforeach()

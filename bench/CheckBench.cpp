@@ -41,7 +41,7 @@ void againstSpirvVal(benchmark::State &state, const char *name,
 }
 
 void rulesGrowth(benchmark::State &state, const Shape *shape) {
-  unsigned count = shape->growthBase();
+  unsigned count = shape->counts()[1];
   binary::Words small = wordsOf(*shape, count);
   binary::Words large = wordsOf(*shape, 10 * count);
   while (state.KeepRunning()) {

@@ -24,8 +24,8 @@ double timeProof(const Shape &shape, unsigned count) {
 
 void proofGrowth(benchmark::State &state, const Shape *shape) {
   while (state.KeepRunning()) {
-    double base = timeProof(*shape, shape->growthBase());
-    double tenfold = timeProof(*shape, 10 * shape->growthBase());
+    double base = timeProof(*shape, shape->counts()[1]);
+    double tenfold = timeProof(*shape, shape->counts()[2]);
     state.counters = {{"tenfold_ms", tenfold * 1e3},
                       {"growth", tenfold / base}};
   }

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/OwningOpRef.h"
 
+#include <array>
 #include <string>
 
 namespace spvflow::bench {
@@ -29,9 +30,11 @@ struct Shape {
   unsigned maxCount;
   void (*writeBody)(llvm::raw_ostream &out, unsigned count);
 
-  /// The count for about 10,000 ops, or less if ten times that is too many.
-  unsigned growthBase() const {
-    return std::min(10000 / opsPerCount, maxCount / 10);
+  /// The counts for about 1,000, 10,000 and 100,000 ops. A shape that SPIR-V
+  /// limits gets a hundredth, a tenth and nearly all of its limit.
+  std::array<unsigned, 3> counts() const {
+    unsigned least = std::min(100000 / opsPerCount, maxCount) / 100;
+    return {least, 10 * least, 100 * least};
   }
 
   std::string text(unsigned count) const;

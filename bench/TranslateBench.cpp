@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "bench/Cost.h"
 #include "bench/Shapes.h"
 #include "bench/Timing.h"
 #include "spvflow/deserializer/Deserialize.h"
@@ -84,22 +83,13 @@ struct Subject {
 /// The speed-ups so far, for serializing and deserializing.
 std::array<std::vector<double>, 2> speedups;
 
-void compare(benchmark::State &state, Subject &subject, const std::string &name,
-             bool countsForReading) {
+void compare(benchmark::State &state, Subject &subject, bool countsForReading) {
   while (state.KeepRunning()) {
     for (bool reads : {false, true}) {
       std::string stage = reads ? "deserialize" : "serialize";
-      if (isCountingInstructions()) {
-        countInstructions(stage + "/" + name,
-                          [&] { subject.run(reads, /*isStock=*/false); });
-        continue;
-      }
       auto [ours, stock] = subject.seconds(reads);
       state.counters[stage + "_ms"] = ours * 1e3;
       state.counters[stage + "_speedup"] = stock / ours;
-      state.counters[stage + "_KiB"] =
-          peakKibibytes([&] { subject.run(reads, false); });
-      subject.results.clear();
       if (!reads || countsForReading)
         speedups[reads].push_back(stock / ours);
     }
@@ -109,8 +99,7 @@ void compare(benchmark::State &state, Subject &subject, const std::string &name,
 void onShape(benchmark::State &state, const Shape *shape, unsigned count) {
   Subject subject;
   subject.add(shape->parse(count, subject.context.get()));
-  compare(state, subject, (shape->name + "/" + Twine(count)).str(),
-          shape->name != "nest");
+  compare(state, subject, shape->name != "nest");
 }
 
 void onRealModules(benchmark::State &state) {
@@ -122,7 +111,7 @@ void onRealModules(benchmark::State &state) {
     subject.add(
         dialect::loadModule(llvm::cantFail(dialect::readInput(entry->path())),
                             subject.context.get()));
-  compare(state, subject, "lowered/1", true);
+  compare(state, subject, true);
 }
 
 void summarize(benchmark::State &state) {
@@ -137,92 +126,13 @@ void summarize(benchmark::State &state) {
   }
 }
 
-/// Graphs that need restructuring: each block of `count` branches to two
-/// others.
-struct Tangle {
-  const char *name;
-  std::pair<unsigned, unsigned> (*targets)(unsigned block);
-};
-constexpr Tangle kTangles[] = {
-    {"diamonds",
-     [](unsigned i) {
-       return std::pair(i % 3 == 1 ? i + 2 : i + 1, i % 3 == 2 ? i + 1 : i + 2);
-     }},
-    {"ladder", [](unsigned i) { return std::pair(i + 1, i + 2); }},
-    {"else-if",
-     [](unsigned i) {
-       return i % 2 ? std::pair(~0U, ~0U) : std::pair(i + 1, i + 2);
-     }},
-    {"irreducible",
-     [](unsigned i) {
-       return std::pair(i % 3 == 2 ? i - 1 : i + 1, i % 3 == 2 ? i + 1 : i + 2);
-     }},
-    {"overlapping",
-     [](unsigned i) {
-       return std::pair(i + 1, i % 2 ? i + 3 : i - std::min(i % 50, 5U));
-     }},
-};
-
-Module buildTangle(const Tangle &tangle, unsigned count, MLIRContext *context) {
-  std::string text =
-      R"(spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader, Linkage], []> {
-    spirv.func @f(%a: i32) -> i32 "None" { spirv.Branch ^b0(%a : i32))";
-  for (unsigned block = 0; block < count; ++block) {
-    auto [first, second] = tangle.targets(block);
-    text += llvm::formatv(
-        "\n^b{0}(%x{0}: i32): %y{0} = spirv.IAdd %x{0}, %a : i32 "
-        "%c{0} = spirv.SLessThan %y{0}, %a : i32 "
-        "spirv.BranchConditional %c{0}, ^b{1}(%y{0} : i32), ^b{2}(%y{0} : i32)",
-        block, std::min(first, count), std::min(second, count));
-  }
-  text += "\n^b" + std::to_string(count) +
-          "(%r: i32): spirv.ReturnValue %r : i32 } }";
-  return dialect::loadModule(
-      llvm::cantFail(dialect::makeInput(tangle.name, text)), context);
-}
-
-void structurizeGrowth(benchmark::State &state, const Tangle *tangle,
-                       unsigned count) {
-  auto context = dialect::createContext();
-  Module module = buildTangle(*tangle, count, context.get());
-  binary::Words words, unstructured;
-  auto run = [&] { words = serializeOrDie(*module); };
-  while (state.KeepRunning()) {
-    if (isCountingInstructions()) {
-      countInstructions(
-          llvm::formatv("structurize/{0}/{1}", tangle->name, count), run);
-      continue;
-    }
-    double seconds = leastSeconds(10, run);
-    (void)spvflow::serialize(*module, unstructured,
-                             {.structurize = Structurize::Never});
-    state.counters = {
-        {"ms", seconds * 1e3},
-        {"KiB", peakKibibytes(run)},
-        {"words", double(words.size())},
-        {"size_ratio", double(words.size()) / double(unstructured.size())}};
-  }
-}
-
 [[maybe_unused]] const bool kRegistered = [] {
-  for (const Shape &shape : allShapes()) {
-    // A shape that SPIR-V limits is measured at a hundredth, a tenth and all of
-    // that.
-    unsigned largest =
-        shape.name == "nest"
-            ? 1000
-            : std::min(100000 / shape.opsPerCount, shape.maxCount);
-    for (unsigned count :
-         {largest / 100, largest / 100 * 10, largest / 100 * 100})
+  for (const Shape &shape : allShapes())
+    for (unsigned count : shape.counts())
       registerOnce(llvm::formatv("translate/{0}/{1}", shape.name, count),
                    onShape, &shape, count);
-  }
   registerOnce("translate/lowered", onRealModules);
   registerOnce("translate/geometric-mean", summarize);
-  for (const Tangle &tangle : kTangles)
-    for (unsigned count : {100, 1000, 10000})
-      registerOnce(llvm::formatv("structurize/{0}/{1}", tangle.name, count),
-                   structurizeGrowth, &tangle, count);
   return true;
 }();
 } // namespace

@@ -1,0 +1,126 @@
+//===- Growth.cpp - Instructions and memory of each stage, by size --------===//
+//
+// `scripts/bench --growth` runs this under callgrind, which writes a file for
+// each measurement, named "STAGE/SHAPE COUNT HEAP-BYTES" inside. An argument
+// keeps to the measurements whose "STAGE/SHAPE" it matches.
+//
+//===----------------------------------------------------------------------===//
+
+#include "bench/Heap.h"
+#include "bench/Shapes.h"
+#include "bench/Tangles.h"
+#include "spvflow/cfg/Check.h"
+#include "spvflow/dialect/InputDumps.h"
+#include "spvflow/dialect/InputText.h"
+#include "spvflow/dialect/Print.h"
+#include "spvflow/runtime/Interpreter.h"
+#include "spvflow/validate/Prove.h"
+
+#include "llvm/Support/Regex.h"
+
+#include <valgrind/callgrind.h>
+
+using namespace mlir;
+using namespace spvflow;
+using namespace spvflow::bench;
+
+namespace {
+/// One module in the forms that the stages take.
+struct Subject {
+  spirv::ModuleOp source;
+  binary::Module binary =
+      llvm::cantFail(binary::Module::parse(serializeOrDie(source)));
+  validate::Inspection inspection{binary, "subject"};
+  std::string text = dialect::printModule(source);
+};
+
+struct Stage {
+  const char *name;
+  /// Returns whether all went well.
+  bool (*run)(Subject &subject);
+};
+
+constexpr Stage kStages[] = {
+    {"scan",
+     [](Subject &subject) {
+       dialect::respellSwitches(subject.text);
+       return dialect::findDumps(subject.text).empty() &&
+              !dialect::findExcess(subject.text, dialect::kMaxInputNesting,
+                                   dialect::kMaxInputBytes);
+     }},
+    {"serialize",
+     [](Subject &subject) { return !serializeOrDie(subject.source).empty(); }},
+    {"check",
+     [](Subject &subject) {
+       return cfg::check(
+                  llvm::cantFail(binary::Module::parse(subject.binary.words())))
+           .empty();
+     }},
+    {"draw",
+     [](Subject &subject) {
+       llvm::raw_null_ostream out;
+       subject.inspection.writeDot(out);
+       return true;
+     }},
+    {"deserialize",
+     [](Subject &subject) {
+       // Freeing it is MLIR's work, and quadratic in the depth.
+       return bool(
+           deserialize(subject.binary.words(), subject.source.getContext())
+               .release());
+     }},
+    {"prove",
+     [](Subject &subject) {
+       return validate::prove(subject.source, subject.inspection).verdict ==
+              validate::Proof::Proved;
+     }},
+    {"interpret", [](Subject &subject) {
+       return runtime::interpret(subject.source, {}).status ==
+              runtime::Status::Computed;
+     }}};
+
+void measure(const Stage &stage, Subject &subject, std::string label) {
+  bool isDone = false;
+  CALLGRIND_ZERO_STATS;
+  size_t bytes = peakHeapBytes([&] { isDone = stage.run(subject); });
+  label += " " + std::to_string(bytes);
+  CALLGRIND_DUMP_STATS_AT(label.c_str());
+  if (!isDone)
+    llvm::reportFatalInternalError(Twine(label) + " failed");
+}
+
+/// `family` is a Shape or a Tangle.
+template <typename Family>
+void measureAll(const Family &family, ArrayRef<Stage> stages,
+                const llvm::Regex &filter) {
+  auto nameOf = [&](const Stage &stage) {
+    return (Twine(stage.name) + "/" + family.name).str();
+  };
+  auto chosen = llvm::make_filter_range(
+      stages, [&](const Stage &stage) { return filter.match(nameOf(stage)); });
+  if (chosen.empty())
+    return;
+  for (unsigned count : family.counts()) {
+    std::unique_ptr<MLIRContext> context = dialect::createContext();
+    OwningOpRef<spirv::ModuleOp> module = family.parse(count, context.get());
+    Subject subject{*module};
+    // Tables that are made at first use would hide the growth.
+    if (count == family.counts()[0])
+      for (const Stage &stage : chosen)
+        stage.run(subject);
+    CALLGRIND_START_INSTRUMENTATION;
+    for (const Stage &stage : chosen)
+      measure(stage, subject, nameOf(stage) + " " + std::to_string(count));
+    CALLGRIND_STOP_INSTRUMENTATION;
+  }
+}
+} // namespace
+
+int main(int argc, char **argv) {
+  llvm::Regex filter(argc > 1 ? argv[1] : ".");
+  for (const Shape &shape : allShapes())
+    measureAll(shape, kStages, filter);
+  // A tangle is no entry point, so the interpreter cannot run it.
+  for (const Tangle &tangle : allTangles())
+    measureAll(tangle, ArrayRef(kStages).drop_back(), filter);
+}

@@ -1,0 +1,52 @@
+//===- Tangles.cpp - Shaders that need the structurizer -------------------===//
+
+#include "bench/Tangles.h"
+
+#include "spvflow/dialect/Input.h"
+
+using namespace mlir;
+
+namespace spvflow::bench {
+
+constexpr Tangle kTangles[] = {
+    {"plain-diamonds",
+     [](unsigned i) {
+       return std::pair(i % 3 == 1 ? i + 2 : i + 1, i % 3 == 2 ? i + 1 : i + 2);
+     }},
+    {"ladder", [](unsigned i) { return std::pair(i + 1, i + 2); }},
+    {"else-if",
+     [](unsigned i) {
+       return i % 2 ? std::pair(~0U, ~0U) : std::pair(i + 1, i + 2);
+     }},
+    {"irreducible",
+     [](unsigned i) {
+       return std::pair(i % 3 == 2 ? i - 1 : i + 1, i % 3 == 2 ? i + 1 : i + 2);
+     }},
+    {"overlapping",
+     [](unsigned i) {
+       return std::pair(i + 1, i % 2 ? i + 3 : i - std::min(i % 50, 5U));
+     }},
+};
+
+ArrayRef<Tangle> allTangles() { return kTangles; }
+
+OwningOpRef<spirv::ModuleOp> Tangle::parse(unsigned count,
+                                           MLIRContext *context) const {
+  std::string text =
+      R"(spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader, Linkage], []> {
+    spirv.func @f(%a: i32) -> i32 "None" { spirv.Branch ^b0(%a : i32))";
+  for (unsigned block = 0; block < count; ++block) {
+    auto [first, second] = targets(block);
+    text += llvm::formatv(
+        "\n^b{0}(%x{0}: i32): %y{0} = spirv.IAdd %x{0}, %a : i32 "
+        "%c{0} = spirv.SLessThan %y{0}, %a : i32 "
+        "spirv.BranchConditional %c{0}, ^b{1}(%y{0} : i32), ^b{2}(%y{0} : i32)",
+        block, std::min(first, count), std::min(second, count));
+  }
+  text += "\n^b" + std::to_string(count) +
+          "(%r: i32): spirv.ReturnValue %r : i32 } }";
+  return dialect::loadModule(llvm::cantFail(dialect::makeInput(name, text)),
+                             context);
+}
+
+} // namespace spvflow::bench
