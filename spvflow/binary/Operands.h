@@ -43,6 +43,26 @@ constexpr bool isExtInst(spv::Op opcode) {
   return opcode == spv::Op::OpExtInst || static_cast<uint32_t>(opcode) == 4433;
 }
 
+/// How many indices or arguments an instruction has, where SPIR-V limits those
+/// to kMaxIndices; otherwise zero.
+constexpr uint32_t countIndices(uint32_t firstWord) {
+  uint32_t size = wordCountOf(firstWord);
+  switch (opcodeOf(firstWord)) {
+  case spv::Op::OpAccessChain:
+  case spv::Op::OpInBoundsAccessChain:
+  case spv::Op::OpCompositeExtract:
+  case spv::Op::OpFunctionCall:
+    return size - std::min(size, 4U);
+  case spv::Op::OpPtrAccessChain:
+  case spv::Op::OpInBoundsPtrAccessChain:
+  case spv::Op::OpCompositeInsert:
+  case spv::Op::OpExtInst:
+    return size - std::min(size, 5U);
+  default:
+    return 0;
+  }
+}
+
 } // namespace spvflow::binary
 
 #endif // SPVFLOW_BINARY_OPERANDS_H

@@ -34,8 +34,8 @@ constexpr uint32_t kMaxParameters = 255;
 constexpr uint32_t kMaxSwitchCases = 16383;
 constexpr uint32_t kMaxStructMembers = 16383;
 constexpr uint32_t kMaxStructDepth = 255;
-/// The rule that the serializer names when a module is past one of them.
-constexpr llvm::StringLiteral kLimitRule = "universal-limit";
+/// The rule that a translator names when a module is past a limit.
+constexpr llvm::StringLiteral kLimitRule = "size-limit";
 
 /// The header's word for SPIR-V 1.`minor`.
 constexpr uint32_t versionWord(unsigned minor) { return 0x10000 | minor << 8; }

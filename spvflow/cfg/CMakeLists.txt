@@ -15,6 +15,7 @@ spvflow_add_room(cfg PCH llvm
     Structure.cpp
     rules/Blocks.cpp
     rules/Constructs.cpp
+    rules/Limits.cpp
     rules/Merges.cpp
     rules/Phis.cpp
     rules/Report.cpp

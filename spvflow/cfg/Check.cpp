@@ -119,6 +119,8 @@ checkModule(const Module &module, const Names &names, bool withStructure) {
   Mode mode = readMode(preamble);
   std::vector<uint8_t> demands = spreadDemands(module, preamble, functions);
 
+  checkTypeLimits(preamble, report);
+
   const Instruction *done = all.begin();
   auto checkGlobalsUpTo = [&](const Instruction *end) {
     checkGlobalBlocks({done, end}, report);

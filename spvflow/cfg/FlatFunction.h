@@ -95,6 +95,8 @@ public:
   virtual Id newId() = 0;
   /// A new id that carries the decorations of `original`.
   virtual Id newIdLike(Id original) = 0;
+  /// Of the ids that a function defines.
+  virtual bool hasDecoration(Id id, spv::Decoration kind) const = 0;
   /// The module-level instruction that defines `id`, or no words. The result
   /// lasts until the next call that may declare something.
   virtual llvm::ArrayRef<uint32_t> declaration(Id id) const = 0;

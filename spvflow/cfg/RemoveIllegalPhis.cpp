@@ -69,7 +69,7 @@ struct Phi {
   Id only;
   /// The instruction that stands for it, with the operands of this phi.
   SmallVector<uint32_t, 8> recipe;
-  /// One of its web's leaves.
+  /// The leaf of its web whose decorations it takes.
   Id model = 0;
 };
 constexpr Id kNothing = 0, kSeveral = ~0U;
@@ -229,8 +229,7 @@ bool Round::indexesStruct(ArrayRef<uint32_t> chain, size_t position) const {
 /// Gives each phi of the web a companion for word `position` of its leaves.
 void Round::threadOperand(ArrayRef<Phi *> web, size_t position, Id type) {
   for (Phi *phi : web) {
-    phi->recipe[position] =
-        module.newIdLike(instructionOf(phi->model)[position]);
+    phi->recipe[position] = module.newId();
     function[phi->block].parameters.push_back({phi->recipe[position], type});
   }
   for (Phi *phi : web) {
@@ -264,9 +263,16 @@ bool Round::rebuild(ArrayRef<Phi *> web) {
   const SmallVector<uint32_t, 8> model(instructionOf(leaves[0]));
   if (any_of(leaves, [&](Id id) { return instructionOf(id)[0] != model[0]; }))
     return false;
+  // NonUniform does no harm on the paths that lacked it, but a precision would.
+  auto has = [&](spv::Decoration kind) {
+    return [this, kind](Id id) { return module.hasDecoration(id, kind); };
+  };
+  if (!all_equal(map_range(leaves, has(spv::Decoration::RelaxedPrecision))))
+    return false;
+  const Id *nonUniform = find_if(leaves, has(spv::Decoration::NonUniform));
   for (Phi *phi : web) {
     phi->recipe = model;
-    phi->model = leaves[0];
+    phi->model = nonUniform == leaves.end() ? leaves[0] : *nonUniform;
   }
   for (size_t position = 3; position < model.size(); ++position) {
     Id operand = model[position], type = typeOf(operand);
@@ -373,6 +379,10 @@ std::vector<Phi> findIllegalPhis(const FlatFunction &function,
   return phis;
 }
 } // namespace
+
+bool mayPassThroughPhi(Id type, const FlatModule &module) {
+  return !objection(type, module);
+}
 
 std::optional<FlatProblem> removeIllegalPhis(FlatFunction &function,
                                              FlatModule &module) {

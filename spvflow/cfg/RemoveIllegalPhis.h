@@ -5,10 +5,9 @@
 // dropped if its inputs are one value. If they are alike instructions, their
 // operands take the trip instead, and the instruction is repeated at each use:
 //
-//   br ^join(AccessChain %base %i)        br ^join(%i)
-//   br ^join(AccessChain %base %j)   =>   br ^join(%j)
-//   ^join(%p): load %p                    ^join(%k): load (AccessChain %base
-//   %k)
+//   br ^join(AccessChain %a %i)        br ^join(%i)
+//   br ^join(AccessChain %a %j)   =>   br ^join(%j)
+//   ^join(%p): load %p                 ^join(%k): load (AccessChain %a %k)
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +17,8 @@
 #include "spvflow/cfg/FlatFunction.h"
 
 namespace spvflow::cfg {
+
+bool mayPassThroughPhi(Id type, const FlatModule &module);
 
 /// Returns the first phi for which neither works.
 std::optional<FlatProblem> removeIllegalPhis(FlatFunction &function,

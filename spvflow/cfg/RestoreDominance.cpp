@@ -13,6 +13,7 @@
 
 #include "spvflow/cfg/Dominators.h"
 #include "spvflow/cfg/FlatValues.h"
+#include "spvflow/cfg/RemoveIllegalPhis.h"
 
 using namespace llvm;
 
@@ -93,7 +94,10 @@ std::optional<Id> Restorer::known(Id value, BlockIndex block,
 }
 
 Id Restorer::addParameter(Id value, BlockIndex join, ArrayRef<Id> inputs) {
-  Id type = definitions.at(value).type, parameter = module.newIdLike(value);
+  Id type = definitions.at(value).type;
+  // A phi that is about to be removed would leave its decorations behind.
+  Id parameter = mayPassThroughPhi(type, module) ? module.newIdLike(value)
+                                                 : module.newId();
   function[join].parameters.push_back({parameter, type});
   for (EdgeRef edge : incoming[join]) {
     Id input = isForward(edge, join) ? inputs.consume_front() : parameter;

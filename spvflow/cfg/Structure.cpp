@@ -8,7 +8,7 @@ namespace spvflow::cfg {
 
 /// The structural graph, and after its blocks a root from which a search meets
 /// them all: first the entry, then the blocks that nothing leads to.
-static Graph structuralGraph(const Function &function) {
+static Graph graphWithMerges(const Function &function) {
   Graph graph;
   llvm::BitVector isTarget(function.size());
   auto add = [&](BlockIndex target) {
@@ -34,7 +34,7 @@ static Graph structuralGraph(const Function &function) {
 }
 
 Structure::Structure(const Function &function)
-    : Structure(function, structuralGraph(function)) {}
+    : Structure(function, graphWithMerges(function)) {}
 
 Structure::Structure(const Function &function, const Graph &structural)
     : function(function), tree(structural),

@@ -19,7 +19,7 @@ bool Globals::isTooDeep() {
   if (depth > kMaxDepth)
     source.error()
         << "a type or constant here contains itself, or nests more than "
-        << kMaxDepth << " deep";
+        << kMaxDepth << " deep [" << binary::kLimitRule << "]";
   return source.failed();
 }
 

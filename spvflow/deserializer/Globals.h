@@ -11,6 +11,7 @@
 
 #include "spvflow/deserializer/Source.h"
 #include "spvflow/dialect/Decorations.h"
+#include "spvflow/dialect/ImpliedBlocks.h"
 
 #include "mlir/IR/Builders.h"
 #include "llvm/ADT/StringMap.h"

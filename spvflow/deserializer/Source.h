@@ -96,6 +96,11 @@ public:
 
   Id newId() override { return nextId++; }
   Id newIdLike(Id original) override;
+  bool hasDecoration(Id id, spv::Decoration kind) const override {
+    return llvm::any_of(annotationsOf(id), [&](const Annotation &each) {
+      return each.kind() == kind;
+    });
+  }
   WordsRef declaration(Id id) const override {
     const Instruction *inst = global(id);
     return inst ? inst->words() : WordsRef();

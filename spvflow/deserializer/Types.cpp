@@ -304,8 +304,14 @@ Type Globals::stockType(const Instruction &inst) {
   case Op::OpTypeArray:
   case Op::OpTypeRuntimeArray:
     return arrayType(inst);
-  case Op::OpTypeStruct:
-    return structType(inst);
+  case Op::OpTypeStruct: {
+    auto members = cast_or_null<spirv::StructType>(structType(inst));
+    if (members && source.isShader() && dialect::impliesBlock(members)) {
+      source.needRaw("a struct with a runtime array that is no Block");
+      module->setAttr(raw::kNoBlock, builder.getUnitAttr());
+    }
+    return members;
+  }
   case Op::OpTypePointer: {
     auto storage = spirv::symbolizeStorageClass(inst[2]);
     if (!storage || !source.annotationsOf(inst.result).empty() ||

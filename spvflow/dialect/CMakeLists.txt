@@ -12,13 +12,16 @@ add_custom_command(OUTPUT OpTable.inc
 spvflow_add_room(dialect PCH mlir
   SOURCES
     Decorations.cpp
+    ImpliedBlocks.cpp
     OpTable.cpp
     OpTable.inc
     Raw.cpp
     Input.cpp
     InputContext.cpp
+    InputDumps.cpp
     InputFaults.cpp
     InputModule.cpp
+    InputParse.cpp
     InputText.cpp
     Print.cpp
     TargetEnv.cpp

@@ -34,12 +34,6 @@ const AttributeNames &attributeNames() {
   return instance;
 }
 
-std::optional<spirv::Decoration> decorationNamed(StringRef name) {
-  auto found = attributeNames().kinds.find(name);
-  return found == attributeNames().kinds.end() ? std::nullopt
-                                               : std::optional(found->second);
-}
-
 template <typename Enum>
 RawOperand wordOf(Enum value) {
   return RawOperand::ofWord(static_cast<uint32_t>(value));
@@ -210,6 +204,15 @@ Attribute stockValue(MLIRContext *context, spirv::Decoration kind,
 }
 } // namespace
 
+std::optional<spirv::Decoration> decorationNamed(StringRef name) {
+  auto found = attributeNames().kinds.find(name);
+  if (found != attributeNames().kinds.end())
+    return found->second;
+  // MLIR's lowering of gpu.printf writes `Constant`.
+  return spirv::symbolizeDecoration(
+      llvm::convertToCamelFromSnakeCase(name, /*capitalizeFirst=*/true));
+}
+
 LogicalResult readDecorations(Operation *op, Decorations &found) {
   if (failed(addInherent(op, found)))
     return failure();
@@ -267,25 +270,6 @@ LogicalResult readStructDecorations(Operation *op, spirv::StructType type,
     if (failed(add(op, info.decoration, info.decorationValue, found)))
       return failure();
   return success();
-}
-
-spirv::StructType impliedBlock(spirv::GlobalVariableOp variable) {
-  auto pointer = dyn_cast<spirv::PointerType>(variable.getType());
-  if (!pointer || variable->hasAttr(raw::kNoBlock) ||
-      !llvm::is_contained({spirv::StorageClass::StorageBuffer,
-                           spirv::StorageClass::Uniform,
-                           spirv::StorageClass::PushConstant},
-                          pointer.getStorageClass()))
-    return {};
-  Type pointee = pointer.getPointeeType();
-  if (isa<spirv::ArrayType, spirv::RuntimeArrayType>(pointee))
-    pointee = cast<spirv::CompositeType>(pointee).getElementType(0);
-  auto block = dyn_cast<spirv::StructType>(pointee);
-  if (!block || !block.hasOffset() ||
-      block.hasDecoration(spirv::Decoration::Block) ||
-      block.hasDecoration(spirv::Decoration::BufferBlock))
-    return {};
-  return block;
 }
 
 std::optional<NamedAttribute>

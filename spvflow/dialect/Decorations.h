@@ -38,9 +38,8 @@ inline bool followsValue(spv::Decoration kind) {
          kind == spv::Decoration::RelaxedPrecision;
 }
 
-/// The struct to which a variable gives a Block decoration that the type does
-/// not spell out, as MLIR's lowerings expect; or null.
-mlir::spirv::StructType impliedBlock(mlir::spirv::GlobalVariableOp variable);
+/// The decoration that an attribute's name stands for, in snake or camel case.
+std::optional<mlir::spirv::Decoration> decorationNamed(llvm::StringRef name);
 
 /// The attribute that stock MLIR has for a decoration, such as `location = 1`,
 /// if it has one.

@@ -119,6 +119,8 @@ static StringRef skipComments(StringRef text) {
   }
 }
 
+bool isBlank(StringRef text) { return skipComments(text).empty(); }
+
 static bool startsWithAny(StringRef text, ArrayRef<StringRef> prefixes) {
   return any_of(prefixes,
                 [&](StringRef prefix) { return text.starts_with(prefix); });
@@ -142,6 +144,9 @@ static const char *describeForeignBinary(StringRef bytes) {
 }
 
 static const char *describeForeignText(StringRef code) {
+  // An alias in MLIR may have any name.
+  if (code.starts_with("#") && code.split(' ').second.ltrim().starts_with("="))
+    return nullptr;
   if (startsWithAny(code, {"#version ", "#extension ", "layout(", "layout (",
                            "precision ", "uniform ", "void main"}))
     return "this is GLSL source; compile it first, as with "

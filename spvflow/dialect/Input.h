@@ -52,6 +52,9 @@ llvm::Expected<Input> readInput(llvm::StringRef path);
 /// readInput for bytes that are already in memory.
 llvm::Expected<Input> makeInput(llvm::StringRef name, std::string bytes);
 
+/// Whether text has nothing but spaces and comments.
+bool isBlank(llvm::StringRef text);
+
 /// A single-threaded context with the SPIR-V dialect. It loads the usual
 /// dialects of host code on demand, and admits the attributes of all others.
 std::unique_ptr<mlir::MLIRContext> createContext();

@@ -2,6 +2,9 @@
 
 #include "spvflow/dialect/InputFaults.h"
 
+#include "spvflow/dialect/InputText.h"
+
+#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
@@ -10,10 +13,6 @@
 using namespace mlir;
 
 namespace spvflow::dialect {
-
-static bool isNameCharacter(char c) {
-  return llvm::isAlnum(c) || StringRef("_$.-").contains(c);
-}
 
 /// The offset in `text` of the last definition of the value `name`.
 static size_t findDefinition(StringRef text, StringRef name) {
@@ -41,15 +40,13 @@ void explainMissingValue(Diagnostic &error, StringRef text) {
   if (!isErased &&
       !StringRef(error.str()).starts_with("use of undeclared SSA value name"))
     return;
-  auto locate = [&](size_t at) -> Location {
-    StringRef before = text.take_front(at);
-    return FileLineColLoc::get(file.getFilename(), before.count('\n') + 1,
-                               at - before.rfind('\n'));
+  auto locate = [&](size_t at) {
+    return locateOffset(file.getFilename(), text, at);
   };
   StringRef name =
-      isErased ? "the value"
-               : here.take_front(
-                     1 + here.substr(1).take_while(isNameCharacter).size());
+      isErased
+          ? "the value"
+          : here.take_front(1 + here.substr(1).take_while(isNamePart).size());
   error << (isErased ? "" : " " + name.str())
         << "; was its definition erased or moved while it still had uses? "
            "[undefined-id]";
@@ -170,7 +167,18 @@ static bool consumeNumber(StringRef &text, StringRef prefix, unsigned &number) {
   return text.consume_front(prefix) && !text.consumeInteger(10, number);
 }
 
+/// The verifier of spirv.SpecConstantOperation crashes on a block argument.
+static WalkResult checkSpecOperands(spirv::SpecConstantOperationOp wrapper) {
+  return wrapper.getBody().walk([&](Operation *op) -> WalkResult {
+    if (llvm::any_of(op->getOperands(), llvm::IsaPred<BlockArgument>))
+      return wrapper.emitOpError("takes constants only, not a block argument");
+    return WalkResult::advance();
+  });
+}
+
 LogicalResult verifyAndExplain(Operation *root) {
+  if (root->walk(checkSpecOperands).wasInterrupted())
+    return failure();
   ScopedDiagnosticHandler explain(root->getContext(), [&](Diagnostic &error) {
     std::string message = error.str();
     StringRef rest = message;

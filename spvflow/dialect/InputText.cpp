@@ -16,11 +16,11 @@ size_t endOfString(StringRef text, size_t at) {
   return at;
 }
 
-static StringRef aliasAt(StringRef text, size_t at) {
-  size_t length = text.drop_front(at + 1).find_if_not([](char c) {
-    return isAlnum(c) || c == '_' || c == '$' || c == '.' || c == '-';
-  });
-  return text.substr(at, length == StringRef::npos ? length : length + 1);
+mlir::Location locateOffset(mlir::StringAttr file, StringRef text,
+                            size_t offset) {
+  StringRef before = text.take_front(offset);
+  return mlir::FileLineColLoc::get(file, before.count('\n') + 1,
+                                   offset - before.rfind('\n'));
 }
 
 namespace {
@@ -81,7 +81,7 @@ StringRef Scanner::take() {
   else if (c == '/' && text.substr(at, 2) == "//")
     at = std::min(text.find('\n', at), text.size()) - 1;
   else if (c == '!' || c == '#')
-    at += aliasAt(text, at).size() - 1;
+    at += text.drop_front(at + 1).take_while(isNamePart).size();
   else
     countBracket(c);
   return text.slice(start, ++at);
@@ -97,6 +97,20 @@ void Scanner::takeStatement() {
 struct Extent {
   size_t depth = 0, size = 0;
 };
+
+/// The parser's time is quadratic in a number's digits, and it makes room for
+/// as many results as `%name#N` claims.
+bool hasHugeNumber(StringRef token, bool followsName) {
+  constexpr size_t kMaxDigits = 2000, kMaxResultDigits = 6;
+  if (token[0] == '#')
+    return followsName &&
+           token.drop_front().take_while(isDigit).size() > kMaxResultDigits;
+  size_t run = 0;
+  return token.size() > kMaxDigits &&
+         kIsPlain[static_cast<uint8_t>(token[0])] && any_of(token, [&](char c) {
+           return (run = isDigit(c) ? run + 1 : 0) > kMaxDigits;
+         });
+}
 } // namespace
 
 std::optional<Excess> findExcess(StringRef text, size_t maxDepth,
@@ -104,19 +118,26 @@ std::optional<Excess> findExcess(StringRef text, size_t maxDepth,
   DenseMap<StringRef, Extent> aliases;
   StringRef defining;
   Extent defined;
+  bool awaitsValue = false;
   for (Scanner scanner(text); !scanner.atEnd();) {
     size_t offset = scanner.offset();
     StringRef token = scanner.take();
+    if (hasHugeNumber(token, offset && isNamePart(text[offset - 1])))
+      return Excess{Excess::Number, offset};
+    if (StringRef code = defining.empty() ? "" : token.rtrim();
+        !code.empty() && !code.starts_with("//"))
+      awaitsValue = code.back() == '=';
     Extent extent{0, token.size()};
     if (token[0] == '!' || token[0] == '#') {
       if (scanner.depth() == 0 &&
           text.substr(scanner.offset()).ltrim().starts_with("=")) {
         aliases[std::exchange(defining, token)] = std::exchange(defined, {});
+        awaitsValue = true;
         continue;
       }
       extent = aliases.lookup(token);
     } else if (token[0] == '\n' && scanner.depth() == 0 && !defining.empty() &&
-               !text.take_front(offset).rtrim().ends_with("=")) {
+               !awaitsValue) {
       aliases[std::exchange(defining, "")] = std::exchange(defined, {});
     }
     extent.depth += scanner.depth();
@@ -144,7 +165,9 @@ void blankHostCode(std::string &text) {
       continue;
     }
     scanner.takeStatement();
-    if (!name.contains('.') || name.starts_with("spirv.") ||
+    // An op with a capital is SPIR-V's, under a misspelt dialect.
+    StringRef own = name.split('.').second;
+    if (own.empty() || isUpper(own[0]) || name.starts_with("spirv.") ||
         name.starts_with("spv."))
       continue;
     size_t end = std::min(scanner.offset(), text.size());
@@ -154,34 +177,6 @@ void blankHostCode(std::string &text) {
       std::replace_if(
           &text[start], &text[end], [](char c) { return c != '\n'; }, ' ');
   }
-}
-
-/// A dump ends at the empty line after its op; the tool's own output or the
-/// rest of a build log may follow.
-static StringRef trimDump(StringRef dump) {
-  size_t end = dump.find("\n}");
-  for (; end != StringRef::npos; end = dump.find('\n', end + 1)) {
-    StringRef next = dump.drop_front(end + 1);
-    if (next.starts_with("\n") && !next.ltrim().starts_with("{-#"))
-      return dump.take_front(end + 1);
-  }
-  return dump;
-}
-
-std::vector<StringRef> splitDumps(StringRef text) {
-  constexpr StringLiteral banner = "// -----// IR Dump ";
-  std::vector<StringRef> dumps;
-  for (size_t at = text.find(banner); at != StringRef::npos;) {
-    size_t next = text.find(banner, at + 1);
-    dumps.push_back(text.slice(at, next));
-    at = next;
-  }
-  // One banner at the top is a comment like any other.
-  if (dumps.size() == 1 && dumps[0].size() == text.size())
-    return {};
-  for (StringRef &dump : dumps)
-    dump = trimDump(dump);
-  return dumps;
 }
 
 const char *describeOldSyntax(StringRef line) {

@@ -34,10 +34,6 @@ static void respellCaseLiterals(std::string &text) {
     text = result.append(whole.drop_front(copied));
 }
 
-static bool isNamePart(char c) {
-  return isAlnum(c) || StringRef("_$.-").contains(c);
-}
-
 /// The groups of results, such as "2" for `%2#1`, that a case takes from.
 static StringSet<> groupsInCases(StringRef text) {
   StringSet<> groups;
@@ -65,11 +61,13 @@ static size_t opaqueLength(StringRef text) {
 
 /// `%2:2` becomes `%2, %r2.1`, and its uses follow.
 static void nameEachResult(std::string &text) {
-  constexpr unsigned kMaxResults = 1024;
+
   StringSet<> groups = groupsInCases(text);
   if (groups.empty())
     return;
   std::string result;
+  // Each result has a type in the text, so a false count cannot blow it up.
+  size_t namesLeft = text.size();
   for (StringRef rest = text; !rest.empty();) {
     StringRef name =
         rest[0] == '%' ? rest.drop_front().take_while(isNamePart) : "";
@@ -77,12 +75,13 @@ static void nameEachResult(std::string &text) {
     bool isUse = after.starts_with("#");
     unsigned number = 0;
     if (!groups.contains(name) || !after.consume_front(isUse ? "#" : ":") ||
-        after.consumeInteger(10, number) || number > kMaxResults) {
+        after.consumeInteger(10, number) || (!isUse && number > namesLeft)) {
       size_t length = opaqueLength(rest);
       result += rest.take_front(length);
       rest = rest.drop_front(length);
       continue;
     }
+    namesLeft -= isUse ? 0 : number;
     ListSeparator comma;
     for (unsigned index = isUse ? number : 0; index < number + isUse; ++index)
       (result += StringRef(comma)) +=

@@ -36,6 +36,17 @@ static bool hasNarrowSizeType(Operation *op) {
          vector.getElementType().isInteger(32);
 }
 
+/// A shader may have them only under the Vulkan memory model.
+static bool hasCooperativeMatrices(Operation *root) {
+  auto look = [](Operation *op) {
+    return llvm::any_of(op->getResultTypes(),
+                        llvm::IsaPred<spirv::CooperativeMatrixType>)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return root->walk(look).wasInterrupted();
+}
+
 spirv::ModuleOp wrapBareOps(ArrayRef<Operation *> ops) {
   auto addressing = spirv::AddressingModel::Logical;
   auto memory = spirv::MemoryModel::GLSL450;
@@ -45,6 +56,10 @@ spirv::ModuleOp wrapBareOps(ArrayRef<Operation *> ops) {
     if (addressing == spirv::AddressingModel::Physical32 ||
         addressing == spirv::AddressingModel::Physical64)
       memory = spirv::MemoryModel::OpenCL;
+    else if (spirv::TargetEnv(target).allows(
+                 spirv::Capability::VulkanMemoryModel) &&
+             llvm::any_of(ops, hasCooperativeMatrices))
+      memory = spirv::MemoryModel::Vulkan;
   }
   Operation *parent = ops.front()->getParentOp();
   OpBuilder builder(ops.front());
@@ -90,7 +105,7 @@ static void addEntryPoint(spirv::FuncOp function, spirv::EntryPointABIAttr abi,
     auto capabilities = spirv::getCapabilities(mode);
     if (!capabilities || target.allows(*capabilities))
       spirv::ExecutionModeOp::create(builder, location, function, mode, values);
-    else if (model == spirv::ExecutionModel::Kernel)
+    else
       function.emitWarning("the execution mode ")
           << spirv::stringifyExecutionMode(mode)
           << " is left out, as spirv.target_env lacks the capability "
@@ -113,6 +128,40 @@ static LogicalResult lowerParameters(spirv::ModuleOp module,
   return passes.run(module);
 }
 
+/// Whether MLIR can work out offsets and strides for the type.
+static bool canLayOut(Type type) {
+  if (auto members = dyn_cast<spirv::StructType>(type))
+    return !members.isIdentified() &&
+           llvm::all_of(members.getElementTypes(), canLayOut);
+  if (isa<spirv::ArrayType, spirv::RuntimeArrayType, spirv::MatrixType>(type))
+    return canLayOut(cast<spirv::CompositeType>(type).getElementType(0));
+  return isa<spirv::ScalarType, VectorType>(type);
+}
+
+/// MLIR's pass takes these for granted, and crashes on anything else.
+static LogicalResult checkShaderParameter(spirv::FuncOp function,
+                                          unsigned index) {
+  auto refuse = [&] {
+    return function.emitError("parameter ")
+           << index << " of a shader's entry point ";
+  };
+  StringRef name = spirv::getInterfaceVarABIAttrName();
+  auto abi = function.getArgAttrOfType<spirv::InterfaceVarABIAttr>(index, name);
+  if (!abi)
+    return refuse() << "needs a " << name << " attribute";
+  Type type = function.getArgumentTypes()[index];
+  if (isa<spirv::ScalarType, VectorType>(type))
+    return abi.getStorageClass()
+               ? success()
+               : refuse() << "needs a storage class in its " << name;
+  auto pointer = dyn_cast<spirv::PointerType>(type);
+  if (!pointer || !isa<spirv::StructType>(pointer.getPointeeType()) ||
+      !canLayOut(pointer.getPointeeType()))
+    return refuse() << "must be a scalar, a vector, or a pointer to an unnamed "
+                       "struct of data";
+  return success();
+}
+
 static LogicalResult addEntryPoints(spirv::ModuleOp module,
                                     spirv::TargetEnvAttr target) {
   DenseSet<StringRef> declared;
@@ -129,10 +178,8 @@ static LogicalResult addEntryPoints(spirv::ModuleOp module,
     wanted[function.getName()] = abi;
     for (unsigned index :
          llvm::seq(isKernel ? 0 : function.getNumArguments())) {
-      if (!function.getArgAttr(index, spirv::getInterfaceVarABIAttrName()))
-        return function.emitError("parameter ")
-               << index << " of a shader's entry point needs a "
-               << spirv::getInterfaceVarABIAttrName() << " attribute";
+      if (failed(checkShaderParameter(function, index)))
+        return failure();
       hasShaderParameters = true;
     }
   }

@@ -3,10 +3,11 @@
 // A target environment lists what a device allows; a module should declare only
 // what it uses. MLIR's spirv-update-vce picks the first of an op's alternative
 // capabilities and overlooks decorations, so its result may be too small. This
-// errs the other way, within the target, which is always safe.
+// errs the other way, within the target.
 //
 //===----------------------------------------------------------------------===//
 
+#include "spvflow/dialect/Decorations.h"
 #include "spvflow/dialect/TargetEnv.h"
 
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
@@ -30,6 +31,14 @@ constexpr Capability kAlwaysKept[] = {
     Capability::StorageImageExtendedFormats,
     Capability::VulkanMemoryModelDeviceScope};
 
+/// What indexing an array of descriptors may need, which is not described
+/// either.
+bool isForDescriptorArrays(Capability capability) {
+  StringRef name = spirv::stringifyCapability(capability);
+  return capability == Capability::RuntimeDescriptorArray ||
+         name.ends_with("Indexing");
+}
+
 class Requirements {
 public:
   explicit Requirements(spirv::TargetEnvAttr target) : target(target) {}
@@ -46,6 +55,7 @@ private:
   template <typename Enum>
   void keepFor(std::optional<Enum> value);
   LogicalResult addType(Operation *op, Type type);
+  LogicalResult requireVersion(Operation *op) const;
   void addDecorations(Operation *op);
 
   spirv::TargetEnv target;
@@ -109,11 +119,13 @@ LogicalResult Requirements::addType(Operation *op, Type type) {
 
 void Requirements::addDecorations(Operation *op) {
   for (NamedAttribute attribute : op->getAttrs()) {
-    std::string name =
-        llvm::convertToCamelFromSnakeCase(attribute.getName(), true);
-    if (StringRef(name).ends_with("Intel"))
-      name.replace(name.size() - 5, 5, "INTEL");
-    keepFor(spirv::symbolizeDecoration(name));
+    keepFor(decorationNamed(attribute.getName()));
+    if (auto mode = dyn_cast<spirv::FPFastMathModeAttr>(attribute.getValue()))
+      for (auto bits = static_cast<uint32_t>(mode.getValue()); bits;
+           bits &= bits - 1)
+        if (auto needed =
+                spirv::getCapabilities(spirv::FPFastMathMode(bits & -bits)))
+          keep(*needed);
   }
   if (auto builtIn = op->getAttrOfType<StringAttr>("built_in"))
     keepFor(spirv::symbolizeBuiltIn(builtIn));
@@ -122,6 +134,20 @@ void Requirements::addDecorations(Operation *op) {
     keep(Capability::Linkage);
     keepFor(std::optional(linkage.getLinkageType().getValue()));
   }
+}
+
+LogicalResult Requirements::requireVersion(Operation *op) const {
+  auto query = dyn_cast<spirv::QueryMinVersionInterface>(op);
+  std::optional<spirv::Version> least =
+      query ? query.getMinVersion() : std::nullopt;
+  // An extension brings its ops to versions that lack them.
+  auto extended = dyn_cast<spirv::QueryExtensionInterface>(op);
+  if (!least || *least <= target.getVersion() || isa<spirv::ModuleOp>(op) ||
+      (extended && !extended.getExtensions().empty()))
+    return success();
+  return op->emitOpError("needs SPIR-V ")
+         << spirv::stringifyVersion(*least) << ", but spirv.target_env has "
+         << spirv::stringifyVersion(target.getVersion());
 }
 
 LogicalResult Requirements::addOp(Operation *op) {
@@ -136,14 +162,22 @@ LogicalResult Requirements::addOp(Operation *op) {
   if (auto query = dyn_cast<spirv::QueryExtensionInterface>(op))
     if (failed(require<Extension>(op, query.getExtensions())))
       return failure();
+  if (failed(requireVersion(op)))
+    return failure();
   addDecorations(op);
 
   SmallVector<Type> types(op->getResultTypes());
   for (Region &region : op->getRegions())
     for (Block &block : region)
       llvm::append_range(types, block.getArgumentTypes());
-  if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op))
+  if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op)) {
     types.push_back(variable.getType());
+    if (variable.getBinding() &&
+        isa<spirv::ArrayType, spirv::RuntimeArrayType>(
+            cast<spirv::PointerType>(variable.getType()).getPointeeType()))
+      keep(llvm::to_vector(llvm::make_filter_range(
+          target.getAttr().getCapabilities(), isForDescriptorArrays)));
+  }
   if (auto constant = dyn_cast<spirv::SpecConstantOp>(op))
     types.push_back(constant.getDefaultValue().getType());
   if (auto function = dyn_cast<spirv::FuncOp>(op)) {

@@ -14,7 +14,8 @@ namespace spvflow::serializer {
 Declarations::Declarations(spirv::ModuleOp module, ModuleWriter &writer)
     : writer(writer), context(module.getContext()),
       addressing(
-          static_cast<spv::AddressingModel>(module.getAddressingModel())) {
+          static_cast<spv::AddressingModel>(module.getAddressingModel())),
+      impliedBlocks(module) {
   writeRequirements(module);
   writer.emit(Section::MemoryModel, Op::OpMemoryModel,
               {static_cast<uint32_t>(addressing),
@@ -78,7 +79,7 @@ bool Declarations::isTooDeep() {
     writer.error()
         << "a type, constant or symbol here contains itself, or nests "
            "more than "
-        << kMaxDepth << " deep";
+        << kMaxDepth << " deep [" << binary::kLimitRule << "]";
   return writer.failed();
 }
 
@@ -193,6 +194,16 @@ void Declarations::decorateParameter(
       writer.emit(Section::Decorations, Op::OpGroupDecorate, {holder, target});
     }
   }
+}
+
+bool Declarations::hasDecoration(Id id, spv::Decoration kind) const {
+  bool isFound = false;
+  if (auto found = decorationsOf.find(id); found != decorationsOf.end())
+    cfg::forEachInstruction(
+        ArrayRef(found->second), [&](ArrayRef<uint32_t> words) {
+          isFound |= words[2] == static_cast<uint32_t>(kind);
+        });
+  return isFound;
 }
 
 Id Declarations::newIdLike(Id original) {

@@ -11,6 +11,7 @@
 
 #include "spvflow/cfg/FlatFunction.h"
 #include "spvflow/dialect/Decorations.h"
+#include "spvflow/dialect/ImpliedBlocks.h"
 #include "spvflow/serializer/ModuleWriter.h"
 
 #include "llvm/ADT/SmallSet.h"
@@ -61,6 +62,7 @@ public:
 
   Id newId() override { return writer.newId(); }
   Id newIdLike(Id original) override;
+  bool hasDecoration(Id id, spv::Decoration kind) const override;
   llvm::ArrayRef<uint32_t> declaration(Id id) const override {
     return writer.declaration(id);
   }
@@ -89,6 +91,7 @@ private:
                 llvm::ArrayRef<dialect::Decoration> decorations = {});
   Id scalarType(mlir::Type type);
   Id arrayType(mlir::Type element, uint32_t length, uint32_t stride);
+  void refuseInnerBlocks(mlir::spirv::StructType block);
   Id structType(mlir::spirv::StructType type);
   Id pointerType(mlir::Type type, uint32_t storage, mlir::Type pointee,
                  bool isDistinct);
@@ -128,7 +131,7 @@ private:
   llvm::SmallDenseMap<mlir::Type, Id, 32> types;
   std::pair<mlir::Type, Id> lastType;
   llvm::DenseMap<mlir::Type, mlir::Operation *> standIns;
-  llvm::SmallDenseSet<mlir::Type> impliedBlocks;
+  dialect::ImpliedBlocks impliedBlocks;
   /// Pointers whose pointee is being declared, with the id of their forward
   /// declaration once they need one.
   llvm::SmallDenseMap<mlir::Type, std::optional<Id>, 8> openPointers;

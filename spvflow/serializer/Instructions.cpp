@@ -2,6 +2,8 @@
 
 #include "spvflow/serializer/Instructions.h"
 
+#include "spvflow/binary/Operands.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -94,6 +96,7 @@ size_t InstructionWriter::appendSlots(Operation *op, const dialect::OpRow &row,
       skipped += slot.kind == SlotKind::Enum;
       continue;
     }
+    hasMask |= skipped != 0;
     code.append(std::exchange(skipped, 0), 0);
     if (slot.kind == SlotKind::Enum) {
       hasMask |=
@@ -113,25 +116,6 @@ size_t InstructionWriter::appendSlots(Operation *op, const dialect::OpRow &row,
     }
   }
   return idCount;
-}
-
-/// How many of the instruction's words are not indices or arguments, where
-/// SPIR-V limits those to 255.
-static std::optional<size_t> fixedWords(Op opcode) {
-  switch (opcode) {
-  case Op::OpAccessChain:
-  case Op::OpInBoundsAccessChain:
-  case Op::OpCompositeExtract:
-  case Op::OpFunctionCall:
-    return 4;
-  case Op::OpPtrAccessChain:
-  case Op::OpInBoundsPtrAccessChain:
-  case Op::OpCompositeInsert:
-  case Op::OpExtInst:
-    return 5;
-  default:
-    return std::nullopt;
-  }
 }
 
 /// The common case: an undecorated op whose instruction is just its values.
@@ -168,7 +152,7 @@ void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,
         cast<spirv::PointerType>(op->getResult(0).getType())
             .getStorageClass()));
   finish(op, code, start, row.opcode, hasResult);
-  if (row.opcode == Op::OpSelect)
+  if (row.opcode == Op::OpSelect && needsSplat(op))
     splatCondition(op, code, start);
   // The dialect lets a mask name bits whose operands the op has no place for.
   if (hasMask)
@@ -177,14 +161,18 @@ void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,
 
 /// Before SPIR-V 1.4, a selection between vectors needs a vector of conditions.
 /// MLIR's canonicalizer makes them with a scalar at any version.
+bool InstructionWriter::needsSplat(Operation *op) const {
+  return isa<spirv::SelectOp>(op) &&
+         isa<VectorType>(op->getResult(0).getType()) &&
+         !isa<VectorType>(op->getOperand(0).getType()) &&
+         declarations.version() < binary::versionWord(4);
+}
+
 void InstructionWriter::splatCondition(Operation *select, WordSink &code,
                                        size_t start) {
   constexpr size_t kConditionWord = 3;
-  auto type = dyn_cast<VectorType>(select->getResult(0).getType());
+  auto type = cast<VectorType>(select->getResult(0).getType());
   Type condition = select->getOperand(0).getType();
-  if (!type || isa<VectorType>(condition) ||
-      declarations.version() >= binary::versionWord(4))
-    return;
   SmallVector<uint32_t> splat{0, declarations.type(type.clone(condition)),
                               writer.newId()};
   splat.append(type.getNumElements(),
@@ -249,6 +237,15 @@ Id InstructionWriter::specConstantOperation(spirv::SpecConstantOperationOp op) {
   Words operands{static_cast<uint32_t>(row->opcode)};
   bool hasMask = false;
   appendSlots(wrapped, *row, operands, hasMask);
+  if (needsSplat(wrapped)) {
+    auto vector = cast<VectorType>(op.getType());
+    operands[1] = writer
+                      .intern(Op::OpSpecConstantComposite,
+                              declarations.type(vector.clone(
+                                  wrapped->getOperand(0).getType())),
+                              Words(vector.getNumElements(), operands[1]))
+                      .first;
+  }
   return writer.intern(Op::OpSpecConstantOp, type, operands).first;
 }
 
@@ -326,10 +323,8 @@ void InstructionWriter::writeAny(Operation *op, const dialect::OpRow *row,
   Op opcode = binary::opcodeOf(code[start]);
   if (opcode == Op::OpVariable)
     return hoistVariable(code, start, runsOnce);
-  if (size > binary::kMaxIndices)
-    if (std::optional<size_t> fixed = fixedWords(opcode))
-      writer.checkLimit(size - *fixed, binary::kMaxIndices,
-                        "indices or arguments in one instruction");
+  writer.checkLimit(binary::countIndices(code[start]), binary::kMaxIndices,
+                    "indices or arguments in one instruction");
 }
 
 } // namespace spvflow::serializer

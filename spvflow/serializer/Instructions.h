@@ -54,6 +54,7 @@ private:
   void writePlain(mlir::Operation *op, Op opcode, WordSink &code);
   void writeRegular(mlir::Operation *op, const dialect::OpRow &row,
                     WordSink &code);
+  bool needsSplat(mlir::Operation *op) const;
   void splatCondition(mlir::Operation *select, WordSink &code, size_t start);
   void writeAny(mlir::Operation *op, const dialect::OpRow *row, WordSink &code,
                 bool runsOnce);

@@ -28,8 +28,7 @@ void Declarations::indexModule(spirv::ModuleOp module) {
     if (isa<spirv::FuncOp>(op)) {
       afterFunction = true;
     } else if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op)) {
-      if (Type block = dialect::impliedBlock(variable))
-        impliedBlocks.insert(block);
+      impliedBlocks.add(variable);
     } else if (auto standIn = op.getAttrOfType<TypeAttr>(raw::kStandIn)) {
       if (!dialect::isRawOp(&op) || !dialect::isStandIn(standIn.getValue()) ||
           !standIns.try_emplace(standIn.getValue(), &op).second)

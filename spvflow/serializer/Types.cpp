@@ -48,7 +48,7 @@ Id Declarations::scalarType(Type type) {
   constexpr uint32_t kBFloat16 = 0, kFloat8E4M3 = 4214, kFloat8E5M2 = 4215;
   if (type.isInteger(1))
     return boolType();
-  if (type.isInteger()) {
+  if (type.isInteger() && !type.isInteger(0)) {
     // A Kernel's integer types have no signedness.
     bool isSigned =
         type.isSignedInteger() && !hasCapability(spv::Capability::Kernel);
@@ -79,6 +79,25 @@ Id Declarations::arrayType(Type element, uint32_t length, uint32_t stride) {
                     decorations);
 }
 
+/// Types are declared once, so one struct cannot be a Block in one place only.
+void Declarations::refuseInnerBlocks(spirv::StructType block) {
+  SmallVector<Type> work(block.getElementTypes());
+  llvm::SmallDenseSet<Type> seen;
+  while (!work.empty()) {
+    Type part = work.pop_back_val();
+    if (isa<spirv::ArrayType, spirv::RuntimeArrayType>(part))
+      work.push_back(cast<spirv::CompositeType>(part).getElementType(0));
+    auto inner = dyn_cast<spirv::StructType>(part);
+    if (!inner || !seen.insert(inner).second)
+      continue;
+    if (impliedBlocks.contains(inner))
+      writer.error() << inner
+                     << " is both a buffer's Block and part of another, which "
+                        "SPIR-V forbids; give one of the two a name of its own";
+    llvm::append_range(work, inner.getElementTypes());
+  }
+}
+
 Id Declarations::structType(spirv::StructType type) {
   if (!writer.checkLimit(type.getNumElements(), binary::kMaxStructMembers,
                          "members in one struct"))
@@ -100,6 +119,10 @@ Id Declarations::structType(spirv::StructType type) {
     writer.fail();
   if (impliedBlocks.contains(type))
     decorations.push_back({spv::Decoration::Block, {}});
+  if (any_of(decorations, [](const dialect::Decoration &each) {
+        return each.kind == spv::Decoration::Block;
+      }))
+    refuseInnerBlocks(type);
   Id id = 0;
   if (type.isIdentified()) {
     Words encoded = encodeDecorations(decorations);
@@ -119,6 +142,9 @@ Id Declarations::structType(spirv::StructType type) {
 Id Declarations::pointerType(Type type, uint32_t storage, Type pointee,
                              bool isDistinct) {
   if (auto [entry, isNew] = openPointers.try_emplace(type); !isNew) {
+    // Only the last pointer of a chain may be declared forward.
+    if (isa<spirv::PointerType>(pointee) && !isDistinct)
+      return internType(Op::OpTypePointer, {storage, this->type(pointee)});
     entry->second = newId();
     writer.emit(Section::Globals, Op::OpTypeForwardPointer,
                 {*entry->second, storage});
@@ -157,8 +183,11 @@ Id Declarations::signatureType(Op opcode, uint32_t first, TypeRange inputs,
                                TypeRange outputs) {
   SmallVector<uint32_t> operands{first};
   for (TypeRange range : {inputs, outputs})
-    for (Type each : range)
+    for (Type each : range) {
+      if (isa<NoneType, FunctionType>(each))
+        writer.error() << "no value can have type " << each;
       operands.push_back(type(each));
+    }
   return internType(opcode, operands);
 }
 
@@ -211,7 +240,7 @@ Id Declarations::buildType(Type type) {
     return internType(Op::OpTypeVoid, {});
   if (auto vector = dyn_cast<VectorType>(type);
       vector && vector.getRank() == 1 && !vector.isScalable() &&
-      vector.getNumElements() <= UINT32_MAX)
+      vector.getNumElements() > 1 && vector.getNumElements() <= UINT32_MAX)
     return internType(Op::OpTypeVector, {this->type(vector.getElementType()),
                                          word(vector.getNumElements())});
   if (auto pointer = dyn_cast<spirv::PointerType>(type))

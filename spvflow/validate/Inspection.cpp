@@ -136,6 +136,7 @@ LogicalResult Inspection::runAndEmit(mlir::MLIRContext *context,
 
 mlir::OwningOpRef<mlir::spirv::ModuleOp>
 Inspection::deserialize(mlir::MLIRContext *context,
+                        function_ref<void(Finding)> report,
                         DeserializationOptions options) const {
   options.sourceName = file;
   std::vector<Finding> findings;
@@ -154,7 +155,7 @@ Inspection::deserialize(mlir::MLIRContext *context,
       finding.place = placeOf(finding.place.line - 1);
       finding.message = StringRef(finding.message).split(": ").second.str();
     }
-    finding.emit(context);
+    report(std::move(finding));
   }
   return module;
 }

@@ -53,6 +53,7 @@ public:
   /// spvflow::deserialize, with its errors at their places.
   mlir::OwningOpRef<mlir::spirv::ModuleOp>
   deserialize(mlir::MLIRContext *context,
+              llvm::function_ref<void(Finding)> report,
               DeserializationOptions options = {}) const;
 
   /// Draws the module, with what has been found so far in red.

@@ -47,6 +47,10 @@ private:
   OwnedBinary serializeOurs(spirv::ModuleOp module, StringRef form);
   OwnedBinary serializeTheirs(spirv::ModuleOp module);
   LogicalResult judge(TripBinary &binary, Stage rules, Stage spirvVal);
+  OwnedModule read(const TripBinary &binary) {
+    return binary.inspection.deserialize(
+        context, [this](Finding finding) { add(std::move(finding)); });
+  }
   OwnedModule reread(const TripBinary &binary, StringRef form);
   void requireFixedPoint(const TripBinary &second);
   void proveLeg(spirv::ModuleOp module, const TripBinary *binary,
@@ -165,7 +169,7 @@ LogicalResult Pipeline::judge(TripBinary &binary, Stage rules, Stage spirvVal) {
 
 OwnedModule Pipeline::reread(const TripBinary &binary, StringRef form) {
   enter(Stage::Deserialize);
-  OwnedModule module = binary.inspection.deserialize(context);
+  OwnedModule module = read(binary);
   if (!module)
     return nullptr;
   enter(Stage::Reparse);
@@ -177,7 +181,7 @@ OwnedModule Pipeline::reread(const TripBinary &binary, StringRef form) {
 
 void Pipeline::requireFixedPoint(const TripBinary &second) {
   enter(Stage::FixedPoint);
-  OwnedModule module = second.inspection.deserialize(context);
+  OwnedModule module = read(second);
   OwnedBinary third = module ? serializeOurs(*module, "4-third.spv") : nullptr;
   if (third)
     if (std::optional<Finding> change =

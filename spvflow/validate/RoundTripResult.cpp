@@ -20,7 +20,9 @@ StringRef stageName(Stage stage) {
 Verdict StageFinding::verdict() const {
   if (!isError())
     return isUnknown ? Verdict::Unknown : Verdict::Pass;
-  return stage == Stage::Read ? Verdict::Unreadable : Verdict::Fail;
+  // Text that does not parse because it breaks a rule fails, as a crash does.
+  return stage == Stage::Read && !namesRule() ? Verdict::Unreadable
+                                              : Verdict::Fail;
 }
 
 static bool isNamePart(char c) { return isAlnum(c) || c == '_' || c == '.'; }

@@ -4,6 +4,7 @@
 
 #include "spvflow/binary/Words.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/Errno.h"
@@ -76,16 +77,40 @@ Validation validateHere(ArrayRef<uint32_t> words, spv_target_env environment) {
   return result;
 }
 
-/// Whether spirv-val is sure to take well under a second.
+/// Whether spirv-val is sure to take well under a second. It walks a type as a
+/// tree, however often the parts repeat, and an array element by element.
 bool isSmall(ArrayRef<uint32_t> words) {
-  constexpr size_t kMaxWords = 50000, kMaxBlocks = 256;
-  if (words.size() > kMaxWords)
+  constexpr uint64_t kMaxWords = 50000, kMaxBlocks = 256, kMaxParts = 20000;
+  if (words.size() > kMaxWords ||
+      (!words.empty() && words[0] != spv::MagicNumber))
     return false;
+  // By id, the parts of an aggregate or the value of a constant.
+  SmallDenseMap<uint64_t, uint64_t, 64> sizes;
   size_t blocks = 0;
-  for (size_t at = binary::kHeaderWords; at < words.size();) {
-    uint32_t first = hostWord(words, at);
-    blocks += binary::opcodeOf(first) == spv::Op::OpLabel;
-    at += std::max(binary::wordCountOf(first), 1U);
+  for (words = words.drop_front(
+           std::min<size_t>(binary::kHeaderWords, words.size()));
+       !words.empty();) {
+    ArrayRef<uint32_t> inst =
+        words.take_front(std::max(binary::wordCountOf(words[0]), 1U));
+    words = words.drop_front(inst.size());
+    spv::Op opcode = binary::opcodeOf(inst[0]);
+    blocks += opcode == spv::Op::OpLabel;
+    uint64_t parts = 1;
+    if (opcode == spv::Op::OpConstant && inst.size() > 3) {
+      sizes[inst[2]] = inst[3];
+    } else if (opcode == spv::Op::OpTypeStruct && inst.size() > 2) {
+      for (uint32_t member : inst.drop_front(2))
+        parts += sizes.lookup_or(member, 1);
+      sizes[inst[1]] = parts;
+    } else if ((opcode == spv::Op::OpTypeArray ||
+                opcode == spv::Op::OpTypeRuntimeArray) &&
+               inst.size() > 2 && sizes.contains(inst[2])) {
+      sizes[inst[1]] = parts =
+          sizes.lookup(inst[2]) *
+          (inst.size() > 3 ? sizes.lookup_or(inst[3], 1) : 1);
+    }
+    if (parts > kMaxParts)
+      return false;
   }
   return blocks <= kMaxBlocks;
 }
@@ -149,9 +174,10 @@ Validation validateInChild(ArrayRef<uint32_t> words, spv_target_env environment,
     return {answer.verdict, answer.message, answer.instruction};
   int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   if (signal == SIGPROF || signal == SIGALRM)
-    return cutShort(formatv("it had no answer after {0:f1} s, being slow on "
-                            "deep nests and long sequences of constructs",
-                            limit.count() / 1000.0));
+    return cutShort(
+        formatv("it had no answer after {0:f1} s, being slow on "
+                "deep nests, long sequences of constructs and huge types",
+                limit.count() / 1000.0));
   return cutShort("it crashed or ran out of memory");
 }
 } // namespace
@@ -191,7 +217,12 @@ Expected<std::string> disassemble(ArrayRef<uint32_t> words) {
   return createStringError(Twine(tools.error));
 }
 
-bool isTargetEnv(StringRef name) { return parseTargetEnv(name).has_value(); }
+Error checkTargetEnv(StringRef name) {
+  if (name.empty() || parseTargetEnv(name))
+    return Error::success();
+  return createStringError("unknown target environment '" + name +
+                           "'; try vulkan1.2, opencl2.2 or spv1.5");
+}
 
 Validation runSpirvVal(ArrayRef<uint32_t> words,
                        const ValidationOptions &options) {

@@ -37,8 +37,8 @@ llvm::Expected<std::vector<uint32_t>> assemble(llvm::StringRef text);
 /// Disassembles with readable names, under a header that `assemble` reads back.
 llvm::Expected<std::string> disassemble(llvm::ArrayRef<uint32_t> words);
 
-/// Whether spirv-val's --target-env takes `name`, such as "vulkan1.2".
-bool isTargetEnv(llvm::StringRef name);
+/// Fails unless `name` is empty or one that spirv-val's --target-env takes.
+llvm::Error checkTargetEnv(llvm::StringRef name);
 
 struct ValidationOptions {
   /// Empty for the universal rules of the module's version.

@@ -79,14 +79,39 @@ static void addEdgeBlocks(Operation *branch, Block *target) {
   }
 }
 
-/// Whether `select` can choose between two values of `type`.
-static bool isSelectable(Type type) {
-  if (isa<spirv::ScalarType, VectorType, spirv::PointerType>(type))
+static bool allowsChoiceOf(spirv::PointerType pointer, Operation *branch) {
+  using spirv::Capability;
+  spirv::StorageClass storage = pointer.getStorageClass();
+  if (isKernel(branch) || storage == spirv::StorageClass::PhysicalStorageBuffer)
     return true;
+  auto module = branch->getParentOfType<spirv::ModuleOp>();
+  spirv::VerCapExtAttr triple = module ? module.getVceTripleAttr() : nullptr;
+  if (spirv::TargetEnvAttr target =
+          triple ? nullptr : dialect::findTargetEnv(branch))
+    triple = target.getTripleAttr();
+  auto has = [&](Capability capability) {
+    return triple && llvm::is_contained(triple.getCapabilities(), capability);
+  };
+  if (storage == spirv::StorageClass::StorageBuffer &&
+      has(Capability::VariablePointersStorageBuffer))
+    return true;
+  return has(Capability::VariablePointers) &&
+         (storage == spirv::StorageClass::StorageBuffer ||
+          storage == spirv::StorageClass::Workgroup);
+}
+
+/// Whether `select` can choose between two values of `type` at `branch`.
+static bool isSelectable(Type type, Operation *branch) {
+  if (auto pointer = dyn_cast<spirv::PointerType>(type))
+    return allowsChoiceOf(pointer, branch);
   if (auto structure = dyn_cast<spirv::StructType>(type))
-    return llvm::all_of(structure.getElementTypes(), isSelectable);
-  return isa<spirv::ArrayType, spirv::MatrixType>(type) &&
-         isSelectable(cast<spirv::CompositeType>(type).getElementType(0));
+    return llvm::all_of(structure.getElementTypes(), [&](Type member) {
+      return isSelectable(member, branch);
+    });
+  if (isa<spirv::ArrayType, spirv::MatrixType>(type))
+    return isSelectable(cast<spirv::CompositeType>(type).getElementType(0),
+                        branch);
+  return isa<spirv::ScalarType, VectorType>(type);
 }
 
 /// `condition ? a : b`, in ops that every version of SPIR-V has.
@@ -141,8 +166,11 @@ static SmallVector<Value> chooseValues(Operation *branch, Block *target) {
 
 /// Passes the arguments of a block through variables, so that it has no phis.
 static void demoteArguments(Block *target) {
-  auto function = target->getParent()->getParentOfType<spirv::FuncOp>();
-  auto top = OpBuilder::atBlockBegin(&function.front());
+  Operation *function = target->getParentOp();
+  while (isa<spirv::SelectionOp, spirv::LoopOp>(function) &&
+         function->getParentOp())
+    function = function->getParentOp();
+  auto top = OpBuilder::atBlockBegin(&function->getRegion(0).front());
   auto builder = OpBuilder::atBlockBegin(target);
   SmallVector<Value> variables;
   for (BlockArgument argument : target->getArguments()) {
@@ -167,9 +195,16 @@ static void demoteArguments(Block *target) {
   target->eraseArguments(0, target->getNumArguments());
 }
 
+/// The dialect has no room for a load in a merge, or a store before a header.
+static bool isLoopHeaderOrMerge(Block *block) {
+  return isa<spirv::MergeOp>(block->back()) ||
+         (isa<spirv::LoopOp>(block->getParentOp()) &&
+          block->getPrevNode()->isEntryBlock());
+}
+
 static LogicalResult chooseThenBranch(Operation *branch, Block *target) {
   for (Type type : target->getArgumentTypes())
-    if (!isSelectable(type))
+    if (!isSelectable(type, branch))
       return branch->emitError("cannot choose between values of type ")
              << type << " on parallel edges; spvflow's serializer may";
 
@@ -192,6 +227,10 @@ static LogicalResult chooseThenBranch(Operation *branch, Block *target) {
         "cannot pass a pointer on parallel edges to a case "
         "that another falls into; spvflow's serializer "
         "may");
+  } else if (isLoopHeaderOrMerge(target)) {
+    return branch->emitError(
+        "cannot pass values on a switch's parallel edges to a loop's header or "
+        "to a merge; spvflow's serializer may");
   } else {
     demoteArguments(target);
   }

@@ -75,9 +75,8 @@ struct CheckPass : PassWrapper<CheckPass, OperationPass<>> {
   }
   void runOnOperation() override {
     markAllAnalysesPreserved();
-    if (!targetEnv.empty() && !validate::isTargetEnv(targetEnv)) {
-      emitError(getOperation()->getLoc(),
-                "unknown target environment '" + targetEnv + "'");
+    if (llvm::Error error = validate::checkTargetEnv(targetEnv)) {
+      emitError(getOperation()->getLoc(), toString(std::move(error)));
       return signalPassFailure();
     }
     if (failed(refuseParallelEdges(getOperation())))

@@ -43,12 +43,11 @@ cl::opt<Format> outputFormat(
 
 /// What is wrong with the options; empty if nothing.
 std::string findMisuse() {
-  if (!targetEnv.empty() && !validate::isTargetEnv(targetEnv))
-    return "unknown target environment '" + targetEnv +
-           "'; try vulkan1.2, opencl2.2 or spv1.5";
+  if (Error error = validate::checkTargetEnv(targetEnv))
+    return toString(std::move(error));
   if (cfgOnly && !targetEnv.empty())
     return "--target-env is for spirv-val, which --cfg-only skips";
-  if (dotPath == "-" && outputFormat == Format::Json)
+  if (isStandardOutput(dotPath) && outputFormat == Format::Json)
     return "--dot=- and --format=json cannot share standard output";
   std::vector<std::string> inputs(paths);
   inputs.push_back(sourcePath);
@@ -86,7 +85,7 @@ ExitStatus run() {
       printText(errs(), report);
       errs().SetUnbuffered();
       if (!report.proof.empty())
-        (dotPath == "-" ? errs() : outs())
+        (isStandardOutput(dotPath) ? errs() : outs())
             << report.file << ": " << report.proof << '\n';
       continue;
     }

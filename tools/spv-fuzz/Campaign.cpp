@@ -138,10 +138,12 @@ void Campaign::finish(const Batch &batch, JobOutcome outcome) {
 }
 
 Error Campaign::run() {
-  WorkerOptions workers{.processes = options.processes,
-                        .timeLimit = kBatchLimit,
-                        .leavesInterrupts = true,
-                        .isCancelled = options.isInterrupted};
+  WorkerOptions workers{
+      .processes = options.processes,
+      .timeLimit = kBatchLimit,
+      .hasTemporaryFiles = options.investigation.oracles.serializer.has_value(),
+      .leavesInterrupts = true,
+      .isCancelled = options.isInterrupted};
   std::vector<Batch> round;
   for (planRound(round); !round.empty() && !options.isInterrupted();
        planRound(round))

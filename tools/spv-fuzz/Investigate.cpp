@@ -97,7 +97,8 @@ Program Investigator::failingForm(const Recipe &recipe,
 }
 
 FuzzFinding Investigator::describe(const Program &program,
-                                   const Failure &failure, StringRef origin) {
+                                   const Failure &failure, StringRef origin,
+                                   bool isHurried) {
   dialect::Input file =
       writeReproducer(program, failure.cause, origin, options.replayOptions);
   FuzzFinding finding{.isUnknown = failure.isUnknown,
@@ -105,6 +106,13 @@ FuzzFinding Investigator::describe(const Program &program,
                       .name = file.name,
                       .text = file.contents,
                       .blocks = countBlocks(program)};
+  auto drawPlainly = [&] {
+    return guardText([&] { return drawAsWritten(program); }).value_or("");
+  };
+  if (isHurried) {
+    finding.picture = drawPlainly();
+    return finding;
+  }
   // Judging the text gives a message that points into the file.
   SmallString<128> path(options.folder);
   sys::path::append(path, file.name);
@@ -122,8 +130,7 @@ FuzzFinding Investigator::describe(const Program &program,
                       return picture;
                     }).value_or("");
   if (finding.picture.empty())
-    finding.picture =
-        guardText([&] { return drawAsWritten(program); }).value_or("");
+    finding.picture = drawPlainly();
   return finding;
 }
 
@@ -198,11 +205,10 @@ Expected<Program> Investigator::load(const dialect::Input &input) {
 }
 
 static bool isPastLimit(const Failure &failure) {
-  auto [stage, rule] = StringRef(failure.cause).split(": ");
-  return (stage == stageName(Stage::Serialize) && rule == binary::kLimitRule) ||
-         (stage == stageName(Stage::Check) &&
-          (rule == cfg::ruleName(cfg::Rule::NestingDepth) ||
-           rule == cfg::ruleName(cfg::Rule::SwitchSize)));
+  return is_contained({ruleName(cfg::Rule::SizeLimit),
+                       ruleName(cfg::Rule::NestingDepth),
+                       ruleName(cfg::Rule::SwitchSize)},
+                      StringRef(failure.cause).split(": ").second);
 }
 
 Expected<FuzzReport> Investigator::reduce(const dialect::Input &input,
@@ -217,7 +223,7 @@ Expected<FuzzReport> Investigator::reduce(const dialect::Input &input,
     return report;
   if (isPastLimit(*failure))
     return createStringError(
-        "the module is past a limit of SPIR-V, which is no fault to reduce:\n" +
+        "the module is past a limit, which is no fault to reduce:\n" +
         StringRef(failure->message).rtrim());
 
   auto stillFails = [&](Program candidate) {
@@ -245,11 +251,13 @@ Expected<FuzzReport> Investigator::reduce(const dialect::Input &input,
   // Launches that play no part may no longer fit the module.
   std::vector<runtime::Trial> trials = std::exchange(program.trials, {});
   std::optional<Failure> without =
-      guard([&] { return oracles.judge(program); });
+      shouldStop() ? std::nullopt
+                   : guard([&] { return oracles.judge(program); });
   if (!without || without->cause != failure->cause)
     program.trials = std::move(trials);
   report.findings[failure->cause] = describe(
-      program, *failure, ("--reduce " + sys::path::filename(input.name)).str());
+      program, *failure, ("--reduce " + sys::path::filename(input.name)).str(),
+      shouldStop());
   return report;
 }
 

@@ -43,8 +43,10 @@ private:
   using Judgement = llvm::function_ref<std::optional<fuzz::Failure>()>;
   std::optional<fuzz::Failure> guard(Judgement judgement);
   std::optional<std::string> guardText(llvm::function_ref<std::string()> make);
+  /// If `isHurried`, it judges nothing more.
   FuzzFinding describe(const fuzz::Program &program,
-                       const fuzz::Failure &failure, llvm::StringRef origin);
+                       const fuzz::Failure &failure, llvm::StringRef origin,
+                       bool isHurried = false);
   fuzz::Program failingForm(const fuzz::Recipe &recipe,
                             const fuzz::Failure &failure);
   llvm::Expected<fuzz::Program> load(const dialect::Input &input);

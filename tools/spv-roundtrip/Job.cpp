@@ -7,11 +7,24 @@
 #include "tools/support/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace spvflow::validate;
 
 namespace spvflow::tools {
+
+/// What an earlier run kept would pass for this one's.
+static void removeKeptFiles(StringRef folder) {
+  const Regex kept("/(module[0-9]+-)?[0-4]-(input|source|first|reread|second|"
+                   "third)\\.(mlir|spv)$");
+  std::error_code failure;
+  for (sys::fs::directory_iterator entry(folder, failure), end;
+       !failure && entry != end; entry.increment(failure))
+    if (kept.match(entry->path()))
+      (void)sys::fs::remove(entry->path());
+}
 
 static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
                              const JobOptions &options,
@@ -50,6 +63,9 @@ static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
 std::string runJob(StringRef path, StringRef keepFolder,
                    const JobOptions &options, volatile unsigned &progress) {
   Expected<dialect::Input> input = dialect::readInput(path);
+  if (!keepFolder.empty() &&
+      !sys::fs::equivalent(keepFolder, sys::path::parent_path(path)))
+    removeKeptFiles(keepFolder);
   if (input)
     return encodeReport(checkInput(*input, keepFolder, options, progress));
   FileReport report;

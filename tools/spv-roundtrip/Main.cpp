@@ -89,12 +89,11 @@ Error makeRunStage(std::optional<RunStage> &stage) {
 }
 
 Error findMisuse(ArrayRef<std::string> files) {
-  if (!targetEnv.empty() && !validate::isTargetEnv(targetEnv))
-    return createStringError("unknown target environment '" + targetEnv +
-                             "'; try vulkan1.2, opencl2.2 or spv1.5");
+  if (Error error = validate::checkTargetEnv(targetEnv))
+    return error;
   if (!(timeout >= 0))
     return createStringError("--timeout takes a number of seconds");
-  if (htmlPath == outputPath.getValue())
+  if (!htmlPath.empty() && isSameOutput(htmlPath, outputPath))
     return createStringError("--html needs an output of its own");
   for (const std::string &output : {outputPath.getValue(), htmlPath.getValue()})
     if (sys::fs::is_regular_file(output))
@@ -129,12 +128,14 @@ Expected<std::vector<FileReport>> checkFiles(const JobOptions &options) {
     keepFolders.push_back(keepPath.empty() ? "" : keepPath + "/" + name);
   }
   bool isOutputTaken =
-      htmlPath == "-" || (outputFormat != Format::Text && outputPath == "-");
+      isStandardOutput(htmlPath) ||
+      (outputFormat != Format::Text && isStandardOutput(outputPath));
   Console console(reports, /*showText=*/!isOutputTaken);
   if (Error error = runInWorkers(
           reports.size(),
           {hardware_concurrency(jobs).compute_thread_count(),
-           std::chrono::duration<double>(timeout)},
+           std::chrono::duration<double>(timeout),
+           /*hasTemporaryFiles=*/options.trip.serializer != nullptr},
           [&](size_t job, volatile unsigned &progress) {
             return runJob(reports[job].path, keepFolders[job], options,
                           progress);
@@ -170,7 +171,7 @@ bool writeReport(StringRef path, void print(raw_ostream &, Reports),
 ExitStatus conclude(Reports reports) {
   bool isWritten =
       htmlPath.empty() || writeReport(htmlPath, printHtml, reports);
-  if (outputFormat != Format::Text || outputPath != "-")
+  if (outputFormat != Format::Text || !isStandardOutput(outputPath))
     isWritten &= writeReport(outputPath,
                              outputFormat == Format::Text   ? printText
                              : outputFormat == Format::Json ? printJson
@@ -215,13 +216,7 @@ ExitStatus run() {
   if (Error error = makeRunStage(runStage))
     return refuseCall(std::move(error));
   options.run = runStage ? &*runStage : nullptr;
-  // A worker that is killed cannot remove the serializer's files itself.
-  SmallString<128> scratch;
-  if (serializer && !sys::fs::createUniqueDirectory("spvflow", scratch))
-    setenv("TMPDIR", scratch.c_str(), /*overwrite=*/1);
   Expected<std::vector<FileReport>> reports = checkFiles(options);
-  if (!scratch.empty())
-    (void)sys::fs::remove_directories(scratch);
   return reports ? conclude(*reports) : refuseCall(reports.takeError());
 }
 } // namespace

@@ -138,10 +138,14 @@ LogicalResult translateParts(const dialect::Input &input,
     return translateAndReport(input, timing, out);
   auto translatePart = [&](std::unique_ptr<MemoryBuffer> text,
                            raw_ostream &partOut) {
-    // The whole was read, so a part can only be at fault for being empty.
-    std::optional<dialect::Input> part = expectedToOptional(dialect::makeInput(
-        text->getBufferIdentifier(), text->getBuffer().str()));
-    return part ? translateAndReport(*part, timing, partOut) : success();
+    if (dialect::isBlank(text->getBuffer()))
+      return success();
+    Expected<dialect::Input> part = dialect::makeInput(
+        text->getBufferIdentifier(), text->getBuffer().str());
+    if (part)
+      return translateAndReport(*part, timing, partOut);
+    printError(text->getBufferIdentifier(), part.takeError());
+    return failure();
   };
   return mlir::splitAndProcessBuffer(
       MemoryBuffer::getMemBuffer(input.contents, input.name), translatePart,
@@ -159,9 +163,8 @@ ExitStatus run() {
   if (translation.getNumOccurrences() != 1)
     return fail("", "give one of --serialize-spirv, --deserialize-spirv, "
                     "--test-spirv-roundtrip and --test-spirv-roundtrip-debug");
-  if (!targetEnv.empty() && !validate::isTargetEnv(targetEnv))
-    return fail("", "unknown target environment '" + targetEnv +
-                        "'; try vulkan1.2, opencl2.2 or spv1.5");
+  if (Error error = validate::checkTargetEnv(targetEnv))
+    return fail("", toString(std::move(error)));
   Expected<dialect::Input> input = dialect::readInput(inputPath);
   if (!input)
     return fail(inputPath == "-" ? "<stdin>" : inputPath.getValue(),

@@ -90,8 +90,9 @@ LogicalResult Translator::printAsMlir(const validate::Inspection &inspection,
                                       MLIRContext *target, raw_ostream &out) {
   TimingScope scope = timing.nest("Deserialize");
   OwningOpRef<spirv::ModuleOp> module = inspection.deserialize(
-      target, {.enableControlFlowStructurization = options.structuredRegions,
-               .stockOnly = options.stockOnly});
+      target, [&](const validate::Finding &finding) { finding.emit(target); },
+      {.enableControlFlowStructurization = options.structuredRegions,
+       .stockOnly = options.stockOnly});
   scope.stop();
   if (!module || failed(prove(*module, inspection, /*isDeserialized=*/true)))
     return failure();

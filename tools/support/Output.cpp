@@ -13,6 +13,7 @@
 #include "llvm/Support/Path.h"
 
 #include <csignal>
+#include <filesystem>
 
 using namespace llvm;
 namespace fs = sys::fs;
@@ -63,22 +64,52 @@ static std::error_code replaceFile(StringRef path, StringRef bytes,
   return failure;
 }
 
+/// Follows links to a file that need not exist yet, which real_path cannot.
+static std::string followLinks(StringRef path) {
+  constexpr unsigned kMaxLinks = 40;
+  std::filesystem::path target(path.str());
+  std::error_code failure;
+  for (unsigned count = 0; count < kMaxLinks && is_symlink(target, failure);
+       ++count)
+    target = target.parent_path() / read_symlink(target, failure);
+  return target;
+}
+
+static bool namesDescriptor(StringRef path) {
+  return path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/");
+}
+
 static std::error_code writeFile(StringRef path, StringRef bytes) {
   fs::file_status status;
-  if (fs::status(path, status))
-    return replaceFile(path, bytes, std::nullopt);
-  if (!fs::is_regular_file(status) || path.starts_with("/dev/fd/"))
+  if (std::error_code failure = fs::status(path, status))
+    return failure == std::errc::no_such_file_or_directory
+               ? replaceFile(followLinks(path), bytes, std::nullopt)
+               : failure;
+  if (!fs::is_regular_file(status) || namesDescriptor(path))
     return writeInPlace(path, bytes);
-  SmallString<256> target;
-  if (std::error_code failure = fs::real_path(path, target))
+  if (std::error_code failure = fs::access(path, fs::AccessMode::Write))
     return failure;
-  if (std::error_code failure = fs::access(target, fs::AccessMode::Write))
-    return failure;
-  return replaceFile(target, bytes, status.permissions());
+  return replaceFile(followLinks(path), bytes, status.permissions());
+}
+
+bool isStandardOutput(StringRef path) {
+  return is_contained<StringRef>({"-", "/dev/stdout", "/dev/fd/1"}, path);
+}
+
+bool isSameOutput(StringRef one, StringRef other) {
+  if (isStandardOutput(one) || isStandardOutput(other))
+    return isStandardOutput(one) && isStandardOutput(other);
+  auto resolve = [](StringRef path) {
+    std::error_code failure;
+    return weakly_canonical(
+        std::filesystem::absolute(followLinks(path), failure), failure);
+  };
+  return resolve(one) == resolve(other);
 }
 
 Error writeOutput(StringRef path, StringRef bytes) {
-  if (path == "-" || path == "/dev/stdout")
+  if (isStandardOutput(path))
     outs() << bytes;
   else if (std::error_code failure = writeFile(path, bytes))
     return createStringError("cannot write it: " + failure.message());

@@ -51,6 +51,10 @@ int runTool(int argc, char **argv, const ToolInfo &info,
 void printError(llvm::StringRef where, const llvm::Twine &message);
 void printError(llvm::StringRef where, llvm::Error error);
 
+bool isStandardOutput(llvm::StringRef path);
+/// Whether two paths lead to one place, which need not exist yet.
+bool isSameOutput(llvm::StringRef one, llvm::StringRef other);
+
 /// Replaces the file at `path` with `bytes`, or else leaves it as it was. "-"
 /// is standard output. An error names the cause but not the path.
 llvm::Error writeOutput(llvm::StringRef path, llvm::StringRef bytes);

@@ -13,6 +13,7 @@
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <csignal>
@@ -46,12 +47,19 @@ struct Worker {
 /// The workers that an interrupt must end.
 ArrayRef<Worker> liveWorkers;
 
-void endWorkersAndDie(int number) {
+/// The interrupt that is to end this process, once it has cleaned up.
+volatile std::sig_atomic_t fatalSignal = 0;
+/// The workers' TMPDIR, if they have one of their own.
+SmallString<128> temporaryFolder;
+
+void endWorkers(int number) {
   for (const Worker &worker : liveWorkers)
     if (worker.pid > 0)
       kill(-worker.pid, SIGKILL);
   std::signal(number, SIG_DFL);
-  raise(number);
+  fatalSignal = number;
+  if (temporaryFolder.empty())
+    raise(number);
 }
 
 /// Repeats `read` or `write` until all the bytes have passed.
@@ -82,6 +90,9 @@ bool receiveNumber(int socket, size_t &number) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (int number : kInterrupts)
     std::signal(number, SIG_DFL);
+  if (!temporaryFolder.empty())
+    setenv("TMPDIR", std::exchange(temporaryFolder, {}).c_str(),
+           /*overwrite=*/1);
   for (size_t job = 0; receiveNumber(socket, job);) {
     std::string result = work(job, progress);
     if (!sendNumber(socket, result.size()) ||
@@ -170,7 +181,9 @@ Error dispatch(MutableArrayRef<Worker> workers, size_t count,
       socket = {worker.job ? worker.socket : -1, POLLIN, 0};
       wait = std::min(wait, timeLeft(worker, options));
     }
-    poll(sockets.data(), sockets.size(), wait);
+    poll(sockets.data(), sockets.size(), fatalSignal ? 0 : wait);
+    if (fatalSignal)
+      break;
     // Reporting may block, so see who is late before anything is reported.
     SmallVector<std::pair<size_t, JobOutcome>> ended;
     for (auto [worker, socket] : zip(workers, sockets))
@@ -202,11 +215,14 @@ Error runInWorkers(size_t count, const WorkerOptions &options, Work work,
     worker.progress = static_cast<unsigned *>(shared) + index;
 
   liveWorkers = workers;
+  if (options.hasTemporaryFiles &&
+      sys::fs::createUniqueDirectory("spvflow", temporaryFolder))
+    temporaryFolder.clear();
   SmallVector<void (*)(int)> handlers;
   for (int number : kInterrupts) {
     if (options.leavesInterrupts)
       break;
-    handlers.push_back(std::signal(number, endWorkersAndDie));
+    handlers.push_back(std::signal(number, endWorkers));
     if (handlers.back() == SIG_IGN)
       std::signal(number, SIG_IGN);
   }
@@ -214,6 +230,10 @@ Error runInWorkers(size_t count, const WorkerOptions &options, Work work,
     for (Worker &worker : workers)
       if (worker.pid)
         stop(worker);
+    if (!temporaryFolder.empty())
+      (void)sys::fs::remove_directories(std::exchange(temporaryFolder, {}));
+    if (fatalSignal)
+      raise(fatalSignal);
     for (auto [number, handler] : zip(kInterrupts, handlers))
       std::signal(number, handler);
     liveWorkers = {};

@@ -26,6 +26,9 @@ struct WorkerOptions {
   unsigned processes = 1;
   /// For each job, by the wall clock; zero for none.
   std::chrono::duration<double> timeLimit{0};
+  /// Gives the workers a TMPDIR that is removed at the end, since one that is
+  /// killed cannot remove its own files.
+  bool hasTemporaryFiles = false;
   /// Keeps the caller's handlers for interrupts, which otherwise end the
   /// process.
   bool leavesInterrupts = false;

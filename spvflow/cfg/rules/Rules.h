@@ -87,6 +87,9 @@ private:
 bool isDebugInfo(const binary::Module &module, const Instruction &inst);
 bool isPointerType(const Instruction *type);
 
+void checkTypeLimits(Instructions preamble, Report &report);
+void checkIndexLimit(const Instruction &inst, Report &report);
+
 /// Checks the instructions between functions.
 void checkGlobalBlocks(Instructions instructions, Report &report);
 void checkGlobalValues(const binary::Module &module, Instructions instructions,

@@ -234,6 +234,8 @@ void checkValues(const Function &function,
   for (const Instruction &inst : function.instructions()) {
     if (inst.opcode() == Op::OpLabel)
       blockStart = &inst;
+    if (inst.size() > kMaxIndices)
+      checkIndexLimit(inst, report);
     // Most uses are of globals, labels, or what the same block has computed.
     auto isFine = [=, use = &inst](const Instruction *definition) {
       return definition && (definition < firstLocal ||

@@ -16,7 +16,8 @@ ExprId Expressions::add(Expression expression) {
   if (expression.kind != Kind::Variable && expression.kind != Kind::Result &&
       expression.kind != Kind::Phi) {
     llvm::SmallVector<uint32_t, 8> key{expression.kind, expression.side,
-                                       expression.head};
+                                       expression.head,
+                                       expression.isNonUniform};
     llvm::append_range(key, expression.operands);
     if (uint32_t number = numbering.number(key); number < shared.size())
       return shared[number];

@@ -65,6 +65,8 @@ struct Expression {
   llvm::SmallVector<ExprId, 2> operands;
   /// For the result of a step, the index of that step in its flow.
   std::optional<uint32_t> step;
+  /// For a pure instruction, whose `head` leaves this decoration out.
+  bool isNonUniform = false;
   /// A bit for each Kind that occurs in it.
   uint8_t kinds = 0;
 

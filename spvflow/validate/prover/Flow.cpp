@@ -74,6 +74,7 @@ private:
   void addWays(BlockIndex block);
   void shorten(BlockIndex block);
   void findTestedPhis();
+  void findEndless();
 
   Flow &flow;
   const Program &program;
@@ -219,8 +220,19 @@ void FlowBuilder::addInstruction(NodeId id) {
       operands.size() == 1) {
     slotOf(id) = operands[0];
   } else if (isPure(program, node)) {
-    slotOf(id) = expressions.add({Kind::Pure, side, id, terms.head(side, node),
-                                  terms.decorations(side, node), operands});
+    Node uniform = node;
+    erase_if(uniform.decorations, [&](NodeId decoration) {
+      return program[decoration][1] == uint32_t(spv::Decoration::NonUniform);
+    });
+    slotOf(id) = expressions.add(
+        {Kind::Pure,
+         side,
+         id,
+         terms.head(side, uniform),
+         terms.decorations(side, node),
+         operands,
+         {},
+         uniform.decorations.size() != node.decorations.size()});
   } else {
     if (node.type)
       slotOf(id) = expressions.add({Kind::Result,
@@ -324,6 +336,23 @@ void FlowBuilder::findTestedPhis() {
   }
 }
 
+void FlowBuilder::findEndless() {
+  std::vector<SmallVector<BlockIndex, 2>> sources(body.blocks.size());
+  SmallVector<BlockIndex> work;
+  for (BlockIndex block : order) {
+    Stretch &stretch = flow.stretches[block];
+    stretch.isEndless = !stretch.ways.empty();
+    if (stretch.begin != stretch.end || stretch.ways.empty())
+      work.push_back(block);
+    for (const Way &way : stretch.ways)
+      sources[way.target].push_back(block);
+  }
+  while (!work.empty())
+    for (BlockIndex source : sources[work.pop_back_val()])
+      if (std::exchange(flow.stretches[source].isEndless, false))
+        work.push_back(source);
+}
+
 void FlowBuilder::run() {
   for (NodeId parameter : body.parameters)
     flow.parameters.push_back(slotOf(parameter) =
@@ -348,6 +377,8 @@ void FlowBuilder::run() {
     shorten(block);
   }
   findTestedPhis();
+  if (is_contained(mayRepeat, true))
+    findEndless();
 }
 } // namespace
 

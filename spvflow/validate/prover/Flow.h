@@ -59,6 +59,9 @@ struct Stretch {
   /// The phis whose values, as they are here, a later choice may depend on.
   llvm::SmallVector<ExprId, 0> tested;
 
+  /// Whether no way on from its branch ever comes to a step.
+  bool isEndless = false;
+
   const Way &wayFor(uint64_t value) const;
 };
 

@@ -50,6 +50,13 @@ private:
 /// Stands for the state of a claim that holds in all or none.
 constexpr StateId kEverywhere = ~0U - 2;
 
+/// Whether two values differ at most in their operands or their identity. The
+/// result may add NonUniform, which only takes an assumption away.
+bool areAlike(const Expression &due, const Expression &given) {
+  return due.kind == given.kind && due.head == given.head &&
+         (given.isNonUniform || !due.isNonUniform);
+}
+
 const Assignment *findAssignment(const Move &move, Side side, ExprId phi) {
   const Assignments &all = move.assignments[side];
   const Assignment *found = partition_point(
@@ -88,7 +95,7 @@ bool Obligations::pose(const Claim &claim) {
   if (due.kind == Kind::Undef)
     return true;
   bool hasPhis = due.has(Kind::Phi) || given.has(Kind::Phi);
-  bool isAlike = due.kind == given.kind && due.head == given.head;
+  bool isAlike = areAlike(due, given);
   auto mayChange = [](const Expression &value) {
     return value.kind == Kind::Phi ||
            (value.kind == Kind::Decorated && value.has(Kind::Phi));
@@ -152,7 +159,7 @@ bool Obligations::reduce(uint32_t index) {
   Claim claim = claims[index];
   const Expression &due = expressions[claim.values[kSource]];
   const Expression &given = expressions[claim.values[kResult]];
-  if (due.kind == Kind::Phi || due.kind != given.kind || due.head != given.head)
+  if (due.kind == Kind::Phi || !areAlike(due, given))
     return poseAtSources(index);
   for (auto [source, result] : zip(due.operands, given.operands))
     if (!pose({claim.state, {source, result}, index, nullptr}))

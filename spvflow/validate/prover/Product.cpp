@@ -6,6 +6,8 @@ using namespace llvm;
 
 namespace spvflow::validate::prover {
 
+constexpr const char *kIdleLoop = "a loop here never ends and does nothing";
+
 Product::Product(Expressions &expressions, Both<const Flow *> flows)
     : expressions(expressions), flows(flows),
       walkers{Walker(*flows[kSource], expressions),
@@ -156,6 +158,34 @@ void Product::choose(StateId id, Both<bool> sides) {
   follow(isBoolean ? Decision{0} : Decision{std::nullopt, values});
 }
 
+Difference Product::spin(StateId id, Side spinner) const {
+  return {.kind = Difference::Progress,
+          .nodes = nodesOf(all[id]),
+          .path = pathTo(id),
+          .spinner = spinner};
+}
+
+/// The other side is endless, so this one may come to no step either.
+std::optional<Difference> Product::followAlone(StateId id, Side side) {
+  Both<bool> only{side == kSource, side == kResult};
+  if (all[id].branches[side]) {
+    hasFollowedAlone = true;
+    if (walkers[side].knownWay())
+      finishMove(id, {}, only);
+    else
+      choose(id, only);
+    return std::nullopt;
+  }
+  if (side == kSource &&
+      flows[side]->program[nodesOf(all[id])[side]].opcode == Op::OpUnreachable)
+    return std::nullopt;
+  if (!hasFollowedAlone)
+    return spin(id, Side(!side));
+  // No run need take the choices that led here.
+  expressions.budget.giveUp(kIdleLoop);
+  return std::nullopt;
+}
+
 std::optional<Difference> Product::expand(StateId id) {
   all[id].moves.clear();
   all[id].choosesOnBoth = false;
@@ -166,12 +196,17 @@ std::optional<Difference> Product::expand(StateId id) {
   for (Side side : kSides) {
     branches[side] = !walkers[side].isAtStep();
     isForced[side] = branches[side] && walkers[side].knownWay();
+    all[id].isEndless[side] =
+        branches[side] && walkers[side].stretch().isEndless;
     if (branches[side] && walkers[side].stretch().ways.empty())
       expressions.budget.giveUp("a block lacks its terminator");
   }
   all[id].branches = branches;
   if (expressions.budget.problem())
     return std::nullopt;
+  for (Side side : kSides)
+    if (all[id].isEndless[!side])
+      return all[id].isEndless[side] ? std::nullopt : followAlone(id, side);
   if (!branches[kSource] && !branches[kResult])
     return runSteps(id);
   if (isForced[kSource] || isForced[kResult])
@@ -188,7 +223,7 @@ std::optional<Difference> Product::findSpin(Side side) const {
   for (const State &state : all) {
     graph.addBlock();
     for (const Move &move : state.moves)
-      if (!move.advances[!side]) {
+      if (!move.advances[!side] && !state.isEndless[!side]) {
         graph.addSuccessor(move.to);
         starts.push_back(move.from);
       }
@@ -206,13 +241,10 @@ std::optional<Difference> Product::findSpin(Side side) const {
     }
     // From a branch, the other side may well loop forever too.
     if (all[id].branches[!side]) {
-      expressions.budget.giveUp("a loop here never ends and does nothing");
+      expressions.budget.giveUp(kIdleLoop);
       return std::nullopt;
     }
-    return Difference{.kind = Difference::Progress,
-                      .nodes = nodesOf(all[id]),
-                      .path = pathTo(id),
-                      .spinner = side};
+    return spin(id, side);
   }
   return std::nullopt;
 }

@@ -49,6 +49,8 @@ struct State {
   /// Whether each side stands at a branch, rather than at an instruction to
   /// run.
   Both<bool> branches{};
+  /// Whether each side is sure to run no further step.
+  Both<bool> isEndless{};
   llvm::SmallVector<Move, 0> moves;
   /// The state from which it was first reached, and how.
   StateId parent = 0;
@@ -113,6 +115,8 @@ public:
 private:
   std::optional<Difference> expand(StateId id);
   std::optional<Difference> runSteps(StateId id);
+  std::optional<Difference> followAlone(StateId id, Side side);
+  Difference spin(StateId id, Side spinner) const;
   void choose(StateId id, Both<bool> sides);
   void startWalks(uint32_t steps);
   void finishMove(StateId from, Choice choice, Both<bool> advances);
@@ -124,6 +128,7 @@ private:
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, StateId> ids;
   std::vector<StateId> queue;
   std::vector<ExprId> partners;
+  bool hasFollowedAlone = false;
   /// A copy of what the state being expanded knows.
   Both<Position> origin{};
   Both<Constants> known;

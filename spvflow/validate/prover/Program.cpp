@@ -104,6 +104,17 @@ static bool isZero(const Program &program, const Node &node) {
   return node.opcode == Op::OpConstantFalse;
 }
 
+/// To select by a specialized vector of one Boolean is to select by that.
+static NodeId unsplat(const Program &program, NodeId condition) {
+  const Node &node = program[condition];
+  bool isSplat = node.opcode == Op::OpSpecConstantComposite &&
+                 node.decorations.empty() && !node.operands.empty() &&
+                 all_of(node.operands, [&](Operand part) {
+                   return part.isNode && part.value == node[0];
+                 });
+  return isSplat ? node[0] : condition;
+}
+
 /// One set of memory operands applies to both of a copy's pointers.
 static void dropRepeatedMemoryOperands(Node &copy) {
   // Volatile, Aligned with its literal, and Nontemporal.
@@ -146,8 +157,12 @@ void Program::normalizeNumbers() {
 void Program::normalize() {
   using mlir::spirv::Opcode;
   bool isKernel = any_of(facts, [&](NodeId fact) {
-    return nodes[fact].opcode == Op::OpMemoryModel &&
-           nodes[fact][1] == static_cast<uint32_t>(spv::MemoryModel::OpenCL);
+    // The memory model shows it where other capabilities imply Kernel.
+    const Node &node = nodes[fact];
+    return (node.opcode == Op::OpCapability &&
+            node[0] == static_cast<uint32_t>(spv::Capability::Kernel)) ||
+           (node.opcode == Op::OpMemoryModel &&
+            node[1] == static_cast<uint32_t>(spv::MemoryModel::OpenCL));
   });
   for (Node &node : nodes) {
     if (node.opcode == Op::OpTypeInt && isKernel && node[1] == 1)
@@ -164,6 +179,10 @@ void Program::normalize() {
     }
     if (node.opcode == Op::OpCopyMemory)
       dropRepeatedMemoryOperands(node);
+    if (node.opcode == Op::OpSpecConstantOp &&
+        node[0] == uint32_t(Op::OpSelect) && node.operands.size() > 1 &&
+        node.operands[1].isNode)
+      node.operands[1].value = unsplat(*this, node[1]);
   }
   normalizeNumbers();
 }

@@ -9,6 +9,7 @@
 #define SPVFLOW_VALIDATE_PROVER_READMLIR_H
 
 #include "spvflow/dialect/Decorations.h"
+#include "spvflow/dialect/ImpliedBlocks.h"
 #include "spvflow/validate/prover/Program.h"
 
 namespace spvflow::validate::prover {
@@ -74,7 +75,7 @@ private:
   unsigned depth = 0;
   llvm::StringMap<std::pair<mlir::Operation *, NodeId>> symbols;
   llvm::DenseMap<mlir::Type, mlir::Operation *> standIns;
-  llvm::DenseSet<mlir::Type> impliedBlocks;
+  dialect::ImpliedBlocks impliedBlocks;
   llvm::DenseMap<mlir::Type, NodeId> types;
   llvm::DenseMap<std::pair<mlir::Attribute, NodeId>, NodeId> constants;
 };

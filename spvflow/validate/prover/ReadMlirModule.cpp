@@ -23,15 +23,15 @@ static StringAttr nameOf(Operation *op) {
 
 MlirGlobals::MlirGlobals(spirv::ModuleOp module, Program &program,
                          std::vector<Location> &locations)
-    : program(program), locations(locations), current(module), module(module) {
+    : program(program), locations(locations), current(module), module(module),
+      impliedBlocks(module) {
   for (Operation &op : *module.getBody()) {
     if (StringAttr name = nameOf(&op))
       symbols[name] = {&op, 0};
     if (auto standIn = op.getAttrOfType<TypeAttr>(raw::kStandIn))
       standIns[standIn.getValue()] = &op;
     if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op))
-      if (Type block = dialect::impliedBlock(variable))
-        impliedBlocks.insert(block);
+      impliedBlocks.add(variable);
   }
 }
 

@@ -11,18 +11,10 @@ namespace {
 constexpr auto kTypeCooperativeMatrix =
     Op(spirv::Opcode::OpTypeCooperativeMatrixKHR);
 
+constexpr const char *kMisfit = "it cannot read a constant as one of its type";
+
 Node typeNode(Op opcode, Operands operands = {}) {
   return {opcode, 0, false, std::move(operands)};
-}
-
-/// How many scalars a value spells out.
-uint64_t countScalars(Attribute value) {
-  uint64_t count = 1;
-  for (ArrayAttr list; (list = dyn_cast<ArrayAttr>(value)) && !list.empty();
-       value = list[0])
-    count *= list.size();
-  auto dense = dyn_cast<DenseElementsAttr>(value);
-  return dense ? count * dense.getNumElements() : count;
 }
 } // namespace
 
@@ -173,7 +165,7 @@ Node MlirGlobals::describeNumber(Attribute value, NodeId type) {
   auto typed = dyn_cast<TypedAttr>(value);
   if (!isa<IntegerAttr, FloatAttr>(value) ||
       program[this->type(typed.getType())].opcode != program[type].opcode) {
-    refuse("it cannot read a constant as one of its type");
+    refuse(kMisfit);
     return {};
   }
   APInt bits = isa<IntegerAttr>(value)
@@ -195,7 +187,7 @@ NodeId MlirGlobals::readDense(DenseElementsAttr value, NodeId type,
   Parts parts = partsOf(type);
   if (isTooDeep() || next >= value.getNumElements() ||
       (parts.type && !parts.count))
-    return refuse("it cannot read a constant as one of its type");
+    return refuse(kMisfit);
   if (!parts.type)
     return constant(value.getValues<Attribute>()[next++], type);
   Node node{Op::OpConstantComposite, type};
@@ -218,11 +210,15 @@ NodeId MlirGlobals::readConstant(Attribute value, NodeId type) {
   }
   if (auto dense = dyn_cast<DenseElementsAttr>(value)) {
     int64_t next = 0;
-    return readDense(dense, type, next);
+    NodeId whole = readDense(dense, type, next);
+    return dense.isSplat() || next == dense.getNumElements() ? whole
+                                                             : refuse(kMisfit);
   }
   auto list = dyn_cast<ArrayAttr>(value);
   if (!list)
     return add(describeNumber(value, type));
+  if (partsOf(type).count.value_or(list.size()) != list.size())
+    return refuse(kMisfit);
   Node node{Op::OpConstantComposite, type};
   for (auto [index, element] : llvm::enumerate(list))
     node.operands.push_back(
@@ -247,11 +243,21 @@ NodeId MlirGlobals::replicated(Attribute value, NodeId type) {
       return refuse("a type contains itself");
     levels.push_back(inner);
   }
-  // From the scalar outward, pass the levels that the value spells itself.
-  for (uint64_t left = countScalars(value); left > 1 && levels.size() > 1;) {
+  // From the scalar outward, pass the levels that the value spells itself. One
+  // dimension of a dense value may span several.
+  size_t lists = 0;
+  Attribute inner = value;
+  for (ArrayAttr list; (list = dyn_cast<ArrayAttr>(inner)) && !list.empty();
+       ++lists)
+    inner = list[0];
+  auto dense = dyn_cast<DenseElementsAttr>(inner);
+  uint64_t left = dense ? dense.getNumElements() : 1;
+  for (int64_t rank = dense ? dense.getType().getRank() : 0;
+       (left > 1 || rank > 0) && levels.size() > 1; --rank) {
     levels.pop_back();
     left /= std::max<uint64_t>(partsOf(levels.back()).count.value_or(1), 1);
   }
+  levels.pop_back_n(std::min(lists, levels.size() - 1));
   NodeId node = constant(value, levels.pop_back_val());
   for (NodeId level : llvm::reverse(levels))
     node = add({Op::OpConstantComposite, level, false, {Operand::node(node)}});

@@ -250,6 +250,21 @@ const std::vector<Example> &examples() {
     {"warning case-adjacency: the entries for %a must be next to each other",
      cases + R"(%m 1 %a [2 %b 3 %a|3 %a 2 %b] a: OpBranch %m b: OpBranch %m
                 m: OpReturn)"},
+
+    // Limits.
+    {"size-limit: %w has 16384 members", "%u = OpUndef %w OpReturn", kShader,
+     "%w = OpTypeStruct " + repeat(16383, "%uint ") + "[%uint|]"},
+    {"size-limit: %w has 256 levels", "%u = OpUndef %w OpReturn", kShader,
+     "%s0 = OpTypeStruct " + repeat(254, "%s+ = OpTypeStruct %s# ") +
+         "%w = OpTypeStruct [%s254|%s253]"},
+    {"size-limit: %f has 256 parameters", "OpReturn",
+     std::string(kShader) + " OpName %f \"f\"",
+     "%f = OpTypeFunction %void " + repeat(255, "%uint ") + "[%uint|]"},
+    {"size-limit: %x has 256 indices",
+     "%u = OpUndef %a256 %x = OpCompositeExtract [%a0|%a1] %u " +
+         repeat(255, "0 ") + "[0|] OpReturn",
+     kShader,
+     "%a0 = OpTypeStruct " + repeat(256, "%a+ = OpTypeArray %a# %one ")},
   };
   return all;
 }

@@ -54,7 +54,7 @@ std::vector<uint32_t> build(const Example &example, bool good) {
     %true = OpConstantTrue %bool  %one = OpConstant %uint 1
     %two = OpConstant %uint 2  %half = OpConstant %float 0.5
     %one16 = OpConstant %short 1  %one64 = OpConstant %long 1
-  )" + example.globals +
+  )" + variant(example.globals, good) +
                   "\n%main = OpFunction %void None %type\n" + body +
                   "OpFunctionEnd");
 }
@@ -77,6 +77,7 @@ std::string repeat(unsigned count, llvm::StringRef pattern) {
   for (unsigned i = 0; i < count; ++i)
     for (char c : pattern)
       text += c == '#'   ? std::to_string(i)
+              : c == '+' ? std::to_string(i + 1)
               : c == '@' ? std::to_string(count - 1 - i)
                          : std::string(1, c);
   return text;

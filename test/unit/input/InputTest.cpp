@@ -63,6 +63,7 @@ TEST(Input, TellsKindsByContent) {
   EXPECT_EQ(make("; SPIR-V\n OpCapability Shader").kind, InputKind::Assembly);
   EXPECT_EQ(make("%1 = OpTypeVoid").kind, InputKind::Assembly);
   EXPECT_EQ(make("// OpPhi\nmodule {}").kind, InputKind::MlirText);
+  EXPECT_EQ(make("#version = 3").kind, InputKind::MlirText);
   EXPECT_EQ(make("#map = affine_map<() -> ()>").kind, InputKind::MlirText);
 }
 
@@ -146,6 +147,40 @@ TEST(Input, ReadsTheLastDumpOfALog) {
               HasSubstr("--mlir-print-ir-module-scope"));
 }
 
+TEST(Input, DropsNoModuleOfALog) {
+  std::string banner = "// -----// IR Dump After CSE (cse) //----- //\n";
+  auto context = createContext();
+  ScopedDiagnosticHandler ignore(context.get(), [](Diagnostic &) {});
+  auto count = [&](const std::string &text) {
+    return loadModules(make(text), context.get()).size();
+  };
+  std::string a = banner + moduleText("@a") + "\n",
+              b = banner + moduleText("@b") + "\n";
+  EXPECT_EQ(count(a + b + a + b), 2U);
+  EXPECT_EQ(count("// a comment\n" + a + moduleText("@b")), 2U);
+  EXPECT_THAT(load(a + b, "@a"), HasSubstr("spirv.module @a"));
+  EXPECT_THAT(load(a + banner + "spirv.func @f() \"None\"\n", "a"),
+              HasSubstr("no whole module"));
+}
+
+TEST(Input, RefusesWhatWouldStallOrCrashMlir) {
+  EXPECT_THAT(load("#a = " + std::string(3000, '7')), HasSubstr("more digits"));
+  EXPECT_THAT(load(moduleText("", "%d = spirv.Not %c#200000000 : i32")),
+              HasSubstr("more digits"));
+  EXPECT_THAT(load(moduleText("", R"(spirv.func @f(%a: i32) "None" {
+    %x = spirv.SpecConstantOperation wraps "spirv.IAdd"(%a, %a) : (i32, i32) -> i32
+    spirv.Return })")),
+              HasSubstr("not a block argument"));
+}
+
+TEST(Input, SplitsAGroupOfResultsOfAnySize) {
+  std::string text =
+      "%0:1100 = x " + std::string(1100, ' ') + "default: ^b(%0#1099 : i32)";
+  respellSwitches(text);
+  EXPECT_THAT(text,
+              AllOf(HasSubstr(", %r0.1099 = x"), HasSubstr("^b(%r0.1099 :")));
+}
+
 TEST(Input, TakesPoisonForUndef) {
   EXPECT_THAT(load(moduleText("", R"(spirv.func @f() -> i32 "None" {
     %p = ub.poison : i32
@@ -218,6 +253,10 @@ TEST(Input, RefusesAliasesThatDouble) {
   for (int i = 1; i < 64; ++i)
     text += llvm::formatv("#a{0} = [#a{1}, #a{1}]\n", i, i - 1);
   EXPECT_THAT(load(text), HasSubstr("alias stands for more than the limit"));
+  text = "#a0 = [1]\n";
+  for (int i = 1; i < 64; ++i)
+    text += llvm::formatv("#a{0} = // twice\n[#a{1}, #a{1}]\n", i, i - 1);
+  EXPECT_THAT(load(text), HasSubstr("alias stands for more than the limit"));
 }
 
 TEST(Input, PassesOverHostCodeOfAnyDialect) {
@@ -230,6 +269,8 @@ TEST(Input, PassesOverHostCodeOfAnyDialect) {
   EXPECT_EQ(load(host + moduleText("") + "}"), load(moduleText("")));
   EXPECT_THAT(load(host + moduleText("", "tt.x\n") + "}"),
               HasSubstr(":7:1): Dialect `tt' not found"));
+  EXPECT_THAT(load(moduleText("") + "spriv.ExecutionMode @k"),
+              HasSubstr("`spriv' not found"));
 }
 
 TEST(TargetEnv, WrapsBareKernels) {
@@ -274,6 +315,21 @@ TEST(TargetEnv, RefusesWhatTheTargetLacks) {
   EXPECT_THAT(load(underTarget("v1.0, [Kernel, Addresses], []", function)),
               HasSubstr(":2:1): 'spirv.func' op needs Float64"));
   EXPECT_THAT(load(function), HasSubstr("cannot tell the SPIR-V version"));
+  EXPECT_THAT(load(underTarget("v1.2, [Kernel, Addresses, GroupNonUniform], []",
+                               R"(spirv.func @f() "None" {
+    %0 = spirv.GroupNonUniformElect <Subgroup> : i1  spirv.Return })")),
+              HasSubstr("needs SPIR-V v1.3"));
+}
+
+TEST(TargetEnv, RefusesParametersThatMlirCannotLower) {
+  for (std::string type :
+       {"!spirv.ptr<f32, StorageBuffer>", "!spirv.struct<(f32)>", "f32",
+        "!spirv.ptr<!spirv.struct<s, (f32)>, StorageBuffer>"})
+    EXPECT_THAT(
+        load(underTarget("v1.3, [Shader], []", "spirv.func @k(%p: " + type + R"(
+        {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1)>}) "None"
+        attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} { spirv.Return })")),
+        HasSubstr(":2:1): parameter 0 of a shader's entry point"));
 }
 
 TEST(TargetEnv, LoadsTritonsDumps) {

@@ -200,6 +200,24 @@ TEST(Prover, ALoopThatRunsNothingStillMatters) {
   }
 }
 
+TEST(Prover, AllLoopsThatNeverEndAndRunNothingAreAlike) {
+  auto enter = [](const std::string &second) {
+    return compare(R"(spirv.BranchConditional %c, ^x, ^y
+      ^x: spirv.Branch ^y
+      ^y: <<spirv.Branch ^x|)" +
+                   second + R"(>>
+      ^end: spirv.ReturnValue %a : i32)");
+  };
+  EXPECT_EQ(enter("spirv.BranchConditional %d, ^y, ^x"), "proved");
+  EXPECT_THAT(enter("spirv.BranchConditional %d, ^y, ^end"),
+              testing::Ne("proved"));
+  Session session;
+  auto source = session.load(shaderModule(functionOf(R"(
+      spirv.Switch %a : i32, [default: ^end, 1: ^x, 2: ^y]
+    ^x: spirv.Branch ^y  ^y: spirv.Branch ^x  ^end: spirv.Return)")));
+  EXPECT_EQ(outcomeOf(*source, session.serialize(*source)), "proved");
+}
+
 TEST(Prover, AnInitializerInALoopRunsEachTime) {
   const char *variable =
       "%v = spirv.Variable init(%one) : !spirv.ptr<i32, Function>\n";
@@ -295,6 +313,31 @@ TEST(Prover, PairsSymbolsWhateverTheirOrder) {
   EXPECT_EQ(compareModules(text + "%q" + end), "proved");
   EXPECT_THAT(compareModules(text + "<<%q|%p>>" + end),
               HasSubstr("depends on @h, but in the binary on @g"));
+}
+
+TEST(Prover, ReplicatesAtTheRightDepthAmongArraysOfOne) {
+  auto replicate = [](const std::string &second) {
+    std::string type = "!spirv.array<2 x !spirv.array<1 x vector<2xi32> > >";
+    return compareModules("spirv.func @f() -> " + type + R"( "None" {
+      %c = spirv.EXT.ConstantCompositeReplicate [ [dense<[1, )" +
+                          second + "]> : vector<2xi32>] ] : " + type +
+                          " spirv.ReturnValue %c : " + type + " }");
+  };
+  EXPECT_EQ(replicate("2"), "proved");
+  EXPECT_THAT(replicate("<<2|3>>"), StartsWith("operand-value"));
+}
+
+TEST(Prover, LetsNonUniformBeAddedButNotDropped) {
+  auto chain = [](const std::string &attribute) {
+    return compareModules(
+        R"(spirv.func @f(%p: !spirv.ptr<vector<2xi32>, Function>, %i: i32) "None" {
+      %q = "spirv.AccessChain"(%p, %i) {)" +
+        attribute +
+        R"(} : (!spirv.ptr<vector<2xi32>, Function>, i32) -> !spirv.ptr<i32, Function>
+      spirv.Store "Function" %q, %i : i32  spirv.Return })");
+  };
+  EXPECT_EQ(chain("<<|non_uniform>>"), "proved");
+  EXPECT_THAT(chain("<<non_uniform|>>"), StartsWith("operand-value"));
 }
 
 TEST(Prover, ComparesRecursiveTypesToAnyDepth) {

@@ -207,6 +207,17 @@ TEST(Refusals, SayWhereAndWhy) {
       HasSubstr("2: error: this needs 256 parameters, but SPIR-V allows 255"));
 }
 
+TEST(Refusals, CoverWhatTheVerifierLetsThrough) {
+  for (std::string type : {"vector<1xf32>", "i0", "none", "() -> ()"})
+    EXPECT_THAT(refusalOf(kernelModule("spirv.func @f(%a: " + type +
+                                       R"() "None" { spirv.Return })")),
+                HasSubstr("2: error: "));
+  EXPECT_THAT(refusalOf(shaderModule(R"(
+    spirv.GlobalVariable @g bind(0, 0) : !spirv.ptr<!spirv.struct<(f32 [0])>, StorageBuffer>
+    spirv.GlobalVariable @h bind(0, 1) : !spirv.ptr<!spirv.struct<(!spirv.struct<(f32 [0])> [0])>, StorageBuffer>)")),
+              HasSubstr("is both a buffer's Block and part of another"));
+}
+
 TEST(Refusals, LeaveTheOutputAsItWas) {
   Session session;
   auto module = session.load(kernelModule(

@@ -73,11 +73,24 @@ TEST(SpirvTools, NamesTheInstructionInSmallAndLargeModules) {
 }
 
 TEST(SpirvTools, TakesATargetEnvironment) {
-  EXPECT_TRUE(isTargetEnv("vulkan1.1spv1.4"));
-  EXPECT_FALSE(isTargetEnv("vulkan1.10"));
-  EXPECT_FALSE(isTargetEnv("metal"));
+  EXPECT_EQ(llvm::toString(checkTargetEnv("vulkan1.1spv1.4")), "");
+  for (const char *name : {"vulkan1.10", "metal"})
+    EXPECT_THAT(llvm::toString(checkTargetEnv(name)),
+                StartsWith("unknown target"));
   EXPECT_THAT(runSpirvVal(shader(nest(0)), {"vulkan1.1"}).message,
               HasSubstr("Linkage"));
+}
+
+TEST(SpirvTools, CutsATypeThatDoublesShort) {
+  std::string text = "OpCapability Shader OpCapability Linkage OpMemoryModel "
+                     "Logical GLSL450 %s0 = OpTypeFloat 32\n";
+  for (int i = 0; i < 60; ++i)
+    text += llvm::formatv("%s{0} = OpTypeStruct %s{1} %s{1}\n", i + 1, i);
+  text += "%p = OpTypePointer Private %s60 %v = OpVariable %p Private";
+  EXPECT_NE(runSpirvVal(llvm::cantFail(assemble(text)),
+                        {.timeLimit = std::chrono::milliseconds(50)})
+                .verdict,
+            Validation::Invalid);
 }
 
 TEST(SpirvTools, CutsADeepNestShort) {

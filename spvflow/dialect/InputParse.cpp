@@ -1,0 +1,211 @@
+//===- InputParse.cpp - MLIR's parser, made safe for any input ------------===//
+
+#include "spvflow/dialect/InputParse.h"
+
+#include "spvflow/dialect/InputDumps.h"
+#include "spvflow/dialect/InputFaults.h"
+#include "spvflow/dialect/InputText.h"
+#include "spvflow/dialect/Print.h"
+
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <malloc.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace mlir;
+
+namespace spvflow::dialect {
+
+Location locateFile(const Input &input, MLIRContext *context) {
+  return FileLineColLoc::get(context, input.name, 0, 0);
+}
+
+static void refuseNesting(Location location) {
+  emitError(location) << "the input is nested more deeply than the "
+                         "limit of "
+                      << kMaxInputNesting << " levels";
+}
+
+/// The first op that is in too many regions. Bytecode shows this only once it
+/// has been read.
+static Operation *findDeepOp(Block &top) {
+  SmallVector<std::pair<Block *, unsigned>> worklist{{&top, 0}};
+  while (!worklist.empty()) {
+    auto [block, depth] = worklist.pop_back_val();
+    for (Operation &op : *block) {
+      if (depth > kMaxInputNesting)
+        return &op;
+      for (Region &region : op.getRegions())
+        for (Block &nested : region)
+          worklist.emplace_back(&nested, depth + 1);
+    }
+  }
+  return nullptr;
+}
+
+/// Runs MLIR's parser, whose stack an endless affine expression can overflow. A
+/// program that enables crash recovery gets an error instead.
+static std::unique_ptr<Block> runParser(const Input &input, StringRef source,
+                                        MLIRContext *context) {
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(source, input.name), SMLoc());
+  auto top = std::make_unique<Block>();
+  LogicalResult parsed = failure();
+  if (!llvm::CrashRecoveryContext().RunSafely([&] {
+        parsed =
+            parseSourceFile(sources, top.get(),
+                            ParserConfig(context, /*verifyAfterParse=*/false));
+      })) {
+    llvm::BuryPointer(std::move(top));
+    emitError(locateFile(input, context))
+        << "MLIR's parser broke down on this input, which may be nested too "
+           "deeply";
+  }
+  return succeeded(parsed) ? std::move(top) : nullptr;
+}
+
+/// MLIR's reader trusts the sizes and indices in bytecode, and a wrong one can
+/// corrupt the heap beyond recovery. So a child process tries it first.
+static bool survivesReading(const Input &input, MLIRContext *context) {
+  pid_t child = fork();
+  if (child == 0) {
+    llvm::CrashRecoveryContext::Disable();
+    llvm::sys::Process::PreventCoreFiles();
+    close(STDERR_FILENO);
+    ScopedDiagnosticHandler ignore(context, [](Diagnostic &) {});
+    std::unique_ptr<Block> top = runParser(input, input.contents, context);
+    if (!top || !findDeepOp(*top))
+      top.reset();
+    // This walks the free lists, and so finds damage to them.
+    malloc_trim(0);
+    _exit(0);
+  }
+  int status = 0;
+  if (child > 0)
+    llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
+  return status == 0;
+}
+
+static std::unique_ptr<Block> parseBytecode(const Input &input,
+                                            MLIRContext *context) {
+  if (!survivesReading(input, context)) {
+    emitError(
+        locateFile(input, context),
+        "MLIR's reader broke down on this bytecode, which is truncated or "
+        "damaged");
+    return nullptr;
+  }
+  std::unique_ptr<Block> top;
+  {
+    ScopedDiagnosticHandler explain(context, [](Diagnostic &error) {
+      error << "; the bytecode is truncated or damaged, or needs another MLIR "
+               "or other dialects";
+      return failure();
+    });
+    top = runParser(input, input.contents, context);
+  }
+  if (!top || !findDeepOp(*top))
+    return top;
+  // Destroying it would recurse as deeply.
+  llvm::BuryPointer(std::move(top));
+  refuseNesting(locateFile(input, context));
+  return nullptr;
+}
+
+static LogicalResult checkExcess(StringAttr file, StringRef text) {
+  // A message spells out the aliases in a type, however long that makes it.
+  constexpr size_t kMaxGain = size_t{4} << 20;
+  std::optional<Excess> excess =
+      findExcess(text, kMaxInputNesting, text.size() + kMaxGain);
+  if (!excess)
+    return success();
+  Location location = locateOffset(file, text, excess->offset);
+  if (excess->kind == Excess::Depth)
+    refuseNesting(location);
+  else if (excess->kind == Excess::Number)
+    emitError(location, "a number here has more digits than the limit");
+  else
+    emitError(location)
+        << "this alias stands for more than the limit, which is "
+        << (kMaxGain >> 20) << " MiB more text than the input has";
+  return failure();
+}
+
+static std::unique_ptr<Block> parseText(const Input &input, std::string text,
+                                        MLIRContext *context) {
+  constexpr unsigned kMaxErrors = 20;
+  respellSwitches(text);
+  if (failed(checkExcess(StringAttr::get(context, input.name), text)))
+    return nullptr;
+
+  // Host code may be in any dialect. If it does not parse, try without it.
+  {
+    ScopedDiagnosticHandler ignore(context, [](Diagnostic &) {});
+    if (std::unique_ptr<Block> top = runParser(input, text, context))
+      return top;
+  }
+  blankHostCode(text);
+  unsigned errors = 0;
+  ScopedDiagnosticHandler explain(context, [&](Diagnostic &error) {
+    if (++errors > kMaxErrors)
+      return success();
+    explainMissingValue(error, text);
+    if (auto location = dyn_cast<FileLineColLoc>(error.getLocation()))
+      if (const char *now = describeOldSyntax(input.line(location.getLine())))
+        error << "; this is the syntax of an older MLIR than 22: " << now;
+    return failure();
+  });
+  return runParser(input, text, context);
+}
+
+static std::unique_ptr<Block> parseLog(const Input &input,
+                                       ArrayRef<StringRef> dumps,
+                                       MLIRContext *context, bool allModules) {
+  auto top = std::make_unique<Block>();
+  StringRef log = input.contents;
+  for (StringRef dump : chooseDumps(dumps, allModules)) {
+    size_t offset = dump.data() - log.data();
+    Location location =
+        locateOffset(StringAttr::get(context, input.name), log, offset);
+    if (!holdsWholeModule(dump)) {
+      emitError(location,
+                "the log's last dump of SPIR-V holds no whole module; write "
+                "the log with --mlir-print-ir-module-scope");
+      return nullptr;
+    }
+    emitRemark(location, "reading this dump, the log's last of its module");
+    // Empty lines in front keep the dump at its own line numbers.
+    std::unique_ptr<Block> part = parseText(
+        input,
+        std::string(log.take_front(offset).count('\n'), '\n').append(dump),
+        context);
+    if (!part)
+      return nullptr;
+    top->getOperations().splice(top->end(), part->getOperations());
+  }
+  return top;
+}
+
+std::unique_ptr<Block> parseInput(const Input &input, MLIRContext *context,
+                                  bool allModules) {
+  if (input.kind == InputKind::MlirBytecode)
+    return parseBytecode(input, context);
+  if (input.kind != InputKind::MlirText) {
+    emitError(locateFile(input, context))
+        << "expected MLIR, but this is SPIR-V "
+        << (input.kind == InputKind::Binary ? "already" : "assembly");
+    return nullptr;
+  }
+  std::vector<StringRef> dumps = findDumps(input.contents);
+  return dumps.empty() ? parseText(input, input.contents, context)
+                       : parseLog(input, dumps, context, allModules);
+}
+
+} // namespace spvflow::dialect
