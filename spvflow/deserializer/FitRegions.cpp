@@ -98,6 +98,43 @@ bool keepAlive(FlatFunction &function, FlatModule &module) {
   return changed;
 }
 
+/// The pointer of the one store that a block makes on its way to `merge`, if it
+/// does nothing else; otherwise zero.
+Id soleStore(const FlatFunction &function, BlockIndex block, BlockIndex merge) {
+  const FlatBlock &data = function[block];
+  if (data.branch.kind != BranchKind::Plain ||
+      data.branch.edges[0].target != merge)
+    return 0;
+  Id pointer = 0;
+  for (ArrayRef<uint32_t> rest = function.words(data.body); !rest.empty();
+       rest = rest.drop_front(binary::wordCountOf(rest[0]))) {
+    spv::Op opcode = binary::opcodeOf(rest[0]);
+    if (opcode == spv::Op::OpStore && !pointer)
+      pointer = rest[1];
+    else if (opcode != spv::Op::OpLine && opcode != spv::Op::OpNoLine)
+      return 0;
+  }
+  return pointer;
+}
+
+/// Adds a block to each if/else with results whose arms just store to one
+/// place.
+bool keepResults(FlatFunction &function, const FlatNest &nest) {
+  size_t before = function.size();
+  for (const FlatNest::Construct &construct : nest.constructs()) {
+    const FlatBlock &header = function[construct.head];
+    if (construct.kind != FlatNest::Kind::Selection ||
+        function[header.merge.block].parameters.empty())
+      continue;
+    BlockIndex first = header.branch.edges[0].target;
+    Id pointer = soleStore(function, first, header.merge.block);
+    if (pointer && pointer == soleStore(function, header.branch.edges[1].target,
+                                        header.merge.block))
+      function.splitEdge({first, 0});
+  }
+  return function.size() != before;
+}
+
 /// In a continue construct, a branch with equal targets is a link of the chain.
 void straightenContinues(FlatFunction &function, const FlatNest &nest) {
   for (BlockIndex block : nest.order()) {
@@ -134,7 +171,8 @@ std::variant<FlatNest, FlatProblem> fitRegions(FlatFunction &function,
     straightenContinues(function, nest);
   bool losesDominance = nest.closeDeadEnds(function, module);
   losesDominance |= routeExits(function, module, nest);
-  bool changed = hasDead && keepAlive(function, module);
+  bool changed = keepResults(function, nest);
+  changed |= hasDead && keepAlive(function, module);
   if (!changed && !losesDominance)
     return nest;
 

@@ -1,14 +1,13 @@
 //===- FitRegions.h - Shapes a graph as region ops need it ------*- C++ -*-===//
 //
 // Afterwards:
-//   - a loop is entered by one plain branch, and has a continue block of its
-//   own;
+//   - a loop is entered by one plain branch, and has its own continue block;
 //   - a continue construct is a chain of blocks and nested constructs;
 //   - no edge crosses a selection (RouteExits.h);
-//   - a branch leads to every merge and continue block. MLIR's canonicalizer
-//   would
-//     erase one that none leads to, and leave a region op that does not verify,
-//     so such a block gets a branch that is never taken.
+//   - neither of two shapes is left that MLIR's canonicalizer breaks. It erases
+//     a merge or continue block that no branch leads to, so such a block gets a
+//     branch that is never taken. And it turns an if/else of two stores into a
+//     spirv.Select, losing the results, so that gets one more block.
 //
 //===----------------------------------------------------------------------===//
 

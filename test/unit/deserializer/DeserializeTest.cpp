@@ -93,6 +93,17 @@ TEST(Deserialize, AddsNothingWhereNoExitCrosses) {
   EXPECT_THAT(trip.text, Not(HasSubstr("raw")));
 }
 
+TEST(Deserialize, KeepsThePhiAfterTwoStoresFromTheCanonicalizer) {
+  Trip trip = roundTrip(library(R"(%v = OpVariable %pointer Function
+    OpSelectionMerge %m None  OpBranchConditional %c %then %else
+    %then = OpLabel  OpStore %v %zero  OpBranch %m
+    %else = OpLabel  OpStore %v %two  OpBranch %m
+    %m = OpLabel  %x = OpPhi %uint %a %then %two %else
+    OpStore %v %x  OpReturn)",
+                                "%pointer = OpTypePointer Function %uint"));
+  EXPECT_THAT(trip.assembly, HasSubstr("OpPhi"));
+}
+
 TEST(Deserialize, RebuildsAPointerThatABreakCutsOff) {
   Trip trip = roundTrip(library(
       R"(OpBranch %h
