@@ -155,11 +155,12 @@ static LogicalResult checkShaderParameter(spirv::FuncOp function,
                ? success()
                : refuse() << "needs a storage class in its " << name;
   auto pointer = dyn_cast<spirv::PointerType>(type);
-  if (!pointer || !isa<spirv::StructType>(pointer.getPointeeType()) ||
-      !canLayOut(pointer.getPointeeType()))
-    return refuse() << "must be a scalar, a vector, or a pointer to an unnamed "
-                       "struct of data";
-  return success();
+  Type pointee = pointer ? pointer.getPointeeType() : type;
+  if (pointer && (isa<spirv::SampledImageType>(pointee) ||
+                  (isa<spirv::StructType>(pointee) && canLayOut(pointee))))
+    return success();
+  return refuse() << "must be a scalar, a vector, or a pointer to a sampled "
+                     "image or to an unnamed struct of data";
 }
 
 static LogicalResult addEntryPoints(spirv::ModuleOp module,

@@ -321,15 +321,24 @@ TEST(TargetEnv, RefusesWhatTheTargetLacks) {
               HasSubstr("needs SPIR-V v1.3"));
 }
 
+std::string loadShaderTaking(const std::string &type) {
+  return load(
+      underTarget("v1.3, [Shader], []", "spirv.func @k(%p: " + type + R"(
+        {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1)>}) "None"
+        attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} { spirv.Return })"));
+}
+
 TEST(TargetEnv, RefusesParametersThatMlirCannotLower) {
+  EXPECT_THAT(
+      loadShaderTaking("!spirv.ptr<!spirv.sampled_image<!spirv.image<f32, "
+                       "Dim2D, NoDepth, NonArrayed, SingleSampled, "
+                       "NeedSampler, Unknown>>, UniformConstant>"),
+      HasSubstr("bind(0, 1)"));
   for (std::string type :
        {"!spirv.ptr<f32, StorageBuffer>", "!spirv.struct<(f32)>", "f32",
         "!spirv.ptr<!spirv.struct<s, (f32)>, StorageBuffer>"})
-    EXPECT_THAT(
-        load(underTarget("v1.3, [Shader], []", "spirv.func @k(%p: " + type + R"(
-        {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1)>}) "None"
-        attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} { spirv.Return })")),
-        HasSubstr(":2:1): parameter 0 of a shader's entry point"));
+    EXPECT_THAT(loadShaderTaking(type),
+                HasSubstr(":2:1): parameter 0 of a shader's entry point"));
 }
 
 TEST(TargetEnv, LoadsTritonsDumps) {
