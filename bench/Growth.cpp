@@ -25,13 +25,21 @@ using namespace spvflow;
 using namespace spvflow::bench;
 
 namespace {
+/// With them, the text of a nest would be quadratic in its depth.
+std::string withoutIndents(StringRef text) {
+  std::string result;
+  for (StringRef line : llvm::split(text, '\n'))
+    (result += line.ltrim()) += '\n';
+  return result;
+}
+
 /// One module in the forms that the stages take.
 struct Subject {
   spirv::ModuleOp source;
   binary::Module binary =
       llvm::cantFail(binary::Module::parse(serializeOrDie(source)));
   validate::Inspection inspection{binary, "subject"};
-  std::string text = dialect::printModule(source);
+  std::string text = withoutIndents(dialect::printModule(source));
 };
 
 struct Stage {

@@ -109,6 +109,7 @@ Expected<Module> Module::adopt(std::vector<uint32_t> words) {
                           info->name, Id(result), Id(bound)));
     inst.type = info->hasType ? inst.first[1] : 0;
     inst.result = result;
+    module.functions += inst.opcode() == spv::Op::OpFunction;
     largest = std::max(largest, result);
     if (result >= module.definitions.size())
       module.definitions.resize(std::min(bound, 2 * result));

@@ -67,6 +67,7 @@ public:
   llvm::ArrayRef<uint32_t> words() const { return storage; }
   uint32_t version() const { return storage[1]; }
   llvm::ArrayRef<Instruction> instructions() const { return all; }
+  size_t functionCount() const { return functions; }
   /// One more than the largest result id: the size for tables indexed by id.
   uint32_t idLimit() const { return limit; }
 
@@ -103,7 +104,7 @@ private:
   std::vector<Instruction> all;
   /// By id, up to `limit` at least.
   std::vector<const Instruction *> definitions;
-  uint32_t limit = 1;
+  uint32_t limit = 1, functions = 0;
 };
 
 } // namespace spvflow::binary

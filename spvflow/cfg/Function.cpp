@@ -11,6 +11,7 @@ namespace spvflow::cfg {
 
 std::vector<Instructions> splitFunctions(const Module &module) {
   std::vector<Instructions> functions;
+  functions.reserve(module.functionCount());
   const Instruction *open = nullptr;
   for (const Instruction &inst : module.instructions()) {
     if (inst.opcode() == Op::OpFunction) {

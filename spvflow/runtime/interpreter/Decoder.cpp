@@ -47,6 +47,14 @@ static bool isAnnotation(Operation *op) {
              binary::classifyExtSet(operands[0].text));
 }
 
+/// How many ops there are from `op` up to one that ends a decoded block.
+static size_t runLength(Operation *op) {
+  size_t count = 1;
+  for (; op->getNextNode() && !op->getNumRegions(); op = op->getNextNode())
+    ++count;
+  return count;
+}
+
 static bool isByValue(spirv::FuncOp function, unsigned parameter) {
   dialect::Decorations decorations;
   return succeeded(dialect::readParameterDecorations(function, parameter,
@@ -139,6 +147,10 @@ private:
       if (hasBody ? op.getRegion(0).empty() && !op.getNumResults()
                   : isAnnotation(&op) && &op != &block->back())
         continue;
+      if (std::vector<Instruction> &code =
+              function.blocks[current].instructions;
+          code.empty())
+        code.reserve(runLength(&op));
       Instruction inst = start(op);
       uint32_t next = current;
       if (hasBody && !op.getRegion(0).empty()) {
@@ -212,15 +224,22 @@ private:
     }
   }
 
-  void decodeBranch(mlir::BranchOpInterface branch, Instruction::Kind kind,
+  /// The op's own accessor for an edge's values takes linear time in a switch.
+  void decodeBranch(Operation *branch, Instruction::Kind kind,
                     Instruction &inst) {
     inst.kind = kind;
-    if (kind != Instruction::Branch)
-      inst.operands.push_back(slotOf(branch->getOperand(0)));
-    for (auto [index, target] : llvm::enumerate(branch->getSuccessors()))
+    mlir::OperandRange rest = branch->getOperands();
+    if (kind != Instruction::Branch) {
+      inst.operands.push_back(slotOf(rest.front()));
+      rest = rest.drop_front();
+    }
+    inst.edges.reserve(branch->getNumSuccessors());
+    for (mlir::Block *target : branch->getSuccessors()) {
       addEdge(inst, blockFor(target),
-              branch.getSuccessorOperands(index).getForwardedOperands(),
+              rest.take_front(target->getNumArguments()),
               target->getArguments());
+      rest = rest.drop_front(target->getNumArguments());
+    }
   }
 
   void decodeSwitch(spirv::SwitchOp op, Instruction &inst) {
@@ -239,10 +258,9 @@ private:
     if (mlir::Attribute value = constantOf(&op))
       return decodeValue(value, inst);
     if (isa<spirv::BranchOp>(op))
-      return decodeBranch(llvm::cast<spirv::BranchOp>(op), Instruction::Branch,
-                          inst);
-    if (auto branch = dyn_cast<spirv::BranchConditionalOp>(op))
-      return decodeBranch(branch, Instruction::Conditional, inst);
+      return decodeBranch(&op, Instruction::Branch, inst);
+    if (isa<spirv::BranchConditionalOp>(op))
+      return decodeBranch(&op, Instruction::Conditional, inst);
     if (auto branch = dyn_cast<spirv::SwitchOp>(op))
       return decodeSwitch(branch, inst);
     if (isa<spirv::MergeOp, spirv::YieldOp>(op) &&

@@ -75,7 +75,7 @@ struct Expression {
 
 class Expressions {
 public:
-  explicit Expressions(size_t nodes) : budget(nodes) {}
+  explicit Expressions(size_t nodes) : budget(nodes) { all.reserve(nodes); }
 
   /// Adding an expression invalidates references to the others.
   ExprId add(Expression expression);

@@ -360,6 +360,10 @@ void FlowBuilder::run() {
   findOrder();
   flow.stretches.resize(body.blocks.size());
   kept.resize(body.blocks.size());
+  size_t instructions = 0;
+  for (BlockIndex block : order)
+    instructions += body.blocks[block].instructions.size();
+  flow.steps.reserve(instructions);
   for (BlockIndex block : order) {
     addPhis(block);
     flow.stretches[block].begin = flow.steps.size();

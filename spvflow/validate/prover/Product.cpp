@@ -252,6 +252,9 @@ std::optional<Difference> Product::findSpin(Side side) const {
 std::optional<Difference> Product::explore() {
   if (expressions.budget.problem())
     return std::nullopt;
+  all.reserve(std::max(flows[kSource]->stretches.size(),
+                       flows[kResult]->stretches.size()) +
+              1);
   all.emplace_back();
   startWalks(0);
   finishMove(0, {}, {true, true});

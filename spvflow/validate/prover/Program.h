@@ -120,6 +120,9 @@ struct Program {
 
   // For the readers. Adding a node invalidates references to the others.
 
+  /// Makes room for the nodes of so many instructions, and for those that come
+  /// on top.
+  void reserve(size_t count) { nodes.reserve(count + count / 8 + 64); }
   NodeId add(Node node);
   void refuse(NodeId node, const llvm::Twine &why);
   void decorate(NodeId target, uint32_t member,

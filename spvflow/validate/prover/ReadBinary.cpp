@@ -211,6 +211,7 @@ void BinaryReader::run() {
 Program readBinary(const Inspection &binary) {
   Program program;
   program.title = "the binary";
+  program.reserve(binary.module().instructions().size());
   program.placeOf = [&binary](NodeId node) {
     return binary.placeOf(size_t{node} - 1);
   };

@@ -288,6 +288,11 @@ Program readMlir(spirv::ModuleOp module, const ValueNames &names) {
   ScopedDiagnosticHandler silence(module.getContext(), [](Diagnostic &) {});
   Program program;
   program.title = "the MLIR";
+  size_t count = 0;
+  module.walk([&](mlir::Block *block) {
+    count += block->getNumArguments() + block->getOperations().size();
+  });
+  program.reserve(count);
   auto locations = std::make_shared<std::vector<Location>>(1, module.getLoc());
   MlirGlobals(module, program, *locations).readModule();
   program.placeOf = [locations](NodeId node) {
