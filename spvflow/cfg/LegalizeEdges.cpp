@@ -101,13 +101,14 @@ void Legalizer::legalizeConditional(BlockIndex block) {
   bool isDifferent = differs(block, both);
   bool isLatch =
       nest && (*nest)[nest->inside(block)].kind == FlatNest::Kind::Continue;
-  // NVIDIA's driver loses the value that two back edges bring to a phi.
-  bool upsetsDriver =
-      (rules.isKernel || isLatch) && !edge(block, 0).arguments.empty();
+  bool isHeader = function[block].merge.isSelection();
+  // NVIDIA's driver loses what two such edges bring to a phi with other
+  // parents.
+  bool upsetsDriver = (rules.isKernel || (nest && !isHeader)) &&
+                      !edge(block, 0).arguments.empty();
   if (!isDifferent && !upsetsDriver && !rules.labelsMustDiffer)
     return;
   changed = true;
-  bool isHeader = function[block].merge.isSelection();
   if (!nest || (isHeader && function[block].merge.block == target))
     return split(block, both);
 

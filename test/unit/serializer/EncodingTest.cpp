@@ -59,6 +59,14 @@ TEST(Edges, AKernelSharesNoPhiBetweenCases) {
             3U);
 }
 
+TEST(Edges, EqualLabelsIntoAPhiBecomeAPlainBranch) {
+  std::string assembly = shaderBody(R"(spirv.mlir.selection {
+        spirv.BranchConditional %c, ^m(%a : i32), ^t
+      ^t: spirv.BranchConditional %c, ^m(%b : i32), ^m(%b : i32)
+      ^m(%v: i32): spirv.mlir.merge } spirv.Return)");
+  EXPECT_EQ(StringRef(assembly).count("OpBranchConditional"), 1U);
+}
+
 TEST(Edges, EqualLabelsInVersion16BecomeAPlainBranch) {
   std::string assembly =
       shaderBody(R"(spirv.mlir.selection { spirv.BranchConditional %c, ^t, ^t
