@@ -73,6 +73,8 @@ private:
   void addInstruction(NodeId id);
   void addWays(BlockIndex block);
   void shorten(BlockIndex block);
+  DenseSet<ExprId> findValuesInUse() const;
+  void bypassRelays();
   void findTestedPhis();
   void findEndless();
 
@@ -299,6 +301,66 @@ void FlowBuilder::shorten(BlockIndex block) {
     dropIdleChoice();
 }
 
+/// All values with a phi in them, but for the phis that do no more than leave
+/// their own block as arguments.
+DenseSet<ExprId> FlowBuilder::findValuesInUse() const {
+  SmallVector<ExprId> work;
+  for (const Step &step : flow.steps)
+    append_range(work, step.operands);
+  std::vector<bool> isEntered(body.blocks.size());
+  isEntered[0] = true;
+  for (const Stretch &stretch : flow.stretches)
+    for (const Way &way : stretch.ways)
+      isEntered[way.target] = true;
+  for (auto [stretch, counts] : zip(flow.stretches, isEntered)) {
+    work.push_back(stretch.condition);
+    for (const Way &way : stretch.ways)
+      for (ExprId argument : way.arguments)
+        if (counts && !llvm::binary_search(stretch.phis, argument))
+          work.push_back(argument);
+  }
+  DenseSet<ExprId> used;
+  while (!work.empty())
+    if (ExprId value = work.pop_back_val();
+        expressions[value].has(Kind::Phi) && used.insert(value).second)
+      append_range(work, expressions[value].operands);
+  return used;
+}
+
+/// A relay only hands its phis on to the next block, as the merges of a nest
+/// do. Each way into a chain of them would otherwise be walked to its end.
+void FlowBuilder::bypassRelays() {
+  auto handsOn = [&](const Stretch &stretch) {
+    return !stretch.phis.empty() && stretch.begin == stretch.end &&
+           stretch.ways.size() == 1 &&
+           all_of(stretch.ways[0].arguments, [&](ExprId argument) {
+             return llvm::binary_search(stretch.phis, argument);
+           });
+  };
+  if (none_of(flow.stretches, handsOn))
+    return;
+  DenseSet<ExprId> used = findValuesInUse();
+  std::vector<bool> isRelay(body.blocks.size());
+  for (BlockIndex block : reverse(order)) {
+    Stretch &stretch = flow.stretches[block];
+    for (Way &way : stretch.ways) {
+      if (!isRelay[way.target])
+        continue;
+      const Stretch &relay = flow.stretches[way.target];
+      SmallVector<ExprId, 2> arguments;
+      for (ExprId phi : relay.ways[0].arguments)
+        arguments.push_back(
+            way.arguments[lower_bound(relay.phis, phi) - relay.phis.begin()]);
+      expressions.budget.spend(arguments.size());
+      way.target = relay.ways[0].target;
+      way.arguments = std::move(arguments);
+    }
+    isRelay[block] = handsOn(stretch) && none_of(stretch.phis, [&](ExprId phi) {
+                       return used.contains(phi);
+                     });
+  }
+}
+
 /// Liveness, for the phis that conditions depend on. It only says which
 /// constants are worth remembering, so a phi that it misses is no error.
 void FlowBuilder::findTestedPhis() {
@@ -380,6 +442,7 @@ void FlowBuilder::run() {
     addWays(block);
     shorten(block);
   }
+  bypassRelays();
   findTestedPhis();
   if (is_contained(mayRepeat, true))
     findEndless();

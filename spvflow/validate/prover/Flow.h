@@ -48,6 +48,7 @@ struct Way {
 };
 
 struct Stretch {
+  /// Sorted.
   llvm::SmallVector<ExprId, 2> phis;
   /// Its range of the flow's steps.
   uint32_t begin = 0, end = 0;

@@ -183,6 +183,27 @@ TEST(Prover, SeesThroughASelectorThatOutlivesOtherSteps) {
               StartsWith("other-instruction"));
 }
 
+TEST(Prover, FollowsValuesThroughBlocksThatOnlyHandThemOn) {
+  auto withTail = [](const std::string &tail) {
+    return compare(R"(
+      spirv.BranchConditional %c, ^pick, ^outer(%zero, %one : i32, i32)
+    ^pick:
+      spirv.BranchConditional %d, ^inner(%a, %b : i32, i32), ^inner(%b, %a : i32, i32)
+    ^inner(%p: i32, %q: i32): spirv.Branch ^outer()" +
+                   tail);
+  };
+  const std::string end = R"( : i32, i32)
+    ^outer(%x: i32, %y: i32): spirv.Branch ^end(%y : i32)
+    ^end(%r: i32): )";
+  EXPECT_EQ(withTail("%q, %p" + end + "spirv.ReturnValue <<%r|%y>> : i32"),
+            "proved");
+  EXPECT_THAT(
+      withTail("<<%q, %p|%p, %q>>" + end + "spirv.ReturnValue %r : i32"),
+      StartsWith("edge-value"));
+  EXPECT_THAT(withTail("%q, %p" + end + "spirv.ReturnValue <<%x|%y>> : i32"),
+              StartsWith("edge-value"));
+}
+
 TEST(Prover, ALoopThatRunsNothingStillMatters) {
   for (const char *branch : {"spirv.BranchConditional %c, ^loop, ^end",
                              "spirv.BranchConditional %true, ^loop, ^end"}) {
