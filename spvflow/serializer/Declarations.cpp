@@ -62,6 +62,7 @@ void Declarations::writeRequirements(spirv::ModuleOp module) {
     writer.emit(Section::Extensions, Op::OpExtension, operands);
     hasDecorateString |= name == "SPV_GOOGLE_decorate_string" ||
                          name == "SPV_GOOGLE_hlsl_functionality1";
+    hasMaximalReconvergence |= name == "SPV_KHR_maximal_reconvergence";
   };
   for (spirv::Extension extension : required.getExtensions())
     addExtension(spirv::stringifyExtension(extension));

@@ -27,6 +27,12 @@ public:
 
   uint32_t version() const { return versionWord; }
   bool isShader() const { return hasCapability(spv::Capability::Shader); }
+  /// Whether paths may meet only where the structure says so.
+  bool reconvergesMaximally() const { return hasMaximalReconvergence; }
+  /// Whether a conditional branch needs two targets.
+  bool labelsMustDiffer() const {
+    return version() >= binary::versionWord(6) || reconvergesMaximally();
+  }
 
   Id type(mlir::Type type) {
     if (type != lastType.first) {
@@ -126,6 +132,7 @@ private:
   spv::AddressingModel addressing;
   llvm::SmallSet<spv::Capability, 16> capabilities;
   bool hasDecorateString = false;
+  bool hasMaximalReconvergence = false;
   unsigned depth = 0;
 
   llvm::SmallDenseMap<mlir::Type, Id, 32> types;

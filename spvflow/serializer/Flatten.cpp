@@ -292,15 +292,14 @@ cfg::CodeRange Flattener::encodeControl(Operation *op, Op opcode, uint32_t mask,
   return flat.append(ArrayRef(words).drop_front(1 + labels));
 }
 
-/// From SPIR-V 1.6 on, two edges into one block of a selection would have to be
-/// split, and would then meet before the merge, which Mesa 22 refuses. Without
-/// the merge, the structurizer deals with whatever branches to it.
+/// Where labels must differ, two edges into one block of a selection would have
+/// to be split, and would then meet before the merge, which Mesa 22 refuses.
+/// Without the merge, the structurizer deals with whatever branches to it.
 bool Flattener::chooses(const cfg::FlatBranch &branch, Region &region) const {
   if (branch.kind != BranchKind::Conditional ||
       branch.edges[0].target != branch.edges[1].target)
     return branch.kind > BranchKind::Plain;
-  return declarations.version() < binary::versionWord(6) ||
-         !declarations.isShader() ||
+  return !declarations.labelsMustDiffer() || !declarations.isShader() ||
          writer.options.structurize != Structurize::Auto ||
          branch.edges[0].target == starts.lookup(&region.back());
 }

@@ -13,20 +13,33 @@ using namespace spvflow::cfg;
 
 namespace spvflow::serializer {
 
-static bool reconvergesMaximally(spirv::ModuleOp module) {
-  auto extensions = module->getAttrOfType<ArrayAttr>(dialect::raw::kExtensions);
-  return extensions &&
-         llvm::is_contained(extensions,
-                            StringAttr::get(module.getContext(),
-                                            "SPV_KHR_maximal_reconvergence"));
+/// A block at which paths meet though it is no loop header, merge, continue
+/// target or case; or kNoBlock.
+static BlockIndex findStrayJoin(const FlatFunction &function,
+                                ArrayRef<BlockIndex> order) {
+  std::vector<bool> mayJoin(function.size());
+  std::vector<BlockIndex> sources(function.size(), kNoBlock);
+  for (BlockIndex block : order) {
+    const FlatBlock &data = function[block];
+    if (data.merge.isDeclared())
+      mayJoin[data.merge.block] = true;
+    if (data.merge.isLoop())
+      mayJoin[block] = mayJoin[data.merge.continueTarget] = true;
+    for (const FlatEdge &edge : data.branch.edges) {
+      if (data.branch.kind == BranchKind::Switch)
+        mayJoin[edge.target] = true;
+      BlockIndex other = std::exchange(sources[edge.target], block);
+      if (other != kNoBlock && other != block && !mayJoin[edge.target])
+        return edge.target;
+    }
+  }
+  return kNoBlock;
 }
 
 FunctionWriter::FunctionWriter(spirv::ModuleOp module,
                                Declarations &declarations)
     : declarations(declarations), writer(declarations.writer),
-      instructions(declarations), warner(module),
-      labelsMustDiffer(declarations.version() >= binary::versionWord(6) ||
-                       reconvergesMaximally(module)) {}
+      instructions(declarations), warner(module) {}
 
 void FunctionWriter::refuse(const FlatProblem &problem, StringRef advice) {
   writer.current = source.originOf(problem.block);
@@ -48,8 +61,10 @@ std::optional<FlatNest> FunctionWriter::findNest() {
     return std::nullopt;
   auto rules = isShader ? FlatNest::Rules::Shader : FlatNest::Rules::Declared;
   FlatNest nest(source.flat, rules);
-  if (nest.misfit() && isShader &&
-      writer.options.structurize == Structurize::Auto) {
+  if (isShader && writer.options.structurize == Structurize::Auto &&
+      (nest.misfit() ||
+       (declarations.reconvergesMaximally() &&
+        findStrayJoin(source.flat, nest.order()) != kNoBlock))) {
     restructure();
     if (writer.failed())
       return std::nullopt;
@@ -95,12 +110,20 @@ std::vector<BlockIndex> FunctionWriter::makeLegal() {
   bool changed = false;
   if (source.hasParallelEdges) {
     changed = nest && orderCases(flat, *nest);
-    changed |= legalizeEdges(flat, declarations, nest ? &*nest : nullptr,
-                             {!declarations.isShader(), labelsMustDiffer});
+    changed |= legalizeEdges(
+        flat, declarations, nest ? &*nest : nullptr,
+        {!declarations.isShader(), declarations.labelsMustDiffer()});
   }
   if (!nest)
     return plainOrder(flat);
-  return changed ? structuredOrder(flat) : nest->order().vec();
+  std::vector<BlockIndex> order =
+      changed ? structuredOrder(flat) : nest->order().vec();
+  if (declarations.reconvergesMaximally() &&
+      writer.options.structurize != Structurize::Never)
+    if (BlockIndex join = findStrayJoin(flat, order); join != kNoBlock)
+      refuse({join, "paths meet here, which maximal reconvergence allows only "
+                    "at a loop header, merge, continue target or case"});
+  return order;
 }
 
 void FunctionWriter::writeParameters(spirv::FuncOp function, WordSink &words) {

@@ -32,7 +32,6 @@ private:
   InstructionWriter instructions;
   SourceFunction source;
   ConvergenceWarner warner;
-  bool labelsMustDiffer;
 };
 
 } // namespace spvflow::serializer

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "spvflow/cfg/Check.h"
 #include "spvflow/fuzz/Answer.h"
 #include "spvflow/fuzz/Build.h"
 #include "spvflow/fuzz/Generate.h"
@@ -238,6 +239,45 @@ TEST(Structurize, RandomGraphsKeepTheirResultsOnVulkan) {
       25, [&](llvm::ArrayRef<uint32_t> words, const runtime::Launch &launch) {
         return (*device)->run(words, launch);
       });
+}
+
+/// A generated shader with the mode MaximallyReconvergesKHR.
+std::string reconverging(uint64_t seed, fuzz::Shape shape) {
+  Session session;
+  std::string text = print(*fuzz::buildModule(
+      fuzz::generate(seed, {fuzz::Flavour::Shader, shape, 12}),
+      session.context.get()));
+  text.insert(
+      text.find("{\n"),
+      R"(attributes {spvflow.extensions = ["SPV_KHR_maximal_reconvergence"]} )");
+  text.insert(
+      text.rfind('}'),
+      R"("spirv.raw.ExecutionMode"() {operands = [@run, 6023]} : () -> ())");
+  return text;
+}
+
+TEST(Structurize, UnderMaximalReconvergencePathsMeetOnlyAtMerges) {
+  auto breaksARule = [](llvm::ArrayRef<uint32_t> words) {
+    return !cfg::check(llvm::cantFail(binary::Module::parse(words))).empty();
+  };
+  unsigned strayJoins = 0;
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    Session session;
+    auto module = session.load(reconverging(
+        seed, seed % 3 ? fuzz::Shape::Regions : fuzz::Shape::Mixed));
+    std::vector<uint32_t> words = session.serialize(*module);
+    ASSERT_FALSE(words.empty()) << session.messages;
+    EXPECT_FALSE(breaksARule(words));
+    words = session.serialize(*module, {.structurize = Structurize::Error});
+    EXPECT_TRUE(words.empty() || !breaksARule(words));
+    if (StringRef(session.messages).contains("error: paths meet here")) {
+      ++strayJoins;
+      EXPECT_TRUE(breaksARule(
+          session.serialize(*module, {.structurize = Structurize::Never})));
+    }
+  }
+  EXPECT_GT(strayJoins, 0U);
 }
 
 TEST(Structurize, MendsCorpusShadersWithoutTheirMerges) {
