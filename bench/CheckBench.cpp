@@ -41,9 +41,8 @@ void againstSpirvVal(benchmark::State &state, const char *name,
 }
 
 void rulesGrowth(benchmark::State &state, const Shape *shape) {
-  unsigned count = shape->counts()[1];
-  binary::Words small = wordsOf(*shape, count);
-  binary::Words large = wordsOf(*shape, 10 * count);
+  binary::Words small = wordsOf(*shape, shape->counts()[1]);
+  binary::Words large = wordsOf(*shape, shape->counts()[2]);
   while (state.KeepRunning()) {
     double base = timeRules(small), tenfold = timeRules(large);
     state.counters = {{"tenfold_ms", tenfold * 1e3},

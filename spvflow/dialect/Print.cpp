@@ -61,7 +61,6 @@ static size_t opaqueLength(StringRef text) {
 
 /// `%2:2` becomes `%2, %r2.1`, and its uses follow.
 static void nameEachResult(std::string &text) {
-
   StringSet<> groups = groupsInCases(text);
   if (groups.empty())
     return;

@@ -75,8 +75,12 @@ private:
   void shorten(BlockIndex block);
   DenseSet<ExprId> findValuesInUse() const;
   void bypassRelays();
-  void findTestedPhis();
-  void findEndless();
+  /// By block, the ways into it, each with the block that it leaves.
+  using Sources =
+      std::vector<SmallVector<std::pair<BlockIndex, const Way *>, 2>>;
+  Sources findSources() const;
+  void findTestedPhis(const Sources &sources);
+  void findEndless(const Sources &sources);
 
   Flow &flow;
   const Program &program;
@@ -361,23 +365,27 @@ void FlowBuilder::bypassRelays() {
   }
 }
 
+FlowBuilder::Sources FlowBuilder::findSources() const {
+  Sources sources(body.blocks.size());
+  for (BlockIndex block : order)
+    for (const Way &way : flow.stretches[block].ways)
+      sources[way.target].emplace_back(block, &way);
+  return sources;
+}
+
 /// Liveness, for the phis that conditions depend on. It only says which
 /// constants are worth remembering, so a phi that it misses is no error.
-void FlowBuilder::findTestedPhis() {
+void FlowBuilder::findTestedPhis(const Sources &sources) {
   struct Home {
     BlockIndex block;
     size_t index;
   };
   DenseMap<ExprId, Home> homes;
-  std::vector<SmallVector<std::pair<BlockIndex, const Way *>, 2>> sources(
-      body.blocks.size());
   SmallVector<std::pair<BlockIndex, ExprId>> uses;
   for (BlockIndex block : order) {
     const Stretch &stretch = flow.stretches[block];
     for (auto [index, phi] : enumerate(stretch.phis))
       homes[phi] = {block, index};
-    for (const Way &way : stretch.ways)
-      sources[way.target].emplace_back(block, &way);
     uses.emplace_back(block, stretch.condition);
   }
   DenseSet<std::pair<BlockIndex, ExprId>> seen;
@@ -398,19 +406,16 @@ void FlowBuilder::findTestedPhis() {
   }
 }
 
-void FlowBuilder::findEndless() {
-  std::vector<SmallVector<BlockIndex, 2>> sources(body.blocks.size());
+void FlowBuilder::findEndless(const Sources &sources) {
   SmallVector<BlockIndex> work;
   for (BlockIndex block : order) {
     Stretch &stretch = flow.stretches[block];
     stretch.isEndless = !stretch.ways.empty();
     if (stretch.begin != stretch.end || stretch.ways.empty())
       work.push_back(block);
-    for (const Way &way : stretch.ways)
-      sources[way.target].push_back(block);
   }
   while (!work.empty())
-    for (BlockIndex source : sources[work.pop_back_val()])
+    for (BlockIndex source : make_first_range(sources[work.pop_back_val()]))
       if (std::exchange(flow.stretches[source].isEndless, false))
         work.push_back(source);
 }
@@ -443,9 +448,10 @@ void FlowBuilder::run() {
     shorten(block);
   }
   bypassRelays();
-  findTestedPhis();
+  const Sources sources = findSources();
+  findTestedPhis(sources);
   if (is_contained(mayRepeat, true))
-    findEndless();
+    findEndless(sources);
 }
 } // namespace
 
