@@ -2,9 +2,9 @@
 
 #include "bench/Shapes.h"
 #include "bench/Timing.h"
-#include "spvflow/cfg/Check.h"
-#include "spvflow/dialect/Input.h"
-#include "spvflow/validate/SpirvTools.h"
+#include "binary/SpirvTools.h"
+#include "cfg/rules/Check.h"
+#include "input/Input.h"
 
 using namespace spvflow;
 using namespace spvflow::bench;
@@ -13,7 +13,7 @@ namespace {
 constexpr unsigned kRuns = 20;
 
 binary::Words wordsOf(const Shape &shape, unsigned count) {
-  return serializeOrDie(*shape.parse(count, dialect::createContext().get()));
+  return serializeOrDie(*shape.parse(count, input::createContext().get()));
 }
 
 /// From words to findings, as `spv-check --cfg-only` goes.
@@ -30,8 +30,8 @@ void againstSpirvVal(benchmark::State &state, const char *name,
   while (state.KeepRunning()) {
     double ours = timeRules(words);
     double theirs = leastSeconds(1, [&] {
-      if (validate::runSpirvVal(words, {.timeLimit = {}}).verdict !=
-          validate::Validation::Valid)
+      if (binary::runSpirvVal(words, {.timeLimit = {}}).verdict !=
+          binary::Validation::Valid)
         state.SkipWithError("spirv-val rejects the shape");
     });
     state.counters = {{"ours_ms", ours * 1e3},

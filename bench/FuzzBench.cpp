@@ -1,9 +1,9 @@
 //===- FuzzBench.cpp - Programs a second, and where the time goes ---------===//
 
 #include "bench/Timing.h"
-#include "spvflow/fuzz/Enumerate.h"
-#include "spvflow/fuzz/Generate.h"
-#include "spvflow/fuzz/Oracles.h"
+#include "fuzz/generators/Enumerate.h"
+#include "fuzz/generators/Generate.h"
+#include "fuzz/oracles/Oracles.h"
 
 using namespace spvflow;
 using namespace spvflow::bench;

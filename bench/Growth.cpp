@@ -9,12 +9,12 @@
 #include "bench/Heap.h"
 #include "bench/Shapes.h"
 #include "bench/Tangles.h"
-#include "spvflow/cfg/Check.h"
-#include "spvflow/dialect/InputDumps.h"
-#include "spvflow/dialect/InputText.h"
-#include "spvflow/dialect/Print.h"
+#include "cfg/rules/Check.h"
+#include "input/Dumps.h"
+#include "input/Print.h"
+#include "input/Text.h"
 #include "spvflow/runtime/Interpreter.h"
-#include "spvflow/validate/Prove.h"
+#include "validate/prover/Prove.h"
 
 #include "llvm/Support/Regex.h"
 
@@ -39,7 +39,7 @@ struct Subject {
   binary::Module binary =
       llvm::cantFail(binary::Module::parse(serializeOrDie(source)));
   validate::Inspection inspection{binary, "subject"};
-  std::string text = withoutIndents(dialect::printModule(source));
+  std::string text = withoutIndents(input::printModule(source));
 };
 
 struct Stage {
@@ -51,10 +51,10 @@ struct Stage {
 constexpr Stage kStages[] = {
     {"scan",
      [](Subject &subject) {
-       dialect::respellSwitches(subject.text);
-       return dialect::findDumps(subject.text).empty() &&
-              !dialect::findExcess(subject.text, dialect::kMaxInputNesting,
-                                   dialect::kMaxInputBytes);
+       input::respellSwitches(subject.text);
+       return input::findDumps(subject.text).empty() &&
+              !input::findExcess(subject.text, input::kMaxInputNesting,
+                                 input::kMaxInputBytes);
      }},
     {"serialize",
      [](Subject &subject) { return !serializeOrDie(subject.source).empty(); }},
@@ -109,7 +109,7 @@ void measureAll(const Family &family, ArrayRef<Stage> stages,
   if (chosen.empty())
     return;
   for (unsigned count : family.counts()) {
-    std::unique_ptr<MLIRContext> context = dialect::createContext();
+    std::unique_ptr<MLIRContext> context = input::createContext();
     OwningOpRef<spirv::ModuleOp> module = family.parse(count, context.get());
     Subject subject{*module};
     // Tables that are made at first use would hide the growth.

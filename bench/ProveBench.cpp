@@ -2,8 +2,8 @@
 
 #include "bench/Shapes.h"
 #include "bench/Timing.h"
-#include "spvflow/dialect/Input.h"
-#include "spvflow/validate/Prove.h"
+#include "input/Input.h"
+#include "validate/prover/Prove.h"
 
 using namespace spvflow;
 using namespace spvflow::bench;
@@ -12,7 +12,7 @@ namespace {
 constexpr unsigned kRuns = 7;
 
 double timeProof(const Shape &shape, unsigned count) {
-  std::unique_ptr<mlir::MLIRContext> context = dialect::createContext();
+  std::unique_ptr<mlir::MLIRContext> context = input::createContext();
   auto source = shape.parse(count, context.get());
   auto module = llvm::cantFail(binary::Module::parse(serializeOrDie(*source)));
   validate::Inspection inspection(module, shape.name);

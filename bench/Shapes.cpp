@@ -7,7 +7,7 @@
 
 #include "bench/Shapes.h"
 
-#include "spvflow/dialect/Input.h"
+#include "input/Input.h"
 #include "spvflow/serializer/Serialize.h"
 
 using namespace llvm;
@@ -166,8 +166,8 @@ spirv.ReturnValue %b : i32
 
 mlir::OwningOpRef<mlir::spirv::ModuleOp>
 Shape::parse(unsigned count, mlir::MLIRContext *context) const {
-  auto module = dialect::loadModule(
-      {name.str(), dialect::InputKind::MlirText, text(count)}, context);
+  auto module = input::loadModule(
+      {name.str(), input::InputKind::MlirText, text(count)}, context);
   if (!module)
     reportFatalInternalError("the shape " + name + " does not parse");
   return module;

@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_BENCH_SHAPES_H
 #define SPVFLOW_BENCH_SHAPES_H
 
-#include "spvflow/binary/Words.h"
+#include "binary/Words.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/OwningOpRef.h"

@@ -3,7 +3,7 @@
 #include "bench/Shapes.h"
 #include "bench/Tangles.h"
 #include "bench/Timing.h"
-#include "spvflow/dialect/Input.h"
+#include "input/Input.h"
 #include "spvflow/serializer/Serialize.h"
 
 using namespace spvflow;
@@ -11,7 +11,7 @@ using namespace spvflow::bench;
 
 namespace {
 void onTangle(benchmark::State &state, const Tangle *tangle, unsigned count) {
-  auto context = dialect::createContext();
+  auto context = input::createContext();
   auto module = tangle->parse(count, context.get());
   binary::Words words, unstructured;
   while (state.KeepRunning()) {

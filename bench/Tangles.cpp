@@ -2,7 +2,7 @@
 
 #include "bench/Tangles.h"
 
-#include "spvflow/dialect/Input.h"
+#include "input/Input.h"
 
 using namespace mlir;
 
@@ -45,8 +45,8 @@ OwningOpRef<spirv::ModuleOp> Tangle::parse(unsigned count,
   }
   text += "\n^b" + std::to_string(count) +
           "(%r: i32): spirv.ReturnValue %r : i32 } }";
-  return dialect::loadModule(llvm::cantFail(dialect::makeInput(name, text)),
-                             context);
+  return input::loadModule(llvm::cantFail(input::makeInput(name, text)),
+                           context);
 }
 
 } // namespace spvflow::bench

@@ -6,8 +6,8 @@
 
 #include "bench/Shapes.h"
 #include "bench/Timing.h"
+#include "input/Input.h"
 #include "spvflow/deserializer/Deserialize.h"
-#include "spvflow/dialect/Input.h"
 #include "spvflow/serializer/Serialize.h"
 
 #include "mlir/Target/SPIRV/Deserialization.h"
@@ -25,7 +25,7 @@ using Module = OwningOpRef<spirv::ModuleOp>;
 
 /// Modules that both translators take, with the binaries that both read.
 struct Subject {
-  std::unique_ptr<MLIRContext> context = dialect::createContext();
+  std::unique_ptr<MLIRContext> context = input::createContext();
   std::vector<Module> modules;
   std::vector<binary::Words> binaries;
   /// What a run made. It is freed outside the measurement.
@@ -109,8 +109,8 @@ void onRealModules(benchmark::State &state) {
        end;
        !error && entry != end; entry.increment(error))
     subject.add(
-        dialect::loadModule(llvm::cantFail(dialect::readInput(entry->path())),
-                            subject.context.get()));
+        input::loadModule(llvm::cantFail(input::readInput(entry->path())),
+                          subject.context.get()));
   compare(state, subject, true);
 }
 

@@ -1,12 +1,12 @@
 //===- AssemblyMap.cpp - Where a text's instructions are ------------------===//
 
-#include "spvflow/validate/AssemblyMap.h"
+#include "binary/AssemblyMap.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
-namespace spvflow::validate {
+namespace spvflow::binary {
 namespace {
 struct Token {
   StringRef text;
@@ -78,4 +78,4 @@ std::vector<AssemblyInstruction> mapAssembly(StringRef text) {
   return all;
 }
 
-} // namespace spvflow::validate
+} // namespace spvflow::binary

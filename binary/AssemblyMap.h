@@ -1,13 +1,13 @@
 //===- AssemblyMap.h - Where a text's instructions are ----------*- C++ -*-===//
 
-#ifndef SPVFLOW_VALIDATE_ASSEMBLYMAP_H
-#define SPVFLOW_VALIDATE_ASSEMBLYMAP_H
+#ifndef SPVFLOW_BINARY_ASSEMBLYMAP_H
+#define SPVFLOW_BINARY_ASSEMBLYMAP_H
 
 #include "llvm/ADT/StringRef.h"
 
 #include <vector>
 
-namespace spvflow::validate {
+namespace spvflow::binary {
 
 struct AssemblyInstruction {
   /// Both count from 1.
@@ -22,6 +22,6 @@ struct AssemblyInstruction {
 /// raw words ("!0x10000") is missed, so compare the count with the binary's.
 std::vector<AssemblyInstruction> mapAssembly(llvm::StringRef text);
 
-} // namespace spvflow::validate
+} // namespace spvflow::binary
 
-#endif // SPVFLOW_VALIDATE_ASSEMBLYMAP_H
+#endif // SPVFLOW_BINARY_ASSEMBLYMAP_H

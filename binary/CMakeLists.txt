@@ -10,6 +10,14 @@ add_custom_command(OUTPUT Grammar.inc
   COMMAND spvflow-grammar-gen ${inputs} Grammar.inc
   DEPENDS spvflow-grammar-gen ${inputs})
 
-spvflow_add_room(binary PCH llvm
-  SOURCES Grammar.cpp Grammar.inc Module.cpp Operands.cpp Words.cpp
-  LINK spvflow-llvm)
+spvflow_add_library(binary PCH llvm
+  SOURCES
+    AssemblyMap.cpp
+    Grammar.cpp
+    Module.cpp
+    Names.cpp
+    Operands.cpp
+    SpirvTools.cpp
+    Words.cpp
+    Grammar.inc
+  LINK spvflow::support ${SPVFLOW_SPIRV_TOOLS})

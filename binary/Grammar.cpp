@@ -1,6 +1,6 @@
 //===- Grammar.cpp - Look-ups in the generated grammar tables -------------===//
 
-#include "spvflow/binary/Grammar.h"
+#include "binary/Grammar.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace spvflow::binary {
 namespace {
-#include "spvflow/binary/Grammar.inc"
+#include "binary/Grammar.inc"
 
 ArrayRef<InstructionInfo> instructionsOf(ExtSet set) {
   if (set == ExtSet::GLSL)

@@ -1,6 +1,7 @@
 //===- Module.cpp - The bounded word reader -------------------------------===//
 
-#include "spvflow/binary/Module.h"
+#include "binary/Module.h"
+#include "support/Finding.h"
 
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -11,14 +12,8 @@ using namespace llvm;
 
 namespace spvflow::binary {
 
-char ParseError::ID;
-
-void ParseError::log(raw_ostream &out) const {
-  out << "word " << word << ": " << problem;
-}
-
 static Error fail(size_t word, const Twine &problem) {
-  return make_error<ParseError>(word, problem.str());
+  return make_error<LocatedError>(Place{.word = word}, problem.str());
 }
 
 /// Checks the header, and brings the words into host byte order.
@@ -142,6 +137,12 @@ const char *Module::decode(ArrayRef<uint32_t> instruction,
   else if (isExtInst(opcode) && instruction.size() > 3)
     context.extSet = extSet(instruction[3]);
   return decodeOperands(instruction, context, operands);
+}
+
+size_t Module::indexAt(size_t offset) const {
+  auto after = partition_point(
+      all, [&](const Instruction &inst) { return offsetOf(inst) <= offset; });
+  return after - all.begin() - 1;
 }
 
 } // namespace spvflow::binary

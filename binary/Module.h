@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_BINARY_MODULE_H
 #define SPVFLOW_BINARY_MODULE_H
 
-#include "spvflow/binary/Operands.h"
+#include "binary/Operands.h"
 
 #include "llvm/Support/Error.h"
 
@@ -35,29 +35,13 @@ struct Instruction {
   }
 };
 
-/// Words that do not form a SPIR-V module.
-class ParseError : public llvm::ErrorInfo<ParseError> {
-public:
-  ParseError(size_t word, std::string problem)
-      : word(word), problem(std::move(problem)) {}
-  void log(llvm::raw_ostream &out) const override;
-  std::error_code convertToErrorCode() const override {
-    return llvm::inconvertibleErrorCode();
-  }
-
-  static char ID;
-  /// The offset from the start of the binary, in words.
-  size_t word;
-  std::string problem;
-};
-
 /// An immutable module in host byte order. Parsing establishes that there is a
 /// header, that the instructions tile the rest, that the grammar has each
 /// opcode, and that each result id is below the bound. It looks at no other
 /// operand: `decode` does that, and `definition` takes any number.
 class Module {
 public:
-  /// Takes either byte order. Fails with a ParseError.
+  /// Takes either byte order. Fails with a LocatedError.
   static llvm::Expected<Module> parse(llvm::ArrayRef<uint32_t> words);
   static llvm::Expected<Module> parseBytes(llvm::StringRef bytes);
 
@@ -85,6 +69,9 @@ public:
   size_t offsetOf(const Instruction &inst) const {
     return inst.first - storage.data();
   }
+  /// The index of the instruction that holds the word at `offset`, or of the
+  /// last one before it; SIZE_MAX in the header.
+  size_t indexAt(size_t offset) const;
 
   /// The set that an OpExtInstImport's id names.
   ExtSet extSet(Id import) const;

@@ -1,6 +1,6 @@
 //===- Names.cpp - Readable ids and instructions --------------------------===//
 
-#include "spvflow/cfg/Names.h"
+#include "binary/Names.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -8,10 +8,9 @@
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
-using namespace spvflow::binary;
 using spv::Op;
 
-namespace spvflow::cfg {
+namespace spvflow::binary {
 namespace {
 constexpr size_t kMaxNameLength = 64;
 constexpr size_t kMaxLineLength = 160;
@@ -176,4 +175,4 @@ std::string Names::print(const Instruction &inst) const {
   return isCut ? text + " ..." : text;
 }
 
-} // namespace spvflow::cfg
+} // namespace spvflow::binary

@@ -1,6 +1,6 @@
 //===- Operands.cpp - Splits an instruction into its operands -------------===//
 
-#include "spvflow/binary/Operands.h"
+#include "binary/Operands.h"
 
 using namespace llvm;
 

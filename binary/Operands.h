@@ -3,8 +3,8 @@
 #ifndef SPVFLOW_BINARY_OPERANDS_H
 #define SPVFLOW_BINARY_OPERANDS_H
 
-#include "spvflow/binary/Grammar.h"
-#include "spvflow/binary/Words.h"
+#include "binary/Grammar.h"
+#include "binary/Words.h"
 
 namespace spvflow::binary {
 

@@ -1,8 +1,9 @@
 //===- SpirvTools.cpp - A small front for SPIRV-Tools ---------------------===//
 
-#include "spvflow/validate/SpirvTools.h"
+#include "binary/SpirvTools.h"
 
-#include "spvflow/binary/Words.h"
+#include "binary/Words.h"
+#include "support/Finding.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -19,7 +20,7 @@
 
 using namespace llvm;
 
-namespace spvflow::validate {
+namespace spvflow::binary {
 namespace {
 constexpr unsigned kNewestMinor = 6;
 constexpr spv_target_env kUniversal[kNewestMinor + 1] = {
@@ -87,13 +88,12 @@ bool isSmall(ArrayRef<uint32_t> words) {
   // By id, the parts of an aggregate or the value of a constant.
   SmallDenseMap<uint64_t, uint64_t, 64> sizes;
   size_t blocks = 0;
-  for (words = words.drop_front(
-           std::min<size_t>(binary::kHeaderWords, words.size()));
+  for (words = words.drop_front(std::min<size_t>(kHeaderWords, words.size()));
        !words.empty();) {
     ArrayRef<uint32_t> inst =
-        words.take_front(std::max(binary::wordCountOf(words[0]), 1U));
+        words.take_front(std::max(wordCountOf(words[0]), 1U));
     words = words.drop_front(inst.size());
-    spv::Op opcode = binary::opcodeOf(inst[0]);
+    spv::Op opcode = opcodeOf(inst[0]);
     blocks += opcode == spv::Op::OpLabel;
     uint64_t parts = 1;
     if (opcode == spv::Op::OpConstant && inst.size() > 3) {
@@ -182,20 +182,15 @@ Validation validateInChild(ArrayRef<uint32_t> words, spv_target_env environment,
 }
 } // namespace
 
-char AssemblyError::ID;
-
-void AssemblyError::log(raw_ostream &out) const {
-  out << line << ':' << column << ": " << problem;
-}
-
 Expected<std::vector<uint32_t>> assemble(StringRef text) {
   unsigned minor = kNewestMinor;
   constexpr StringLiteral kMark = "; Version: 1.";
   if (size_t at = text.find(kMark); at != StringRef::npos) {
     StringRef rest = text.drop_front(at + kMark.size());
     if (rest.consumeInteger(10, minor) || minor > kNewestMinor)
-      return make_error<AssemblyError>(
-          text.take_front(at).count('\n') + 1, 1,
+      return make_error<LocatedError>(
+          Place{.line = unsigned(text.take_front(at).count('\n') + 1),
+                .column = 1},
           "the version line names none of SPIR-V 1.0 to 1.6");
   }
   Tools tools(kUniversal[minor]);
@@ -203,8 +198,10 @@ Expected<std::vector<uint32_t>> assemble(StringRef text) {
   if (tools.Assemble(text.data(), text.size(), &words,
                      SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS))
     return words;
-  return make_error<AssemblyError>(tools.position.line + 1,
-                                   tools.position.column + 1, tools.error);
+  return make_error<LocatedError>(
+      Place{.line = unsigned(tools.position.line + 1),
+            .column = unsigned(tools.position.column + 1)},
+      tools.error);
 }
 
 Expected<std::string> disassemble(ArrayRef<uint32_t> words) {
@@ -237,4 +234,4 @@ Validation runSpirvVal(ArrayRef<uint32_t> words,
   return validateInChild(words, *environment, options.timeLimit);
 }
 
-} // namespace spvflow::validate
+} // namespace spvflow::binary

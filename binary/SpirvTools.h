@@ -1,7 +1,7 @@
 //===- SpirvTools.h - A small front for SPIRV-Tools -------------*- C++ -*-===//
 
-#ifndef SPVFLOW_VALIDATE_SPIRVTOOLS_H
-#define SPVFLOW_VALIDATE_SPIRVTOOLS_H
+#ifndef SPVFLOW_BINARY_SPIRVTOOLS_H
+#define SPVFLOW_BINARY_SPIRVTOOLS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -11,27 +11,10 @@
 #include <string>
 #include <vector>
 
-namespace spvflow::validate {
-
-/// Text that does not assemble. Prints as "LINE:COLUMN: problem".
-class AssemblyError : public llvm::ErrorInfo<AssemblyError> {
-public:
-  AssemblyError(unsigned line, unsigned column, std::string problem)
-      : line(line), column(column), problem(std::move(problem)) {}
-  void log(llvm::raw_ostream &out) const override;
-  std::error_code convertToErrorCode() const override {
-    return llvm::inconvertibleErrorCode();
-  }
-
-  static char ID;
-  /// Both count from 1.
-  unsigned line;
-  unsigned column;
-  std::string problem;
-};
+namespace spvflow::binary {
 
 /// Assembles at the version of the text's "; Version: 1.x" line, or else at
-/// 1.6. Numeric ids keep their numbers. Fails with an AssemblyError.
+/// 1.6. Numeric ids keep their numbers. Fails with a LocatedError.
 llvm::Expected<std::vector<uint32_t>> assemble(llvm::StringRef text);
 
 /// Disassembles with readable names, under a header that `assemble` reads back.
@@ -62,6 +45,6 @@ struct Validation {
 Validation runSpirvVal(llvm::ArrayRef<uint32_t> words,
                        const ValidationOptions &options = {});
 
-} // namespace spvflow::validate
+} // namespace spvflow::binary
 
-#endif // SPVFLOW_VALIDATE_SPIRVTOOLS_H
+#endif // SPVFLOW_BINARY_SPIRVTOOLS_H

@@ -1,6 +1,6 @@
 //===- Words.cpp - Literal strings and the magic number -------------------===//
 
-#include "spvflow/binary/Words.h"
+#include "binary/Words.h"
 
 #include "llvm/ADT/bit.h"
 

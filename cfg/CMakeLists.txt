@@ -1,19 +1,15 @@
-spvflow_add_room(cfg PCH llvm
+spvflow_add_library(cfg PCH llvm
   SOURCES
-    Check.cpp
+    ConstructTree.cpp
     Dominators.cpp
     Dot.cpp
     FlatFunction.cpp
-    FlatNest.cpp
     FlatValues.cpp
-    LegalizeEdges.cpp
-    RemoveIllegalPhis.cpp
-    RestoreDominance.cpp
     Function.cpp
     Graph.cpp
-    Names.cpp
     Structure.cpp
     rules/Blocks.cpp
+    rules/Check.cpp
     rules/Constructs.cpp
     rules/Limits.cpp
     rules/Merges.cpp
@@ -23,4 +19,16 @@ spvflow_add_room(cfg PCH llvm
     rules/Switches.cpp
     rules/Terminators.cpp
     rules/Values.cpp
+    transforms/FitRegions.cpp
+    transforms/LegalizeEdges.cpp
+    transforms/OrderCases.cpp
+    transforms/RemoveIllegalPhis.cpp
+    transforms/RestoreDominance.cpp
+    transforms/RouteExits.cpp
+    transforms/structurize/ChooseMerges.cpp
+    transforms/structurize/Junction.cpp
+    transforms/structurize/MakeReducible.cpp
+    transforms/structurize/NestConstructs.cpp
+    transforms/structurize/Outline.cpp
+    transforms/structurize/Structurize.cpp
   LINK spvflow::binary)

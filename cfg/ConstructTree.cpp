@@ -1,6 +1,6 @@
-//===- FlatNest.cpp - The nest of constructs in a flat function -----------===//
+//===- ConstructTree.cpp - The nest of constructs in a flat function ------===//
 
-#include "spvflow/cfg/FlatNest.h"
+#include "cfg/ConstructTree.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -46,8 +46,8 @@ std::vector<BlockIndex> structuredOrder(const FlatFunction &function,
   return order;
 }
 
-FlatNest::FlatNest(const FlatFunction &function, Rules rules,
-                   std::vector<BlockIndex> order)
+ConstructTree::ConstructTree(const FlatFunction &function, Rules rules,
+                             std::vector<BlockIndex> order)
     : rules(rules), blockOrder(std::move(order)), places(function.size()) {
   for (auto [position, block] : enumerate(blockOrder))
     places[block].position = position;
@@ -65,7 +65,8 @@ FlatNest::FlatNest(const FlatFunction &function, Rules rules,
     problem = {where, message};
 }
 
-FlatNest::Index FlatNest::add(Kind kind, BlockIndex head, Index parent) {
+ConstructTree::Index ConstructTree::add(Kind kind, BlockIndex head,
+                                        Index parent) {
   Construct construct = all[parent];
   Index index = all.size();
   construct.kind = kind;
@@ -88,7 +89,8 @@ FlatNest::Index FlatNest::add(Kind kind, BlockIndex head, Index parent) {
   return index;
 }
 
-bool FlatNest::claim(BlockIndex block, Role role, Index owner, Index around) {
+bool ConstructTree::claim(BlockIndex block, Role role, Index owner,
+                          Index around) {
   Place &place = places[block];
   if (place.around != kNone)
     return false;
@@ -98,7 +100,7 @@ bool FlatNest::claim(BlockIndex block, Role role, Index owner, Index around) {
   return true;
 }
 
-const char *FlatNest::open(const FlatBlock &header, BlockIndex block) {
+const char *ConstructTree::open(const FlatBlock &header, BlockIndex block) {
   Index outer = places[block].around;
   Kind kind = header.merge.isLoop()                      ? Kind::Loop
               : header.branch.kind == BranchKind::Switch ? Kind::Switch
@@ -120,7 +122,8 @@ const char *FlatNest::open(const FlatBlock &header, BlockIndex block) {
   return nullptr;
 }
 
-const char *FlatNest::visit(const FlatFunction &function, BlockIndex block) {
+const char *ConstructTree::visit(const FlatFunction &function,
+                                 BlockIndex block) {
   const FlatBlock &data = function[block];
   places[block].inside = places[block].around;
   if (data.merge.isDeclared())
@@ -142,8 +145,8 @@ const char *FlatNest::visit(const FlatFunction &function, BlockIndex block) {
 }
 
 /// For a conditional branch or switch without a selection's merge.
-const char *FlatNest::checkUndeclared(const FlatBlock &source,
-                                      BlockIndex block) const {
+const char *ConstructTree::checkUndeclared(const FlatBlock &source,
+                                           BlockIndex block) const {
   const Construct &construct = all[inside(block)];
   bool inContinue = construct.kind == Kind::Continue;
   if (rules == Rules::Declared && !inContinue)
@@ -161,7 +164,7 @@ const char *FlatNest::checkUndeclared(const FlatBlock &source,
          "and neither target is a merge or continue block";
 }
 
-const char *FlatNest::followBack(BlockIndex source, BlockIndex target) {
+const char *ConstructTree::followBack(BlockIndex source, BlockIndex target) {
   Index from = inside(source);
   Construct &construct = all[from];
   if (construct.kind == Kind::Continue &&
@@ -182,7 +185,7 @@ const char *FlatNest::followBack(BlockIndex source, BlockIndex target) {
   return nullptr;
 }
 
-const char *FlatNest::fallThrough(Index from, BlockIndex target) {
+const char *ConstructTree::fallThrough(Index from, BlockIndex target) {
   Construct &source = all[from], &next = all[around(target)];
   if (source.kind != Kind::Case || source.parent != next.parent)
     return "this branch enters a case from outside the case before it";
@@ -196,7 +199,7 @@ const char *FlatNest::fallThrough(Index from, BlockIndex target) {
   return nullptr;
 }
 
-const char *FlatNest::follow(BlockIndex source, BlockIndex target) {
+const char *ConstructTree::follow(BlockIndex source, BlockIndex target) {
   Place &place = places[target];
   if (place.position <= places[source].position)
     return followBack(source, target);
@@ -223,7 +226,7 @@ const char *FlatNest::follow(BlockIndex source, BlockIndex target) {
   return "this branch leaves more constructs at once than SPIR-V allows";
 }
 
-const char *FlatNest::closeContinues(BlockIndex &where) {
+const char *ConstructTree::closeContinues(BlockIndex &where) {
   for (BlockIndex block : deadEnds)
     if (Construct &construct = all[inside(block)];
         construct.kind == Kind::Continue)
@@ -237,14 +240,15 @@ const char *FlatNest::closeContinues(BlockIndex &where) {
   return nullptr;
 }
 
-const FlatNest::Construct *FlatNest::findTooDeep() const {
+const ConstructTree::Construct *ConstructTree::findTooDeep() const {
   const Construct *found = find_if(all, [](const Construct &construct) {
     return construct.depth > binary::kMaxNestingDepth;
   });
   return found == all.end() ? nullptr : found;
 }
 
-bool FlatNest::closeDeadEnds(FlatFunction &function, FlatModule &module) const {
+bool ConstructTree::closeDeadEnds(FlatFunction &function,
+                                  FlatModule &module) const {
   for (BlockIndex block : deadEnds) {
     BlockIndex header = all[whole(inside(block))].head;
     BlockIndex onward = all[inside(block)].kind == Kind::Continue

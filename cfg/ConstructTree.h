@@ -1,17 +1,18 @@
-//===- FlatNest.h - The nest of constructs in a flat function ---*- C++ -*-===//
+//===- ConstructTree.h - The nest of constructs in a flat function -*- C++
+//-*-===//
 //
 // One pass in structured order gives each block the construct of the edge that
 // first reaches it, and requires every other edge to agree or be a legal exit.
 // That needs no dominator tree, so both translators can afford it on every
-// function. It stops at the first misfit; the rule checker is what explains.
+// function. It stops at the first violation; the rule checker is what explains.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_CFG_FLATNEST_H
-#define SPVFLOW_CFG_FLATNEST_H
+#ifndef SPVFLOW_CFG_CONSTRUCTTREE_H
+#define SPVFLOW_CFG_CONSTRUCTTREE_H
 
-#include "spvflow/cfg/ConstructKind.h"
-#include "spvflow/cfg/FlatFunction.h"
+#include "cfg/ConstructKind.h"
+#include "cfg/FlatFunction.h"
 
 namespace spvflow::cfg {
 
@@ -23,7 +24,7 @@ namespace spvflow::cfg {
 std::vector<BlockIndex> structuredOrder(const FlatFunction &function,
                                         bool followMerges = true);
 
-class FlatNest {
+class ConstructTree {
 public:
   using Index = uint32_t;
   static constexpr Index kNone = ~0U;
@@ -58,14 +59,14 @@ public:
   };
 
   /// Parallel edges count as one. No loop may be its own continue target.
-  FlatNest(const FlatFunction &function, Rules rules)
-      : FlatNest(function, rules, structuredOrder(function)) {}
+  ConstructTree(const FlatFunction &function, Rules rules)
+      : ConstructTree(function, rules, structuredOrder(function)) {}
   /// The same, for a caller that has the structured order at hand.
-  FlatNest(const FlatFunction &function, Rules rules,
-           std::vector<BlockIndex> order);
+  ConstructTree(const FlatFunction &function, Rules rules,
+                std::vector<BlockIndex> order);
 
   /// If there is one, nothing else may be asked.
-  const std::optional<FlatProblem> &misfit() const { return problem; }
+  const std::optional<FlatProblem> &violation() const { return problem; }
 
   llvm::ArrayRef<BlockIndex> order() const { return blockOrder; }
   llvm::ArrayRef<Construct> constructs() const { return all; }
@@ -129,4 +130,4 @@ private:
 
 } // namespace spvflow::cfg
 
-#endif // SPVFLOW_CFG_FLATNEST_H
+#endif // SPVFLOW_CFG_CONSTRUCTTREE_H

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/cfg/Dominators.h"
+#include "cfg/Dominators.h"
 
 #include "llvm/ADT/SmallVector.h"
 

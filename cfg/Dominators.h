@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_CFG_DOMINATORS_H
 #define SPVFLOW_CFG_DOMINATORS_H
 
-#include "spvflow/cfg/Graph.h"
+#include "cfg/Graph.h"
 
 namespace spvflow::cfg {
 

@@ -1,8 +1,8 @@
 //===- Dot.cpp - Pictures of a binary's control flow ----------------------===//
 
-#include "spvflow/cfg/Dot.h"
+#include "cfg/Dot.h"
 
-#include "spvflow/cfg/Structure.h"
+#include "cfg/Structure.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -64,8 +64,8 @@ struct Marks {
 
 class FunctionWriter {
 public:
-  FunctionWriter(raw_ostream &out, const Function &function, const Names &names,
-                 const Marks &marks)
+  FunctionWriter(raw_ostream &out, const Function &function,
+                 const binary::Names &names, const Marks &marks)
       : out(out), function(function), module(function.module()), names(names),
         marks(marks), structure(function) {}
 
@@ -88,7 +88,7 @@ private:
   raw_ostream &out;
   const Function &function;
   const Module &module;
-  const Names &names;
+  const binary::Names &names;
   const Marks &marks;
   Structure structure;
 
@@ -227,8 +227,8 @@ void FunctionWriter::write() {
 }
 } // namespace
 
-void writeDot(raw_ostream &out, const Module &module, const Names &names,
-              const DotOptions &options) {
+void writeDot(raw_ostream &out, const Module &module,
+              const binary::Names &names, const DotOptions &options) {
   Marks marks;
   for (const DotMark &mark : options.marks) {
     marks.byInstruction[mark.instruction].push_back(&mark);

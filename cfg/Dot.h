@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_CFG_DOT_H
 #define SPVFLOW_CFG_DOT_H
 
-#include "spvflow/cfg/Names.h"
+#include "binary/Names.h"
 
 namespace spvflow::cfg {
 
@@ -24,7 +24,7 @@ struct DotOptions {
 /// Writes one Graphviz graph with every function of `module`, legal or not.
 /// docs/spv-check.md has the legend.
 void writeDot(llvm::raw_ostream &out, const binary::Module &module,
-              const Names &names, const DotOptions &options = {});
+              const binary::Names &names, const DotOptions &options = {});
 
 } // namespace spvflow::cfg
 

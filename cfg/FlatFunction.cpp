@@ -1,6 +1,6 @@
 //===- FlatFunction.cpp - Edits of a flat function ------------------------===//
 
-#include "spvflow/cfg/FlatFunction.h"
+#include "cfg/FlatFunction.h"
 
 using namespace llvm;
 

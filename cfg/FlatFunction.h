@@ -9,8 +9,8 @@
 #ifndef SPVFLOW_CFG_FLATFUNCTION_H
 #define SPVFLOW_CFG_FLATFUNCTION_H
 
-#include "spvflow/binary/Words.h"
-#include "spvflow/cfg/Graph.h"
+#include "binary/Words.h"
+#include "cfg/Graph.h"
 
 namespace spvflow::cfg {
 
@@ -108,10 +108,19 @@ public:
   virtual Id boolean(bool value) = 0;
 };
 
+/// What the structurizer needs besides: the numbers that select a block.
+class FlatModuleWithIntegers : public FlatModule {
+public:
+  virtual Id integerType() = 0;
+  virtual Id integer(uint32_t value) = 0;
+};
+
 /// Why a function cannot be made to fit, and where.
 struct FlatProblem {
   BlockIndex block;
   std::string message;
+  /// The name of the rule that is broken, if there is one.
+  llvm::StringRef rule;
 };
 
 /// Block 0 is the entry. A path from it reaches every block that is not dead.

@@ -1,6 +1,6 @@
 //===- FlatValues.cpp - Where a flat function's values come from ----------===//
 
-#include "spvflow/cfg/FlatValues.h"
+#include "cfg/FlatValues.h"
 
 using namespace llvm;
 

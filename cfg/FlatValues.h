@@ -3,8 +3,8 @@
 #ifndef SPVFLOW_CFG_FLATVALUES_H
 #define SPVFLOW_CFG_FLATVALUES_H
 
-#include "spvflow/binary/Operands.h"
-#include "spvflow/cfg/FlatFunction.h"
+#include "binary/Operands.h"
+#include "cfg/FlatFunction.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"

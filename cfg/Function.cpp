@@ -1,8 +1,8 @@
 //===- Function.cpp - The blocks and edges of a binary's function ---------===//
 
-#include "spvflow/cfg/Function.h"
+#include "cfg/Function.h"
 
-#include "spvflow/cfg/Names.h"
+#include "binary/Names.h"
 
 using namespace spvflow::binary;
 using spv::Op;
@@ -37,8 +37,9 @@ std::string edgeName(const Module &module, const Instruction &terminator,
   if (word == 2)
     return "default";
   unsigned width = module.caseWords(terminator[1]);
-  return "case " + printNumber(terminator.words().slice(word - width, width),
-                               module.typeOf(terminator[1]));
+  return "case " +
+         binary::printNumber(terminator.words().slice(word - width, width),
+                             module.typeOf(terminator[1]));
 }
 
 Function::Function(const Module &module, Instructions instructions)

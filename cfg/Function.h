@@ -8,8 +8,8 @@
 #ifndef SPVFLOW_CFG_FUNCTION_H
 #define SPVFLOW_CFG_FUNCTION_H
 
-#include "spvflow/binary/Module.h"
-#include "spvflow/cfg/Dominators.h"
+#include "binary/Module.h"
+#include "cfg/Dominators.h"
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 //===- Graph.cpp - A directed graph with indexed edges --------------------===//
 
-#include "spvflow/cfg/Graph.h"
+#include "cfg/Graph.h"
 
 namespace spvflow::cfg {
 

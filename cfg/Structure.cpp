@@ -1,6 +1,6 @@
 //===- Structure.cpp - The constructs that a function declares ------------===//
 
-#include "spvflow/cfg/Structure.h"
+#include "cfg/Structure.h"
 
 #include "llvm/ADT/BitVector.h"
 

@@ -19,8 +19,8 @@
 #ifndef SPVFLOW_CFG_STRUCTURE_H
 #define SPVFLOW_CFG_STRUCTURE_H
 
-#include "spvflow/cfg/ConstructKind.h"
-#include "spvflow/cfg/Function.h"
+#include "cfg/ConstructKind.h"
+#include "cfg/Function.h"
 
 namespace spvflow::cfg {
 

@@ -6,7 +6,7 @@ include(CMakePackageConfigHelpers)
 
 set(_package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/spvflow")
 set(_private_dir "${CMAKE_INSTALL_LIBDIR}/spvflow")
-get_property(_rooms GLOBAL PROPERTY SPVFLOW_ROOMS)
+get_property(_libraries GLOBAL PROPERTY SPVFLOW_LIBRARIES)
 get_property(_tools GLOBAL PROPERTY SPVFLOW_TOOLS)
 
 # SPIRV-Tools comes along, since the system's may be too old.
@@ -25,7 +25,7 @@ set_target_properties(${_tools} PROPERTIES
 
 # Two sets of targets, so that a project can run the commands without MLIR.
 install(TARGETS ${_tools} EXPORT spvflowCommands)
-install(TARGETS ${_rooms} spvflow-llvm spvflow-spirv-tools
+install(TARGETS ${_libraries} spvflow-llvm spvflow-spirv-tools
   EXPORT spvflowLibraries FILE_SET HEADERS)
 foreach(_set spvflowCommands spvflowLibraries)
   install(EXPORT ${_set} NAMESPACE spvflow:: DESTINATION "${_package_dir}")

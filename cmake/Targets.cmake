@@ -32,7 +32,8 @@ if(SPVFLOW_LIBFUZZER)
 endif()
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS}
   ${SPVFLOW_SPIRV_INCLUDE_DIR})
-include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include"
+  "${PROJECT_BINARY_DIR}")
 
 # Precompiled headers, named by the PCH argument of the functions below.
 function(_spvflow_add_pch name)
@@ -62,23 +63,57 @@ function(spvflow_use_pch target pch)
   endif()
 endfunction()
 
-# spvflow_add_room(NAME [PCH llvm|mlir] SOURCES ... LINK ... [HEADERS ...])
-# Defines spvflow::NAME. HEADERS are its public, installed headers; all others
-# are internal to the project.
-function(spvflow_add_room name)
-  cmake_parse_arguments(ARG "" "PCH" "SOURCES;LINK;HEADERS" ${ARGN})
+# Makes the build of a library fail if one of its files includes a header of a
+# library that it does not link, or one of MLIR's if it links no MLIR.
+function(_spvflow_check_includes target sources headers links)
+  set(folders "")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    cmake_path(GET source PARENT_PATH folder)
+    list(APPEND folders "${folder}")
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  list(TRANSFORM headers PREPEND spvflow/)
+  set(visible ${folders} ${headers})
+  foreach(link IN LISTS links)
+    if(link MATCHES "^MLIR")
+      list(APPEND visible mlir)
+    elseif(link MATCHES "^spvflow::")
+      get_target_property(inherited ${link} SPVFLOW_VISIBLE)
+      list(APPEND visible ${inherited})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES visible)
+  set_property(TARGET ${target} PROPERTY SPVFLOW_VISIBLE ${visible})
+  add_custom_command(TARGET ${target} PRE_LINK
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDERS=${folders}" "-DVISIBLE=${visible}"
+      -P cmake/CheckIncludes.cmake
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" VERBATIM)
+endfunction()
+
+# spvflow_add_library(NAME [INTERNAL] [PCH llvm|mlir] SOURCES ... LINK ...
+#                     [HEADERS ...])
+# Defines spvflow::NAME, which is installed unless INTERNAL. HEADERS are its
+# public headers, relative to include/spvflow.
+function(spvflow_add_library name)
+  cmake_parse_arguments(ARG "INTERNAL" "PCH" "SOURCES;LINK;HEADERS" ${ARGN})
   set(target spvflow-${name})
   add_library(${target} STATIC ${ARG_SOURCES})
   add_library(spvflow::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_libraries(${target} PUBLIC ${ARG_LINK})
+  _spvflow_check_includes(${target} "${ARG_SOURCES}" "${ARG_HEADERS}" "${ARG_LINK}")
   if(ARG_HEADERS)
+    list(TRANSFORM ARG_HEADERS PREPEND "${PROJECT_SOURCE_DIR}/include/spvflow/")
     target_sources(${target} PUBLIC FILE_SET HEADERS
-      BASE_DIRS "${PROJECT_SOURCE_DIR}" FILES ${ARG_HEADERS})
+      BASE_DIRS "${PROJECT_SOURCE_DIR}/include" FILES ${ARG_HEADERS})
   endif()
   spvflow_use_pch(${target} "${ARG_PCH}")
-  set_property(GLOBAL APPEND PROPERTY SPVFLOW_ROOMS ${target})
+  if(NOT ARG_INTERNAL)
+    set_property(GLOBAL APPEND PROPERTY SPVFLOW_LIBRARIES ${target})
+  endif()
 endfunction()
 
 # spvflow_add_tool(NAME [PCH llvm|mlir] SOURCES ... LINK ...)

@@ -1,6 +1,6 @@
 //===- BuildOps.cpp - Instructions to ops ---------------------------------===//
 
-#include "spvflow/deserializer/BuildOps.h"
+#include "deserializer/BuildOps.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -17,7 +17,7 @@ static thread_local bool isOnTrial = false;
 /// The op must be detached, since a failure prints it with all that is around
 /// it. It gets a block of its own, which a terminator needs.
 bool OpFactory::verifies(Operation *op) {
-  llvm::SaveAndRestore trial(isOnTrial, true);
+  llvm::SaveAndRestore testCase(isOnTrial, true);
   Block alone;
   alone.push_back(op);
   bool agrees = succeeded(op->getName().verifyInvariants(op));

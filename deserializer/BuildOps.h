@@ -9,9 +9,9 @@
 #ifndef SPVFLOW_DESERIALIZER_BUILDOPS_H
 #define SPVFLOW_DESERIALIZER_BUILDOPS_H
 
-#include "spvflow/deserializer/Globals.h"
-#include "spvflow/deserializer/Values.h"
-#include "spvflow/dialect/OpTable.h"
+#include "deserializer/Globals.h"
+#include "deserializer/Values.h"
+#include "dialect/OpTable.h"
 
 #include "llvm/Support/Allocator.h"
 
@@ -39,7 +39,7 @@ public:
                           mlir::ValueRange operands,
                           mlir::BlockRange successors = {},
                           unsigned regions = 0) const {
-    return mlir::Operation::create(source.location, name, results, operands,
+    return mlir::Operation::create(source.location(), name, results, operands,
                                    noAttributes, nullptr, successors, regions);
   }
 

@@ -1,13 +1,13 @@
 //===- BuildRegions.cpp - A flat function to regions ----------------------===//
 
-#include "spvflow/deserializer/BuildRegions.h"
+#include "deserializer/BuildRegions.h"
 
-#include "spvflow/cfg/FlatValues.h"
+#include "cfg/FlatValues.h"
 
 using namespace mlir;
 using spvflow::cfg::BlockIndex;
 using spvflow::cfg::BranchKind;
-using spvflow::cfg::FlatNest;
+using spvflow::cfg::ConstructTree;
 
 namespace spvflow::deserializer {
 namespace {
@@ -15,7 +15,7 @@ namespace raw = dialect::raw;
 
 class RegionBuilder {
 public:
-  RegionBuilder(const cfg::FlatFunction &function, const FlatNest *nest,
+  RegionBuilder(const cfg::FlatFunction &function, const ConstructTree *nest,
                 size_t offset, Block *entry, OpFactory &factory)
       : function(function), nest(nest), offset(offset), factory(factory),
         values(factory.values), source(factory.globals.source),
@@ -34,9 +34,9 @@ private:
   /// Whether the block carries on the one block that a continue construct
   /// becomes.
   bool continuesChain(BlockIndex block) const {
-    const FlatNest::Construct *construct =
+    const ConstructTree::Construct *construct =
         nest ? &(*nest)[nest->around(block)] : nullptr;
-    return construct && construct->kind == FlatNest::Kind::Continue &&
+    return construct && construct->kind == ConstructTree::Kind::Continue &&
            construct->head != block && !function[block].merge.isLoop();
   }
   void begin(BlockIndex block);
@@ -50,7 +50,7 @@ private:
   void markMerge(const cfg::FlatMerge &merge);
 
   const cfg::FlatFunction &function;
-  const FlatNest *nest;
+  const ConstructTree *nest;
   size_t offset;
   OpFactory &factory;
   Values &values;
@@ -83,13 +83,13 @@ Block *RegionBuilder::blockFor(BlockIndex block) {
     blocks[block] = new Block;
     for (const cfg::Parameter &parameter : function[block].parameters)
       blocks[block]->addArgument(factory.globals.valueType(parameter.type),
-                                 source.location);
+                                 source.location());
   }
   return blocks[block];
 }
 
 void RegionBuilder::begin(BlockIndex block) {
-  bool isMerge = nest && nest->mergedAt(block) != FlatNest::kNone;
+  bool isMerge = nest && nest->mergedAt(block) != ConstructTree::kNone;
   if (!isMerge && continuesChain(block))
     return;
   Operation *parent = values.innermost();
@@ -122,7 +122,7 @@ void RegionBuilder::buildBody(BlockIndex block) {
         current->isEntryBlock()) {
       Block *last = &current->getParent()->emplaceBlock();
       current->push_back(
-          spirv::BranchOp::create(builder, source.location, last));
+          spirv::BranchOp::create(builder, source.location(), last));
       current = last;
     }
     if (!source.failed())
@@ -246,7 +246,7 @@ void RegionBuilder::numberLabels(ArrayRef<BlockIndex> order) {
 
 void RegionBuilder::markMerge(const cfg::FlatMerge &merge) {
   source.needRaw("merges that describe no nest of constructs");
-  OperationState state(source.location, raw::kMergeOp);
+  OperationState state(source.location(), raw::kMergeOp);
   state.addAttribute(raw::kLabel, labels.lookup(merge.block));
   if (merge.isLoop())
     state.addAttribute(raw::kContinue, labels.lookup(merge.continueTarget));
@@ -267,7 +267,7 @@ void RegionBuilder::run() {
   Location unknown = builder.getUnknownLoc();
   for (BlockIndex block : nest ? nest->order() : ArrayRef(plainOrder)) {
     // An OpLine lasts to the end of its block.
-    source.location = unknown;
+    source.line = {};
     if (block != 0)
       begin(block);
     if (IntegerAttr label = labels.lookup(block)) {
@@ -284,7 +284,7 @@ void RegionBuilder::run() {
 }
 } // namespace
 
-void buildRegions(const cfg::FlatFunction &function, const FlatNest *nest,
+void buildRegions(const cfg::FlatFunction &function, const ConstructTree *nest,
                   size_t offset, Block *entry, OpFactory &factory) {
   RegionBuilder(function, nest, offset, entry, factory).run();
 }

@@ -9,16 +9,17 @@
 #ifndef SPVFLOW_DESERIALIZER_BUILDREGIONS_H
 #define SPVFLOW_DESERIALIZER_BUILDREGIONS_H
 
-#include "spvflow/cfg/FlatNest.h"
-#include "spvflow/deserializer/BuildOps.h"
+#include "cfg/ConstructTree.h"
+#include "deserializer/BuildOps.h"
 
 namespace spvflow::deserializer {
 
 /// Fills `entry` and the blocks after it; its arguments are defined already.
 /// `nest` comes from fitRegions. Without one, merges become raw marks. `offset`
 /// is where the function starts in the binary.
-void buildRegions(const cfg::FlatFunction &function, const cfg::FlatNest *nest,
-                  size_t offset, mlir::Block *entry, OpFactory &factory);
+void buildRegions(const cfg::FlatFunction &function,
+                  const cfg::ConstructTree *nest, size_t offset,
+                  mlir::Block *entry, OpFactory &factory);
 
 } // namespace spvflow::deserializer
 

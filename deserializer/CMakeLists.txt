@@ -1,18 +1,16 @@
-spvflow_add_room(deserializer PCH mlir
+spvflow_add_library(deserializer PCH mlir
   SOURCES
     BuildOps.cpp
     BuildRegions.cpp
     Constants.cpp
     Deserialize.cpp
-    FitRegions.cpp
     Functions.cpp
     Globals.cpp
     Materialize.cpp
     ReadBlocks.cpp
-    RouteExits.cpp
     Source.cpp
     Symbols.cpp
     Types.cpp
     Values.cpp
-  HEADERS Deserialize.h
+  HEADERS deserializer/Deserialize.h
   LINK spvflow::cfg spvflow::dialect)

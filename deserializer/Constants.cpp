@@ -1,6 +1,6 @@
 //===- Constants.cpp - SPIR-V constants to attributes ---------------------===//
 
-#include "spvflow/deserializer/Globals.h"
+#include "deserializer/Globals.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -6,8 +6,8 @@
 
 #include "spvflow/deserializer/Deserialize.h"
 
-#include "spvflow/cfg/Check.h"
-#include "spvflow/deserializer/Functions.h"
+#include "cfg/rules/Check.h"
+#include "deserializer/Functions.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 
@@ -18,26 +18,16 @@ namespace {
 namespace raw = dialect::raw;
 using spirv::Opcode;
 
-/// Whether a binary that breaks the rule still has one clear meaning, which the
-/// dialect can hold. Stock MLIR writes such binaries.
-bool isReadableDespite(cfg::Rule rule) {
-  using cfg::Rule;
-  return llvm::is_contained({Rule::DistinctLabels, Rule::MaximalReconvergence,
-                             Rule::TerminatorStage, Rule::VariablePlacement,
-                             Rule::BlockOrder, Rule::PhiPointer,
-                             Rule::LoopControl},
-                            rule);
-}
-
 /// Whether constructs nest shows when their regions are built.
 LogicalResult checkRules(const binary::Module &module, MLIRContext *context,
                          const DeserializationOptions &options) {
-  for (const cfg::Finding &finding : cfg::checkApartFromStructure(module))
-    if (finding.isError() && !isReadableDespite(finding.rule))
+  for (const cfg::Violation &finding : cfg::checkApartFromStructure(module))
+    if (finding.isError() && !cfg::describe(finding.rule).isReadable)
       return errorAt(
                  context, options, &module,
                  module.offsetOf(module.instructions()[finding.instruction]))
-             << finding.message << " [" << cfg::ruleName(finding.rule) << "]";
+             << finding.message
+             << dialect::BrokenRule{cfg::ruleName(finding.rule)};
   return success();
 }
 
@@ -99,7 +89,7 @@ OwningOpRef<spirv::ModuleOp> createModule(Source &source) {
   }
   OpBuilder builder(source.context);
   OwningOpRef<spirv::ModuleOp> module =
-      spirv::ModuleOp::create(builder, source.location, *addressing, *memory);
+      spirv::ModuleOp::create(builder, source.location(), *addressing, *memory);
   addRequirements(*module, source, all.take_until([](const Instruction &inst) {
     return inst.opcode() == Op::OpFunction;
   }));
@@ -153,7 +143,7 @@ const Instruction *ModuleReader::readBody(const Instruction *first) {
   else
     functions.readFunction({first, last + 1});
   afterFunction = true;
-  source.location = builder.getUnknownLoc();
+  source.line = {};
   return last;
 }
 
@@ -251,10 +241,10 @@ void ModuleReader::readEntryPoint(const Instruction &inst) {
     globals.appendRaw(inst);
   else if (isGraph)
     globals.append(spirv::GraphEntryPointARMOp::create(
-        builder, source.location, function, builder.getArrayAttr(variables)));
+        builder, source.location(), function, builder.getArrayAttr(variables)));
   else
     globals.append(spirv::EntryPointOp::create(
-        builder, source.location,
+        builder, source.location(),
         spirv::ExecutionModelAttr::get(source.context, *model), function,
         builder.getArrayAttr(variables)));
 }
@@ -270,7 +260,7 @@ void ModuleReader::readExecutionMode(const Instruction &inst) {
       }))
     return globals.appendRaw(inst);
   globals.append(spirv::ExecutionModeOp::create(
-      builder, source.location, globals.symbol(inst[1]),
+      builder, source.location(), globals.symbol(inst[1]),
       spirv::ExecutionModeAttr::get(source.context, *mode),
       builder.getI32ArrayAttr(SmallVector<int32_t>(inst.from(3)))));
 }
@@ -286,7 +276,7 @@ void ModuleReader::run() {
     else
       readGlobal(*inst);
   }
-  source.location = builder.getUnknownLoc();
+  source.line = {};
   for (const Instruction *inst : interface) {
     source.current = source.module.offsetOf(*inst);
     if (inst->opcode() == Op::OpEntryPoint ||
@@ -307,10 +297,9 @@ spvflow::deserialize(ArrayRef<uint32_t> words, MLIRContext *context,
   context->getOrLoadDialect<spirv::SPIRVDialect>();
   llvm::Expected<binary::Module> parsed = binary::Module::parse(words);
   if (!parsed) {
-    llvm::handleAllErrors(
-        parsed.takeError(), [&](const binary::ParseError &error) {
-          errorAt(context, options, nullptr, error.word) << error.problem;
-        });
+    llvm::handleAllErrors(parsed.takeError(), [&](const LocatedError &error) {
+      errorAt(context, options, nullptr, *error.place.word) << error.problem;
+    });
     return {};
   }
   if (failed(checkRules(*parsed, context, options)))

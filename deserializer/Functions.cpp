@@ -1,13 +1,13 @@
 //===- Functions.cpp - Reads functions and graphs -------------------------===//
 
-#include "spvflow/deserializer/Functions.h"
+#include "deserializer/Functions.h"
 
-#include "spvflow/cfg/LegalizeEdges.h"
-#include "spvflow/deserializer/BuildRegions.h"
-#include "spvflow/deserializer/FitRegions.h"
+#include "cfg/transforms/FitRegions.h"
+#include "cfg/transforms/LegalizeEdges.h"
+#include "deserializer/BuildRegions.h"
 
 using namespace mlir;
-using spvflow::cfg::FlatNest;
+using spvflow::cfg::ConstructTree;
 
 namespace spvflow::deserializer {
 namespace raw = dialect::raw;
@@ -106,15 +106,16 @@ FunctionReader::declare(const Instruction &inst,
 
 /// Leaves the function in `flat`, and returns its nest if it is to have
 /// regions.
-std::optional<FlatNest>
+std::optional<ConstructTree>
 FunctionReader::shape(ArrayRef<Instruction> instructions) {
   reader.read(instructions, source.options.enableControlFlowStructurization,
               flat);
-  std::optional<FlatNest> nest;
+  std::optional<ConstructTree> nest;
   bool mayHaveParallelEdges = reader.mayHaveParallelEdges();
   if (reader.declaresMerges()) {
     size_t before = flat.size();
-    std::variant<FlatNest, cfg::FlatProblem> fitted = fitRegions(flat, source);
+    std::variant<ConstructTree, cfg::FlatProblem> fitted =
+        fitRegions(flat, source);
     if (auto *problem = std::get_if<cfg::FlatProblem>(&fitted)) {
       source.current += flat[problem->block].origin;
       if (source.isShader())
@@ -122,7 +123,7 @@ FunctionReader::shape(ArrayRef<Instruction> instructions) {
                        << problem->message;
       reader.read(instructions, /*keepMerges=*/true, flat);
     } else {
-      nest = std::move(std::get<FlatNest>(fitted));
+      nest = std::move(std::get<ConstructTree>(fitted));
       mayHaveParallelEdges |= flat.size() != before;
     }
   }
@@ -132,8 +133,8 @@ FunctionReader::shape(ArrayRef<Instruction> instructions) {
       cfg::legalizeEdges(flat, source, nest ? &*nest : nullptr,
                          {!source.isShader(), false}) &&
       nest) {
-    nest.emplace(flat, FlatNest::Rules::Declared);
-    if (nest->misfit()) {
+    nest.emplace(flat, ConstructTree::Rules::Declared);
+    if (nest->violation()) {
       nest.reset();
       reader.read(instructions, /*keepMerges=*/true, flat);
       cfg::legalizeEdges(flat, source, nullptr, {!source.isShader(), false});
@@ -166,8 +167,8 @@ void FunctionReader::readFunction(ArrayRef<Instruction> instructions) {
   for (auto [parameter, type] :
        llvm::zip(parameters, function.getArgumentTypes()))
     factory.values.define(parameter->result,
-                          entry->addArgument(type, source.location));
-  std::optional<FlatNest> nest = shape(instructions);
+                          entry->addArgument(type, source.location()));
+  std::optional<ConstructTree> nest = shape(instructions);
   if (!source.failed())
     buildRegions(flat, nest ? &*nest : nullptr, offset, entry, factory);
   if (!source.failed())
@@ -188,7 +189,7 @@ void FunctionReader::readGraph(ArrayRef<Instruction> instructions,
     return;
   }
   auto graph = spirv::GraphARMOp::create(
-      builder, source.location, globals.symbol(head.result).getValue(),
+      builder, source.location(), globals.symbol(head.result).getValue(),
       signature, ArrayRef<NamedAttribute>(), isEntryPoint);
   globals.append(graph);
   Block *body = graph.addEntryBlock();
@@ -219,7 +220,7 @@ void FunctionReader::readGraph(ArrayRef<Instruction> instructions,
     return;
   }
   body->push_back(
-      spirv::GraphOutputsARMOp::create(builder, source.location, outputs));
+      spirv::GraphOutputsARMOp::create(builder, source.location(), outputs));
   factory.values.finish();
 }
 

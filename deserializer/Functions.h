@@ -3,9 +3,9 @@
 #ifndef SPVFLOW_DESERIALIZER_FUNCTIONS_H
 #define SPVFLOW_DESERIALIZER_FUNCTIONS_H
 
-#include "spvflow/cfg/FlatNest.h"
-#include "spvflow/deserializer/BuildOps.h"
-#include "spvflow/deserializer/ReadBlocks.h"
+#include "cfg/ConstructTree.h"
+#include "deserializer/BuildOps.h"
+#include "deserializer/ReadBlocks.h"
 
 namespace spvflow::deserializer {
 
@@ -29,7 +29,8 @@ private:
   mlir::spirv::FuncOp declare(const Instruction &inst,
                               llvm::ArrayRef<const Instruction *> parameters);
   void decorateParameter(mlir::spirv::FuncOp function, unsigned index, Id id);
-  std::optional<cfg::FlatNest> shape(llvm::ArrayRef<Instruction> instructions);
+  std::optional<cfg::ConstructTree>
+  shape(llvm::ArrayRef<Instruction> instructions);
 
   Globals &globals;
   Source &source;

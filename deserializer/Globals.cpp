@@ -1,6 +1,6 @@
 //===- Globals.cpp - Raw operands and decorations -------------------------===//
 
-#include "spvflow/deserializer/Globals.h"
+#include "deserializer/Globals.h"
 
 using namespace mlir;
 using spvflow::binary::OperandClass;
@@ -19,7 +19,7 @@ bool Globals::isTooDeep() {
   if (depth > kMaxDepth)
     source.error()
         << "a type or constant here contains itself, or nests more than "
-        << kMaxDepth << " deep [" << binary::kLimitRule << "]";
+        << kMaxDepth << " deep" << dialect::BrokenRule{binary::kLimitRule};
   return source.failed();
 }
 
@@ -117,7 +117,7 @@ Globals::rawState(WordsRef words,
   source.needRaw(first > 3 ? name : "this Op" + name);
   if (dialect::isNeverRaw(opcode))
     source.error() << "Op" << name << " is out of place";
-  OperationState state(source.location, raw::kPrefix.str() + name);
+  OperationState state(source.location(), raw::kPrefix.str() + name);
   ArrayAttr list = spellOperands(
       words, first, [&](Id id) { return isValue && isValue(id, state); });
   if (list.size() != state.operands.size())
@@ -206,7 +206,7 @@ OperationState Globals::rawDecoration(Attribute target,
       source.context, *binary::findEnumKind("Decoration"), false,
       static_cast<uint32_t>(decoration.kind)));
   llvm::append_range(operands, parts.getValue().drop_front());
-  OperationState state(source.location,
+  OperationState state(source.location(),
                        raw::kPrefix.str() + (isMember ? "MemberDecorate"
                                              : hasIds ? "DecorateId"
                                                       : "Decorate"));

@@ -9,9 +9,9 @@
 #ifndef SPVFLOW_DESERIALIZER_GLOBALS_H
 #define SPVFLOW_DESERIALIZER_GLOBALS_H
 
-#include "spvflow/deserializer/Source.h"
-#include "spvflow/dialect/Decorations.h"
-#include "spvflow/dialect/ImpliedBlocks.h"
+#include "deserializer/Source.h"
+#include "dialect/Decorations.h"
+#include "dialect/ImpliedBlocks.h"
 
 #include "mlir/IR/Builders.h"
 #include "llvm/ADT/StringMap.h"

@@ -1,6 +1,6 @@
 //===- Materialize.cpp - Module-level values as ops in a function ---------===//
 
-#include "spvflow/deserializer/BuildOps.h"
+#include "deserializer/BuildOps.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -35,11 +35,11 @@ Operation *OpFactory::wrapSpecOperation(const Instruction &inst, Type type) {
     return nullptr;
   }
   auto wrapper =
-      spirv::SpecConstantOperationOp::create(builder, source.location, type);
+      spirv::SpecConstantOperationOp::create(builder, source.location(), type);
   Block &body = wrapper.getBody().emplaceBlock();
   body.push_back(inner);
   body.push_back(
-      spirv::YieldOp::create(builder, source.location, inner->getResult(0)));
+      spirv::YieldOp::create(builder, source.location(), inner->getResult(0)));
   return wrapper;
 }
 
@@ -59,13 +59,13 @@ Operation *OpFactory::stockValue(const Instruction &inst, Type type) {
   if (!source.annotationsOf(inst.result).empty())
     return nullptr;
   if (inst.opcode() == Op::OpUndef)
-    return spirv::UndefOp::create(builder, source.location, type);
+    return spirv::UndefOp::create(builder, source.location(), type);
   if (inst.opcode() == Op::OpSpecConstantOp)
     return wrapSpecOperation(inst, type);
   if (inst.opcode() == Op(spirv::Opcode::OpGraphConstantARM) &&
       isa<spirv::TensorArmType>(type) &&
       isa<spirv::GraphARMOp>(values.innermost()))
-    return spirv::GraphConstantARMOp::create(builder, source.location, type,
+    return spirv::GraphConstantARMOp::create(builder, source.location(), type,
                                              inst[3]);
   if (inst.opcode() != Op(spirv::Opcode::OpConstantCompositeReplicateEXT))
     return nullptr;
@@ -73,7 +73,7 @@ Operation *OpFactory::stockValue(const Instruction &inst, Type type) {
   if (!part.isStock || leadsToEmptyStruct(type))
     return nullptr;
   Operation *op = spirv::EXTConstantCompositeReplicateOp::create(
-      builder, source.location, type, part.attribute);
+      builder, source.location(), type, part.attribute);
   if (verifies(op))
     return op;
   op->destroy();
@@ -96,13 +96,14 @@ Operation *OpFactory::materialize(const Instruction &inst) {
   if (auto name = dyn_cast<FlatSymbolRefAttr>(value.attribute)) {
     Operation *target = globals.symbolOp(inst.result);
     if (isa_and_present<spirv::GlobalVariableOp>(target))
-      return spirv::AddressOfOp::create(builder, source.location, type, name);
+      return spirv::AddressOfOp::create(builder, source.location(), type, name);
     if (isa_and_present<spirv::SpecConstantOp, spirv::SpecConstantCompositeOp>(
             target))
-      return spirv::ReferenceOfOp::create(builder, source.location, type, name);
+      return spirv::ReferenceOfOp::create(builder, source.location(), type,
+                                          name);
   }
   source.needRaw("the value of this " + binary::opcodeName(inst.opcode()));
-  OperationState state(source.location, raw::kValueOp);
+  OperationState state(source.location(), raw::kValueOp);
   state.addAttribute(raw::kValue, value.attribute);
   state.addTypes(type);
   return Operation::create(state);

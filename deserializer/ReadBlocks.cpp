@@ -1,8 +1,8 @@
 //===- ReadBlocks.cpp - A function's words to a graph ---------------------===//
 
-#include "spvflow/deserializer/ReadBlocks.h"
+#include "deserializer/ReadBlocks.h"
 
-#include "spvflow/cfg/FlatNest.h"
+#include "cfg/ConstructTree.h"
 
 using namespace llvm;
 using namespace spvflow::cfg;

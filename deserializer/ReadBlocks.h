@@ -3,8 +3,8 @@
 #ifndef SPVFLOW_DESERIALIZER_READBLOCKS_H
 #define SPVFLOW_DESERIALIZER_READBLOCKS_H
 
-#include "spvflow/cfg/FlatFunction.h"
-#include "spvflow/deserializer/Source.h"
+#include "cfg/FlatFunction.h"
+#include "deserializer/Source.h"
 
 namespace spvflow::deserializer {
 

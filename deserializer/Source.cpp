@@ -1,9 +1,9 @@
 //===- Source.cpp - Indexes the binary that is being read -----------------===//
 
-#include "spvflow/deserializer/Source.h"
+#include "deserializer/Source.h"
 
-#include "spvflow/dialect/Capabilities.h"
-#include "spvflow/dialect/Decorations.h"
+#include "dialect/Capabilities.h"
+#include "dialect/Decorations.h"
 
 using namespace mlir;
 
@@ -12,23 +12,17 @@ namespace spvflow::deserializer {
 InFlightDiagnostic errorAt(MLIRContext *context,
                            const DeserializationOptions &options,
                            const binary::Module *module, size_t word) {
-  size_t line = 0;
-  if (module)
-    line = llvm::partition_point(module->instructions(),
-                                 [&](const Instruction &inst) {
-                                   return module->offsetOf(inst) <= word;
-                                 }) -
-           module->instructions().begin();
+  size_t line = module ? module->indexAt(word) + 1 : 0;
   Location file = UnknownLoc::get(context);
   if (!options.sourceName.empty())
     file = FileLineColLoc::get(context, options.sourceName, line, 0);
-  return emitError(file) << "word " << word << ": ";
+  return emitError(file) << dialect::AtWord{word};
 }
 
 Source::Source(const binary::Module &module, MLIRContext *context,
                const DeserializationOptions &options)
     : module(module), context(context), options(options),
-      location(UnknownLoc::get(context)), nextId(module.idLimit()),
+      unknown(UnknownLoc::get(context)), nextId(module.idLimit()),
       isAnnotated(nextId), isGlobal(nextId) {
   bool inBody = false;
   SmallVector<const Instruction *> groupUses;
@@ -132,10 +126,9 @@ void Source::readLine(WordsRef words) {
   const Instruction *file =
       words.size() == 4 ? module.definition(words[1]) : nullptr;
   if (file && file->opcode() == Op::OpString)
-    location =
-        FileLineColLoc::get(context, file->stringAt(2), words[2], words[3]);
+    line = FileLineColLoc::get(context, file->stringAt(2), words[2], words[3]);
   else
-    location = UnknownLoc::get(context);
+    line = {};
 }
 
 bool Source::usesCopyLogical() const {

@@ -9,8 +9,9 @@
 #ifndef SPVFLOW_DESERIALIZER_SOURCE_H
 #define SPVFLOW_DESERIALIZER_SOURCE_H
 
-#include "spvflow/binary/Module.h"
-#include "spvflow/cfg/FlatFunction.h"
+#include "binary/Module.h"
+#include "cfg/FlatFunction.h"
+#include "dialect/Diagnostics.h"
 #include "spvflow/deserializer/Deserialize.h"
 
 #include "mlir/IR/Diagnostics.h"
@@ -57,14 +58,21 @@ public:
   const DeserializationOptions &options;
   /// The offset of the instruction that is being read: errors are its.
   size_t current = 0;
-  /// What the last OpLine says.
-  mlir::Location location;
+  /// What the last OpLine says; null if none applies.
+  mlir::LocationAttr line;
+  /// The location for the ops of the current instruction.
+  mlir::Location location() const {
+    if (line)
+      return line;
+    return options.sourceMap ? options.sourceMap(module.indexAt(current))
+                             : unknown;
+  }
 
   mlir::InFlightDiagnostic error();
   bool failed() const { return hasFailed; }
   /// Called before any raw spelling is used; refuses it if the options say so.
   void needRaw(const llvm::Twine &what);
-  /// Sets `location` by an OpLine or OpNoLine.
+  /// Sets `line` by an OpLine or OpNoLine.
   void readLine(WordsRef words);
 
   llvm::StringRef nameOf(Id id) const { return names.lookup(id); }
@@ -121,6 +129,7 @@ private:
   void applyGroup(const Instruction &inst);
   Id invent(Op opcode, Id type);
 
+  mlir::Location unknown;
   bool hasFailed = false;
   bool shader = false;
   mutable std::optional<bool> copiesLogically;

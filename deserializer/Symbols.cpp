@@ -1,6 +1,6 @@
 //===- Symbols.cpp - Module-level ops that have names ---------------------===//
 
-#include "spvflow/deserializer/Globals.h"
+#include "deserializer/Globals.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -59,7 +59,7 @@ Operation *Globals::globalVariable(const Instruction &inst, StringAttr name) {
     }
   }
   auto variable = spirv::GlobalVariableOp::create(
-      builder, source.location, TypeAttr::get(pointer), name, initializer);
+      builder, source.location(), TypeAttr::get(pointer), name, initializer);
   for (NamedAttribute attribute : attributes)
     variable->setAttr(attribute.getName(), attribute.getValue());
   if (dialect::impliedBlock(variable)) {
@@ -91,9 +91,9 @@ Operation *Globals::specComposite(const Instruction &inst, StringAttr name) {
   }
   if (isReplicated)
     return spirv::EXTSpecConstantCompositeReplicateOp::create(
-        builder, source.location, TypeAttr::get(composite), name,
+        builder, source.location(), TypeAttr::get(composite), name,
         cast<SymbolRefAttr>(parts[0]));
-  return spirv::SpecConstantCompositeOp::create(builder, source.location,
+  return spirv::SpecConstantCompositeOp::create(builder, source.location(),
                                                 TypeAttr::get(composite), name,
                                                 builder.getArrayAttr(parts));
 }
@@ -118,7 +118,7 @@ Operation *Globals::stockSymbol(const Instruction &inst, StringAttr name) {
   if (!value || annotations.size() != size_t(hasSpecId))
     return nullptr;
   Operation *op =
-      spirv::SpecConstantOp::create(builder, source.location, name, value);
+      spirv::SpecConstantOp::create(builder, source.location(), name, value);
   op->setDiscardableAttrs(spellDecorations(decorationsOf(inst.result)));
   return op;
 }

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/deserializer/Globals.h"
+#include "deserializer/Globals.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"

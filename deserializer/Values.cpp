@@ -1,6 +1,6 @@
 //===- Values.cpp - The values of one function, by id ---------------------===//
 
-#include "spvflow/deserializer/Values.h"
+#include "deserializer/Values.h"
 
 using namespace mlir;
 
@@ -50,7 +50,7 @@ Value Values::findElsewhere(Id id) {
 Value Values::refuse(Id id) {
   source.error() << "%" << id << " is not a value that can be used here";
   return placeholders.addArgument(IntegerType::get(source.context, 32),
-                                  source.location);
+                                  source.location());
 }
 
 void Values::finish() {

@@ -9,7 +9,7 @@
 #ifndef SPVFLOW_DESERIALIZER_VALUES_H
 #define SPVFLOW_DESERIALIZER_VALUES_H
 
-#include "spvflow/deserializer/Source.h"
+#include "deserializer/Source.h"
 
 #include "mlir/IR/Block.h"
 #include "mlir/IR/Operation.h"

@@ -9,38 +9,12 @@ add_custom_command(OUTPUT OpTable.inc
     -o OpTable.inc
   DEPENDS spvflow-op-table-gen "${SPVFLOW_SPIRV_OPS_TD}")
 
-spvflow_add_room(dialect PCH mlir
+spvflow_add_library(dialect PCH mlir
   SOURCES
     Decorations.cpp
+    Diagnostics.cpp
     ImpliedBlocks.cpp
     OpTable.cpp
-    OpTable.inc
     Raw.cpp
-    Input.cpp
-    InputContext.cpp
-    InputDumps.cpp
-    InputFaults.cpp
-    InputModule.cpp
-    InputParse.cpp
-    InputText.cpp
-    Print.cpp
-    TargetEnv.cpp
-    TargetRequirements.cpp
-  LINK
-    spvflow::binary
-    MLIRParser
-    MLIRSPIRVDialect
-    MLIRSPIRVTransforms
-    # Host code beside a spirv.module.
-    MLIRAffineDialect
-    MLIRArithDialect
-    MLIRControlFlowDialect
-    MLIRFuncDialect
-    MLIRGPUDialect
-    MLIRIndexDialect
-    MLIRMathDialect
-    MLIRMemRefDialect
-    MLIRSCFDialect
-    MLIRTensorDialect
-    MLIRUBDialect
-    MLIRVectorDialect)
+    OpTable.inc
+  LINK spvflow::binary MLIRSPIRVDialect)

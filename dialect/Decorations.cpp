@@ -1,8 +1,8 @@
 //===- Decorations.cpp - Decorations to and from attributes ---------------===//
 
-#include "spvflow/dialect/Decorations.h"
+#include "dialect/Decorations.h"
 
-#include "spvflow/dialect/OpTable.h"
+#include "dialect/OpTable.h"
 
 #include "mlir/IR/Builders.h"
 #include "llvm/ADT/StringMap.h"

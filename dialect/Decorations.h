@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_DIALECT_DECORATIONS_H
 #define SPVFLOW_DIALECT_DECORATIONS_H
 
-#include "spvflow/dialect/Raw.h"
+#include "dialect/Raw.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 

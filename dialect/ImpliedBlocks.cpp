@@ -1,8 +1,8 @@
 //===- ImpliedBlocks.cpp - Structs that gain Block ------------------------===//
 
-#include "spvflow/dialect/ImpliedBlocks.h"
+#include "dialect/ImpliedBlocks.h"
 
-#include "spvflow/dialect/Raw.h"
+#include "dialect/Raw.h"
 
 using namespace mlir;
 

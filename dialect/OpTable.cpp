@@ -1,8 +1,8 @@
 //===- OpTable.cpp - Look-ups in the generated op table -------------------===//
 
-#include "spvflow/dialect/OpTable.h"
+#include "dialect/OpTable.h"
 
-#include "spvflow/dialect/PointerMap.h"
+#include "dialect/PointerMap.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 
@@ -22,7 +22,7 @@ Attribute enumFromWord(MLIRContext *context, uint32_t word) {
   return value ? EnumAttr::get(context, *value) : Attribute();
 }
 
-#include "spvflow/dialect/OpTable.inc"
+#include "dialect/OpTable.inc"
 
 /// Core opcodes, then the numbers of the two extended sets.
 constexpr uint32_t kOpcodes = 8192, kExtNumbers = 256;

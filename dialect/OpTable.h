@@ -9,7 +9,7 @@
 #ifndef SPVFLOW_DIALECT_OPTABLE_H
 #define SPVFLOW_DIALECT_OPTABLE_H
 
-#include "spvflow/binary/Grammar.h"
+#include "binary/Grammar.h"
 
 #include "mlir/IR/Operation.h"
 

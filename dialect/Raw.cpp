@@ -1,8 +1,8 @@
 //===- Raw.cpp - Reads and spells raw operands ----------------------------===//
 
-#include "spvflow/dialect/Raw.h"
+#include "dialect/Raw.h"
 
-#include "spvflow/dialect/OpTable.h"
+#include "dialect/OpTable.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVTypes.h"
 #include "mlir/IR/Builders.h"

@@ -8,7 +8,7 @@
 #ifndef SPVFLOW_DIALECT_RAW_H
 #define SPVFLOW_DIALECT_RAW_H
 
-#include "spvflow/binary/Grammar.h"
+#include "binary/Grammar.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Operation.h"

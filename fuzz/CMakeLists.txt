@@ -1,30 +1,34 @@
-# Neither library is installed: users reach them through spv-fuzz.
+# Programs that know their own answer. They use neither translator.
+spvflow_add_library(fuzz-programs INTERNAL PCH mlir
+  SOURCES
+    generators/Answer.cpp
+    generators/BuildBinary.cpp
+    generators/BuildModule.cpp
+    generators/Enumerate.cpp
+    generators/Features.cpp
+    generators/Flesh.cpp
+    generators/Generate.cpp
+    generators/Recipe.cpp
+    generators/Shrink.cpp
+  LINK spvflow::cfg MLIRSPIRVDialect)
 
-# Programs that know their own answer. Uses neither translator.
-add_library(spvflow-fuzz-programs STATIC
-  Answer.cpp
-  BuildBinary.cpp
-  BuildModule.cpp
-  Enumerate.cpp
-  Features.cpp
-  Flesh.cpp
-  Generate.cpp
-  Recipe.cpp
-  Shrink.cpp)
-target_link_libraries(spvflow-fuzz-programs PUBLIC
-  spvflow::cfg MLIRSPIRVDialect)
-spvflow_use_pch(spvflow-fuzz-programs mlir)
-
-# What judges them, and reduces those that fail.
-add_library(spvflow-fuzz STATIC
-  Oracles.cpp
-  Program.cpp
-  Reduce.cpp
-  ReduceBinary.cpp
-  ReduceModule.cpp
-  Reproducer.cpp)
-target_link_libraries(spvflow-fuzz PUBLIC
-  spvflow-fuzz-programs spvflow::runtime spvflow::validate MLIRTransformUtils)
-spvflow_use_pch(spvflow-fuzz mlir)
+# What judges them, reduces those that fail, and runs campaigns.
+spvflow_add_library(fuzz INTERNAL PCH mlir
+  SOURCES
+    campaigns/Campaign.cpp
+    campaigns/Investigate.cpp
+    campaigns/Report.cpp
+    campaigns/Space.cpp
+    oracles/Oracles.cpp
+    oracles/Program.cpp
+    reducers/Reduce.cpp
+    reducers/ReduceBinary.cpp
+    reducers/ReduceModule.cpp
+    reducers/Reproducer.cpp
+  LINK
+    spvflow::fuzz-programs
+    spvflow::runtime
+    spvflow::validate
+    MLIRTransformUtils)
 
 add_subdirectory(parsers)

@@ -1,11 +1,11 @@
-//===- InputContext.cpp - The dialects that input may use -----------------===//
+//===- Context.cpp - The dialects that input may use ----------------------===//
 //
 // Host code beside a spirv.module is parsed and then dropped. Its dialects are
 // only registered here; MLIR loads one when the input first names it.
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/dialect/Input.h"
+#include "input/Input.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -23,7 +23,7 @@
 
 using namespace mlir;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 std::unique_ptr<MLIRContext> createContext() {
   DialectRegistry registry;
@@ -41,4 +41,4 @@ std::unique_ptr<MLIRContext> createContext() {
   return context;
 }
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input

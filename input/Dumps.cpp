@@ -1,14 +1,14 @@
-//===- InputDumps.cpp - Logs of --mlir-print-ir-after-all -----------------===//
+//===- Dumps.cpp - Logs of --mlir-print-ir-after-all ----------------------===//
 
-#include "spvflow/dialect/InputDumps.h"
+#include "input/Dumps.h"
 
-#include "spvflow/dialect/Input.h"
+#include "input/Input.h"
 
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 /// A dump ends at the empty line after its op; the tool's own output or the
 /// rest of a build log may follow.
@@ -64,4 +64,4 @@ std::vector<StringRef> chooseDumps(ArrayRef<StringRef> dumps, bool allModules) {
   return chosen;
 }
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input

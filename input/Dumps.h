@@ -1,14 +1,14 @@
-//===- InputDumps.h - Logs of --mlir-print-ir-after-all ---------*- C++ -*-===//
+//===- Dumps.h - Logs of --mlir-print-ir-after-all --------------*- C++ -*-===//
 
-#ifndef SPVFLOW_DIALECT_INPUTDUMPS_H
-#define SPVFLOW_DIALECT_INPUTDUMPS_H
+#ifndef SPVFLOW_INPUT_DUMPS_H
+#define SPVFLOW_INPUT_DUMPS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <vector>
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 /// The dumps with SPIR-V in them, each from its banner to the end of its op.
 /// None if `text` is no log.
@@ -22,6 +22,6 @@ bool holdsWholeModule(llvm::StringRef dump);
 std::vector<llvm::StringRef> chooseDumps(llvm::ArrayRef<llvm::StringRef> dumps,
                                          bool allModules);
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input
 
-#endif // SPVFLOW_DIALECT_INPUTDUMPS_H
+#endif // SPVFLOW_INPUT_DUMPS_H

@@ -1,8 +1,9 @@
-//===- InputFaults.cpp - What a faulty rewrite leaves in MLIR -------------===//
+//===- Faults.cpp - What a faulty rewrite leaves in MLIR ------------------===//
 
-#include "spvflow/dialect/InputFaults.h"
+#include "input/Faults.h"
 
-#include "spvflow/dialect/InputText.h"
+#include "dialect/Diagnostics.h"
+#include "input/Text.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/Dominance.h"
@@ -12,7 +13,7 @@
 
 using namespace mlir;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 /// The offset in `text` of the last definition of the value `name`.
 static size_t findDefinition(StringRef text, StringRef name) {
@@ -48,8 +49,8 @@ void explainMissingValue(Diagnostic &error, StringRef text) {
           ? "the value"
           : here.take_front(1 + here.substr(1).take_while(isNamePart).size());
   error << (isErased ? "" : " " + name.str())
-        << "; was its definition erased or moved while it still had uses? "
-           "[undefined-id]";
+        << "; was its definition erased or moved while it still had uses?"
+        << dialect::BrokenRule{"undefined-id"};
 
   size_t start = text.take_front(offset).rfind("spirv.func");
   if (start == StringRef::npos)
@@ -100,7 +101,7 @@ static void explainEdgeType(Diagnostic &error, Operation *root,
                     argument.getOwner()->isReachable(branch->getBlock());
   error << (isBackEdge ? ": the loop carries " : ": the edge passes ")
         << value.getType() << ", but the block takes " << argument.getType()
-        << " [phi-type]";
+        << dialect::BrokenRule{"phi-type"};
   error.attachNote(argument.getLoc())
       << "the argument is declared as " << argument.getType() << " here";
   error.attachNote(value.getLoc())
@@ -133,7 +134,7 @@ static void explainDominance(Diagnostic &error, Operation *root,
   });
   if (!use)
     return;
-  error << " [definition-dominates-use]";
+  error << dialect::BrokenRule{"definition-dominates-use"};
   Block *home = use->getOperand(operand).getParentBlock();
   Block *goal = home->getParent()->findAncestorBlockInRegion(*use->getBlock());
   if (!goal)
@@ -194,4 +195,4 @@ LogicalResult verifyAndExplain(Operation *root) {
   return verify(root);
 }
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input

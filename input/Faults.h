@@ -1,4 +1,4 @@
-//===- InputFaults.h - What a faulty rewrite leaves in MLIR -----*- C++ -*-===//
+//===- Faults.h - What a faulty rewrite leaves in MLIR ----------*- C++ -*-===//
 //
 // MLIR's parser and verifier catch three faults that are typical of a broken
 // pass, but show one end only: a use whose definition is gone, an edge whose
@@ -8,12 +8,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_DIALECT_INPUTFAULTS_H
-#define SPVFLOW_DIALECT_INPUTFAULTS_H
+#ifndef SPVFLOW_INPUT_FAULTS_H
+#define SPVFLOW_INPUT_FAULTS_H
 
 #include "mlir/IR/Diagnostics.h"
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 /// Extends `error` if it is the parser's complaint about a value that nothing
 /// in `text` defines.
@@ -22,6 +22,6 @@ void explainMissingValue(mlir::Diagnostic &error, llvm::StringRef text);
 /// mlir::verify, with the other two faults explained.
 mlir::LogicalResult verifyAndExplain(mlir::Operation *root);
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input
 
-#endif // SPVFLOW_DIALECT_INPUTFAULTS_H
+#endif // SPVFLOW_INPUT_FAULTS_H

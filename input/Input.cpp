@@ -1,8 +1,9 @@
 //===- Input.cpp - Reading a file and telling its kind --------------------===//
 
-#include "spvflow/dialect/Input.h"
+#include "input/Input.h"
 
-#include "spvflow/binary/Words.h"
+#include "binary/SpirvTools.h"
+#include "binary/Words.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -11,7 +12,7 @@
 
 using namespace llvm;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 static Error refuseSize() {
   return createStringError(formatv("the input is larger than the limit of {0} "
@@ -227,4 +228,13 @@ Expected<Input> readInput(StringRef path) {
   return makeInput(path == "-" ? "<stdin>" : path, std::move(*bytes));
 }
 
-} // namespace spvflow::dialect
+Expected<binary::Module> readBinary(const Input &input) {
+  if (input.kind == InputKind::Binary)
+    return binary::Module::parseBytes(input.contents);
+  Expected<std::vector<uint32_t>> words = binary::assemble(input.contents);
+  if (!words)
+    return words.takeError();
+  return binary::Module::parse(*words);
+}
+
+} // namespace spvflow::input

@@ -8,8 +8,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_DIALECT_INPUT_H
-#define SPVFLOW_DIALECT_INPUT_H
+#ifndef SPVFLOW_INPUT_INPUT_H
+#define SPVFLOW_INPUT_INPUT_H
+
+#include "binary/Module.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -19,7 +21,7 @@
 #include <string>
 #include <vector>
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 constexpr size_t kMaxInputBytes = size_t{256} << 20;
 
@@ -52,6 +54,9 @@ llvm::Expected<Input> readInput(llvm::StringRef path);
 /// readInput for bytes that are already in memory.
 llvm::Expected<Input> makeInput(llvm::StringRef name, std::string bytes);
 
+/// The module of an input that is a binary or assembly.
+llvm::Expected<binary::Module> readBinary(const Input &input);
+
 /// Whether text has nothing but spaces and comments.
 bool isBlank(llvm::StringRef text);
 
@@ -81,6 +86,6 @@ loadModules(const Input &input, mlir::MLIRContext *context,
 /// spirv.module rejects, by `spirv.Undef`.
 void replacePoison(mlir::Operation *root);
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input
 
-#endif // SPVFLOW_DIALECT_INPUT_H
+#endif // SPVFLOW_INPUT_INPUT_H

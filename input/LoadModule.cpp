@@ -1,18 +1,18 @@
-//===- InputModule.cpp - From MLIR input to a spirv.module ----------------===//
+//===- LoadModule.cpp - From MLIR input to a spirv.module -----------------===//
 //
 // Parses without verifying, finds the modules, and verifies only those: host
 // code is none of our business, and bare ops verify only once they are wrapped.
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/dialect/Input.h"
-#include "spvflow/dialect/InputFaults.h"
-#include "spvflow/dialect/InputParse.h"
-#include "spvflow/dialect/TargetEnv.h"
+#include "input/Faults.h"
+#include "input/Input.h"
+#include "input/Parse.h"
+#include "input/TargetEnv.h"
 
 using namespace mlir;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 /// Finds the spirv.modules, and wraps each run of bare SPIR-V ops in a new one.
 static void collectModules(Block &block,
@@ -128,4 +128,4 @@ loadModules(const Input &input, MLIRContext *context, bool *isUnreadable) {
   return load(input, context, std::nullopt, isUnreadable);
 }
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input

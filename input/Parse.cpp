@@ -1,11 +1,11 @@
-//===- InputParse.cpp - MLIR's parser, made safe for any input ------------===//
+//===- Parse.cpp - MLIR's parser, made safe for any input -----------------===//
 
-#include "spvflow/dialect/InputParse.h"
+#include "input/Parse.h"
 
-#include "spvflow/dialect/InputDumps.h"
-#include "spvflow/dialect/InputFaults.h"
-#include "spvflow/dialect/InputText.h"
-#include "spvflow/dialect/Print.h"
+#include "input/Dumps.h"
+#include "input/Faults.h"
+#include "input/Print.h"
+#include "input/Text.h"
 
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/BuryPointer.h"
@@ -20,7 +20,7 @@
 
 using namespace mlir;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 Location locateFile(const Input &input, MLIRContext *context) {
   return FileLineColLoc::get(context, input.name, 0, 0);
@@ -208,4 +208,4 @@ std::unique_ptr<Block> parseInput(const Input &input, MLIRContext *context,
                        : parseLog(input, dumps, context, allModules);
 }
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input

@@ -1,11 +1,11 @@
-//===- InputParse.h - MLIR's parser, made safe for any input ----*- C++ -*-===//
+//===- Parse.h - MLIR's parser, made safe for any input ---------*- C++ -*-===//
 
-#ifndef SPVFLOW_DIALECT_INPUTPARSE_H
-#define SPVFLOW_DIALECT_INPUTPARSE_H
+#ifndef SPVFLOW_INPUT_PARSE_H
+#define SPVFLOW_INPUT_PARSE_H
 
-#include "spvflow/dialect/Input.h"
+#include "input/Input.h"
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 mlir::Location locateFile(const Input &input, mlir::MLIRContext *context);
 
@@ -14,6 +14,6 @@ mlir::Location locateFile(const Input &input, mlir::MLIRContext *context);
 std::unique_ptr<mlir::Block>
 parseInput(const Input &input, mlir::MLIRContext *context, bool allModules);
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input
 
-#endif // SPVFLOW_DIALECT_INPUTPARSE_H
+#endif // SPVFLOW_INPUT_PARSE_H

@@ -1,15 +1,15 @@
 //===- Print.cpp - MLIR text that MLIR reads back -------------------------===//
 
-#include "spvflow/dialect/Print.h"
+#include "input/Print.h"
 
-#include "spvflow/dialect/InputText.h"
+#include "input/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 static void respellCaseLiterals(std::string &text) {
   StringRef whole = text;
@@ -103,4 +103,4 @@ std::string printModule(mlir::Operation *module) {
   return text;
 }
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input

@@ -1,13 +1,13 @@
 //===- Print.h - MLIR text that MLIR reads back -----------------*- C++ -*-===//
 
-#ifndef SPVFLOW_DIALECT_PRINT_H
-#define SPVFLOW_DIALECT_PRINT_H
+#ifndef SPVFLOW_INPUT_PRINT_H
+#define SPVFLOW_INPUT_PRINT_H
 
 #include "mlir/IR/Operation.h"
 
 #include <string>
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 /// Prints a verified op under the command line's --mlir-print-* flags.
 std::string printModule(mlir::Operation *module);
@@ -18,6 +18,6 @@ std::string printModule(mlir::Operation *module);
 /// there, so this gives each result of `%2` a name of its own.
 void respellSwitches(std::string &text);
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input
 
-#endif // SPVFLOW_DIALECT_PRINT_H
+#endif // SPVFLOW_INPUT_PRINT_H

@@ -1,6 +1,6 @@
 //===- TargetEnv.cpp - Models and entry points from a target env ----------===//
 
-#include "spvflow/dialect/TargetEnv.h"
+#include "input/TargetEnv.h"
 
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/Dialect/SPIRV/Transforms/Passes.h"
@@ -9,7 +9,7 @@
 
 using namespace mlir;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 spirv::TargetEnvAttr findTargetEnv(Operation *op) {
   for (; op; op = op->getParentOp()) {
@@ -234,4 +234,4 @@ LogicalResult completeModule(spirv::ModuleOp module) {
   return deduced;
 }
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input

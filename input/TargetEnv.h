@@ -9,12 +9,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_DIALECT_TARGETENV_H
-#define SPVFLOW_DIALECT_TARGETENV_H
+#ifndef SPVFLOW_INPUT_TARGETENV_H
+#define SPVFLOW_INPUT_TARGETENV_H
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 /// The environment on `op` or the nearest op around it, as `spirv.target_env`
 /// or among a gpu.module's targets; null if there is none.
@@ -35,6 +35,6 @@ mlir::FailureOr<mlir::spirv::VerCapExtAttr>
 deduceRequirements(mlir::spirv::ModuleOp module,
                    mlir::spirv::TargetEnvAttr target);
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input
 
-#endif // SPVFLOW_DIALECT_TARGETENV_H
+#endif // SPVFLOW_INPUT_TARGETENV_H

@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/dialect/Decorations.h"
-#include "spvflow/dialect/TargetEnv.h"
+#include "dialect/Decorations.h"
+#include "input/TargetEnv.h"
 
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 
@@ -18,7 +18,7 @@ using namespace mlir;
 using spirv::Capability;
 using spirv::Extension;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 namespace {
 
 /// Capabilities whose need the dialect does not describe.
@@ -119,7 +119,7 @@ LogicalResult Requirements::addType(Operation *op, Type type) {
 
 void Requirements::addDecorations(Operation *op) {
   for (NamedAttribute attribute : op->getAttrs()) {
-    keepFor(decorationNamed(attribute.getName()));
+    keepFor(dialect::decorationNamed(attribute.getName()));
     if (auto mode = dyn_cast<spirv::FPFastMathModeAttr>(attribute.getValue()))
       for (auto bits = static_cast<uint32_t>(mode.getValue()); bits;
            bits &= bits - 1)
@@ -213,4 +213,4 @@ deduceRequirements(spirv::ModuleOp module, spirv::TargetEnvAttr target) {
   return requirements.getTriple();
 }
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input

@@ -1,6 +1,6 @@
-//===- InputText.cpp - MLIR text, before the parser sees it ---------------===//
+//===- Text.cpp - MLIR text, before the parser sees it --------------------===//
 
-#include "spvflow/dialect/InputText.h"
+#include "input/Text.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
@@ -8,7 +8,7 @@
 
 using namespace llvm;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 size_t endOfString(StringRef text, size_t at) {
   for (++at; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)
@@ -208,4 +208,4 @@ const char *describeOldSyntax(StringRef line) {
   return nullptr;
 }
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input

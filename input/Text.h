@@ -1,7 +1,7 @@
-//===- InputText.h - MLIR text, before the parser sees it -------*- C++ -*-===//
+//===- Text.h - MLIR text, before the parser sees it ------------*- C++ -*-===//
 
-#ifndef SPVFLOW_DIALECT_INPUTTEXT_H
-#define SPVFLOW_DIALECT_INPUTTEXT_H
+#ifndef SPVFLOW_INPUT_TEXT_H
+#define SPVFLOW_INPUT_TEXT_H
 
 #include "mlir/IR/Location.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 
 /// The offset of the last character of the string that opens at `at`.
 size_t endOfString(llvm::StringRef text, size_t at);
@@ -42,6 +42,6 @@ void blankHostCode(std::string &text);
 /// If `line` is in the syntax of an older MLIR, says how it is written now.
 const char *describeOldSyntax(llvm::StringRef line);
 
-} // namespace spvflow::dialect
+} // namespace spvflow::input
 
-#endif // SPVFLOW_DIALECT_INPUTTEXT_H
+#endif // SPVFLOW_INPUT_TEXT_H

@@ -1,20 +1,17 @@
-spvflow_add_room(runtime PCH mlir
+spvflow_add_library(runtime PCH mlir
   SOURCES
-    BinaryInterpreter.cpp
-    BinarySignature.cpp
-    Compare.cpp
     CrossCheck.cpp
-    Data.cpp
-    DerivedLaunch.cpp
     Device.cpp
-    DriverDevice.cpp
-    Drivers.cpp
-    Npy.cpp
-    RunnerProcess.cpp
-    Signature.cpp
-    Trial.cpp
-    TrialComments.cpp
+    launch/BinarySignature.cpp
+    launch/Compare.cpp
+    launch/Data.cpp
+    launch/DerivedLaunch.cpp
+    launch/LaunchComments.cpp
+    launch/Npy.cpp
+    launch/Signature.cpp
+    launch/TestCase.cpp
     interpreter/AlgebraOps.cpp
+    interpreter/BinaryInterpreter.cpp
     interpreter/BlockOrder.cpp
     interpreter/CompositeOps.cpp
     interpreter/Constants.cpp
@@ -33,41 +30,13 @@ spvflow_add_room(runtime PCH mlir
     interpreter/Semantics.cpp
     interpreter/Spelling.cpp
     interpreter/Types.cpp
-  HEADERS
-    Device.h
-    Interpreter.h
-    Launch.h
-  LINK spvflow::deserializer spvflow::validate)
+    drivers/DriverDevice.cpp
+    drivers/Drivers.cpp
+    drivers/RunnerProcess.cpp
+    drivers/runner/Protocol.h
+  HEADERS runtime/Device.h runtime/Interpreter.h runtime/Launch.h
+  LINK spvflow::deserializer spvflow::input)
+# Released programs that link only the runtime may call the serializer too.
+target_link_libraries(spvflow-runtime INTERFACE spvflow::serializer)
 
-# The runner and the test driver share a process with drivers. They link no
-# LLVM, no sanitizer, and libstdc++ statically, since a driver may bring a newer
-# one. The loaders are opened at run time; only their headers are needed here.
-set(folder "${PROJECT_BINARY_DIR}/libexec/spvflow")
-add_executable(spvflow-runner
-  runner/Backend.cpp
-  runner/LevelZero.cpp
-  runner/Main.cpp
-  runner/OpenCL.cpp
-  runner/Vulkan.cpp
-  runner/VulkanFeatures.cpp)
-add_library(spvflow-ze-test-driver MODULE
-  test-driver/Driver.cpp
-  test-driver/Exports.cpp)
-foreach(target spvflow-runner spvflow-ze-test-driver)
-  set_target_properties(${target} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${folder}" LIBRARY_OUTPUT_DIRECTORY "${folder}")
-  target_compile_options(${target} PRIVATE -O1 -fno-sanitize=all)
-  target_link_options(${target} PRIVATE -fno-sanitize=all
-    -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
-  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
-  add_dependencies(spvflow-runtime ${target})
-endforeach()
-install(TARGETS spvflow-runner spvflow-ze-test-driver
-  DESTINATION libexec/spvflow)
-
-# Drivers.cpp looks for the CPU OpenCL runtime beside the runner.
-file(MAKE_DIRECTORY "${folder}")
-file(REMOVE "${folder}/drivers")
-if(SPVFLOW_DEPS_DIR AND IS_DIRECTORY "${SPVFLOW_DEPS_DIR}/drivers")
-  file(CREATE_LINK "${SPVFLOW_DEPS_DIR}/drivers" "${folder}/drivers" SYMBOLIC)
-endif()
+add_subdirectory(drivers)

@@ -1,8 +1,8 @@
 //===- CrossCheck.cpp - Do binaries compute what the source does? ---------===//
 
-#include "spvflow/runtime/CrossCheck.h"
-#include "spvflow/runtime/DerivedLaunch.h"
-#include "spvflow/runtime/Drivers.h"
+#include "runtime/CrossCheck.h"
+#include "runtime/drivers/Drivers.h"
+#include "runtime/launch/DerivedLaunch.h"
 
 using llvm::formatv;
 
@@ -23,11 +23,11 @@ struct Result {
   }
 };
 
-class TrialCheck {
+class TestCaseCheck {
 public:
-  TrialCheck(mlir::spirv::ModuleOp source, const Trial &trial,
-             InterpreterOptions options)
-      : source(source), trial(trial), options(options) {}
+  TestCaseCheck(mlir::spirv::ModuleOp source, const TestCase &testCase,
+                InterpreterOptions options)
+      : source(source), testCase(testCase), options(options) {}
 
   LaunchVerdict run(llvm::ArrayRef<NamedBinary> binaries, Device &device) {
     reference = interpretSource();
@@ -39,7 +39,8 @@ public:
 
     std::vector<Result> results;
     for (const NamedBinary &binary : binaries) {
-      results.push_back({binary.name, device.run(binary.words, trial.launch)});
+      results.push_back(
+          {binary.name, device.run(binary.words, testCase.launch)});
       if (!results.back().computed())
         return explain(results.back());
     }
@@ -49,7 +50,7 @@ public:
 
 private:
   Result interpretSource() const {
-    return {"the source", interpret(source, trial.launch, options)};
+    return {"the source", interpret(source, testCase.launch, options)};
   }
 
   static LaunchVerdict explain(const Result &result) {
@@ -77,7 +78,7 @@ private:
       return reference.outcome.message;
     if (!reference.outcome.caveat.empty())
       return reference.outcome.caveat;
-    return dependsOnOrder(source, trial, options, reference.outcome)
+    return dependsOnOrder(source, testCase, options, reference.outcome)
                ? kDependsOnOrder
                : "";
   }
@@ -96,16 +97,16 @@ private:
     bool hasReference =
         obstacle.empty() ||
         (reference.outcome.status == Status::Unsupported && all.size() > 1);
-    if (!hasReference && trial.expected.empty())
+    if (!hasReference && testCase.expected.empty())
       return {LaunchVerdict::NotRun, obstacle};
     for (const Result *result : all) {
       if (hasReference)
         if (auto difference = findDifference(all[0]->outcome, result->outcome,
-                                             trial.tolerance))
+                                             testCase.tolerance))
           return {LaunchVerdict::Mismatch,
                   formatv("{0} differs from {1}: {2}", result->who(),
                           all[0]->who(), *difference)};
-      if (auto unmet = findUnmet(trial, result->outcome.values))
+      if (auto unmet = findUnmet(testCase, result->outcome.values))
         return {LaunchVerdict::Mismatch,
                 formatv("{0} misses the expected result: {1}", result->who(),
                         *unmet)};
@@ -117,7 +118,7 @@ private:
   }
 
   mlir::spirv::ModuleOp source;
-  const Trial &trial;
+  const TestCase &testCase;
   InterpreterOptions options;
   Result reference;
 };
@@ -126,14 +127,16 @@ LaunchVerdict checkStored(mlir::spirv::ModuleOp source,
                           llvm::ArrayRef<NamedBinary> binaries, Device &device,
                           const CrossCheckOptions &options,
                           const StoredLaunch &launch) {
-  llvm::Expected<Trial> trial = parseTrial(launch.options, options.folder);
-  if (!trial)
-    return {LaunchVerdict::Failure, llvm::toString(trial.takeError())};
+  llvm::Expected<TestCase> testCase =
+      parseTestCase(launch.options, options.folder);
+  if (!testCase)
+    return {LaunchVerdict::Failure, llvm::toString(testCase.takeError())};
   if (options.tolerance.absolute)
-    trial->tolerance.absolute = options.tolerance.absolute;
+    testCase->tolerance.absolute = options.tolerance.absolute;
   if (options.tolerance.relative)
-    trial->tolerance.relative = options.tolerance.relative;
-  return TrialCheck(source, *trial, options.interpreter).run(binaries, device);
+    testCase->tolerance.relative = options.tolerance.relative;
+  return TestCaseCheck(source, *testCase, options.interpreter)
+      .run(binaries, device);
 }
 
 } // namespace

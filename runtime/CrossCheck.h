@@ -3,8 +3,8 @@
 #ifndef SPVFLOW_RUNTIME_CROSSCHECK_H
 #define SPVFLOW_RUNTIME_CROSSCHECK_H
 
+#include "runtime/launch/TestCase.h"
 #include "spvflow/runtime/Device.h"
-#include "spvflow/runtime/Trial.h"
 
 namespace spvflow::runtime {
 

@@ -1,9 +1,9 @@
 //===- Device.cpp - Opens a device by its name ----------------------------===//
 
-#include "spvflow/runtime/Data.h"
-#include "spvflow/runtime/RunnerProcess.h"
-#include "spvflow/runtime/Signature.h"
-#include "spvflow/validate/SpirvTools.h"
+#include "binary/SpirvTools.h"
+#include "runtime/drivers/RunnerProcess.h"
+#include "runtime/launch/Data.h"
+#include "runtime/launch/Signature.h"
 
 namespace spvflow::runtime {
 
@@ -11,9 +11,9 @@ llvm::Error checkValid(llvm::ArrayRef<uint32_t> binary,
                        const DeviceOptions &options, bool forVulkan) {
   if (!options.validate)
     return llvm::Error::success();
-  validate::Validation validation = validate::runSpirvVal(
-      binary, {.targetEnv = forVulkan ? "vulkan1.3" : ""});
-  if (validation.verdict != validate::Validation::Invalid)
+  binary::Validation validation =
+      binary::runSpirvVal(binary, {.targetEnv = forVulkan ? "vulkan1.3" : ""});
+  if (validation.verdict != binary::Validation::Invalid)
     return llvm::Error::success();
   return llvm::make_error<LaunchError>(
       Status::Invalid,

@@ -1,4 +1,4 @@
-spvflow_add_room(serializer PCH mlir
+spvflow_add_library(serializer PCH mlir
   SOURCES
     Constants.cpp
     Convergence.cpp
@@ -8,15 +8,8 @@ spvflow_add_room(serializer PCH mlir
     Functions.cpp
     Instructions.cpp
     ModuleWriter.cpp
-    OrderCases.cpp
     Serialize.cpp
     Symbols.cpp
     Types.cpp
-    structurize/ChooseMerges.cpp
-    structurize/Junction.cpp
-    structurize/MakeReducible.cpp
-    structurize/NestConstructs.cpp
-    structurize/Outline.cpp
-    structurize/Structurize.cpp
-  HEADERS Serialize.h
+  HEADERS serializer/Serialize.h
   LINK spvflow::cfg spvflow::dialect)

@@ -1,6 +1,6 @@
 //===- Constants.cpp - Declares each constant once ------------------------===//
 
-#include "spvflow/serializer/Declarations.h"
+#include "serializer/Declarations.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -1,6 +1,6 @@
 //===- Convergence.cpp - Warnings about restructured code -----------------===//
 
-#include "spvflow/serializer/Convergence.h"
+#include "serializer/Convergence.h"
 
 using namespace mlir;
 

@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_SERIALIZER_CONVERGENCE_H
 #define SPVFLOW_SERIALIZER_CONVERGENCE_H
 
-#include "spvflow/serializer/Flatten.h"
+#include "serializer/Flatten.h"
 
 #include "mlir/IR/SymbolTable.h"
 

@@ -1,10 +1,10 @@
 //===- Declarations.cpp - Requirements and decorations --------------------===//
 
-#include "spvflow/serializer/Declarations.h"
+#include "serializer/Declarations.h"
 
-#include "spvflow/binary/Operands.h"
-#include "spvflow/cfg/FlatValues.h"
-#include "spvflow/dialect/Capabilities.h"
+#include "binary/Operands.h"
+#include "cfg/FlatValues.h"
+#include "dialect/Capabilities.h"
 
 using namespace mlir;
 using spvflow::dialect::RawOperand;
@@ -80,7 +80,7 @@ bool Declarations::isTooDeep() {
     writer.error()
         << "a type, constant or symbol here contains itself, or nests "
            "more than "
-        << kMaxDepth << " deep [" << binary::kLimitRule << "]";
+        << kMaxDepth << " deep" << dialect::BrokenRule{binary::kLimitRule};
   return writer.failed();
 }
 

@@ -9,16 +9,16 @@
 #ifndef SPVFLOW_SERIALIZER_DECLARATIONS_H
 #define SPVFLOW_SERIALIZER_DECLARATIONS_H
 
-#include "spvflow/cfg/FlatFunction.h"
-#include "spvflow/dialect/Decorations.h"
-#include "spvflow/dialect/ImpliedBlocks.h"
-#include "spvflow/serializer/ModuleWriter.h"
+#include "cfg/FlatFunction.h"
+#include "dialect/Decorations.h"
+#include "dialect/ImpliedBlocks.h"
+#include "serializer/ModuleWriter.h"
 
 #include "llvm/ADT/SmallSet.h"
 
 namespace spvflow::serializer {
 
-class Declarations final : public cfg::FlatModule {
+class Declarations final : public cfg::FlatModuleWithIntegers {
 public:
   /// Writes the capabilities, the extensions and the memory model.
   Declarations(mlir::spirv::ModuleOp module, ModuleWriter &writer);
@@ -46,8 +46,8 @@ public:
   Id constant(mlir::Attribute value, mlir::Type type);
   Id replicatedConstant(mlir::Attribute value, mlir::Type type);
   /// An unsigned 32-bit constant.
-  Id integer(uint32_t value);
-  Id integerType();
+  Id integer(uint32_t value) override;
+  Id integerType() override;
   Id symbol(mlir::StringAttr name);
   /// The literal words of an integer in a constant or a case.
   uint64_t literal(const llvm::APInt &value, mlir::Type type) const;

@@ -1,6 +1,6 @@
 //===- EmitBlocks.cpp - A legal flat function to words --------------------===//
 
-#include "spvflow/serializer/EmitBlocks.h"
+#include "serializer/EmitBlocks.h"
 
 using namespace llvm;
 using namespace spvflow::cfg;

@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_SERIALIZER_EMITBLOCKS_H
 #define SPVFLOW_SERIALIZER_EMITBLOCKS_H
 
-#include "spvflow/serializer/Flatten.h"
+#include "serializer/Flatten.h"
 
 namespace spvflow::serializer {
 

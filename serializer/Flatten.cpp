@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/serializer/Flatten.h"
+#include "serializer/Flatten.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -18,7 +18,7 @@
 #ifndef SPVFLOW_SERIALIZER_FLATTEN_H
 #define SPVFLOW_SERIALIZER_FLATTEN_H
 
-#include "spvflow/serializer/Instructions.h"
+#include "serializer/Instructions.h"
 
 namespace spvflow::serializer {
 

@@ -1,12 +1,12 @@
 //===- Functions.cpp - Writes functions and graphs ------------------------===//
 
-#include "spvflow/serializer/Functions.h"
+#include "serializer/Functions.h"
 
-#include "spvflow/cfg/LegalizeEdges.h"
-#include "spvflow/cfg/RemoveIllegalPhis.h"
-#include "spvflow/serializer/EmitBlocks.h"
-#include "spvflow/serializer/OrderCases.h"
-#include "spvflow/serializer/structurize/Structurize.h"
+#include "cfg/transforms/LegalizeEdges.h"
+#include "cfg/transforms/OrderCases.h"
+#include "cfg/transforms/RemoveIllegalPhis.h"
+#include "cfg/transforms/structurize/Structurize.h"
+#include "serializer/EmitBlocks.h"
 
 using namespace mlir;
 using namespace spvflow::cfg;
@@ -43,7 +43,8 @@ FunctionWriter::FunctionWriter(spirv::ModuleOp module,
 
 void FunctionWriter::refuse(const FlatProblem &problem, StringRef advice) {
   writer.current = source.originOf(problem.block);
-  writer.error() << problem.message << advice;
+  writer.error() << problem.message << advice
+                 << dialect::BrokenRule{problem.rule};
 }
 
 void FunctionWriter::restructure() {
@@ -55,34 +56,35 @@ void FunctionWriter::restructure() {
 }
 
 /// The structure that the binary will have, if any.
-std::optional<FlatNest> FunctionWriter::findNest() {
+std::optional<ConstructTree> FunctionWriter::findNest() {
   bool isShader = declarations.isShader();
   if (!isShader && !source.declaresMerges)
     return std::nullopt;
-  auto rules = isShader ? FlatNest::Rules::Shader : FlatNest::Rules::Declared;
-  FlatNest nest(source.flat, rules);
+  auto rules =
+      isShader ? ConstructTree::Rules::Shader : ConstructTree::Rules::Declared;
+  ConstructTree nest(source.flat, rules);
   if (isShader && writer.options.structurize == Structurize::Auto &&
-      (nest.misfit() ||
+      (nest.violation() ||
        (declarations.reconvergesMaximally() &&
         findStrayJoin(source.flat, nest.order()) != kNoBlock))) {
     restructure();
     if (writer.failed())
       return std::nullopt;
-    nest = FlatNest(source.flat, rules);
+    nest = ConstructTree(source.flat, rules);
   }
-  if (nest.misfit()) {
+  if (nest.violation()) {
     if (isShader && writer.options.structurize != Structurize::Never)
-      refuse(*nest.misfit(), "; a Shader's control flow must be structured");
+      refuse(*nest.violation(), "; a Shader's control flow must be structured");
     return std::nullopt;
   }
-  if (const FlatNest::Construct *deep = nest.findTooDeep()) {
+  if (const ConstructTree::Construct *deep = nest.findTooDeep()) {
     writer.current = source.originOf(deep->head);
     writer.checkLimit(deep->depth, binary::kMaxNestingDepth,
                       "levels of nested control flow");
     return std::nullopt;
   }
   if (nest.closeDeadEnds(source.flat, declarations))
-    return FlatNest(source.flat, rules);
+    return ConstructTree(source.flat, rules);
   return nest;
 }
 
@@ -99,7 +101,7 @@ static std::vector<BlockIndex> plainOrder(const FlatFunction &function) {
 /// Returns the order in which to write the blocks.
 std::vector<BlockIndex> FunctionWriter::makeLegal() {
   FlatFunction &flat = source.flat;
-  std::optional<FlatNest> nest = findNest();
+  std::optional<ConstructTree> nest = findNest();
   if (writer.failed())
     return {};
   if (std::optional<FlatProblem> problem =

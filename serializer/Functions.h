@@ -3,8 +3,8 @@
 #ifndef SPVFLOW_SERIALIZER_FUNCTIONS_H
 #define SPVFLOW_SERIALIZER_FUNCTIONS_H
 
-#include "spvflow/cfg/FlatNest.h"
-#include "spvflow/serializer/Convergence.h"
+#include "cfg/ConstructTree.h"
+#include "serializer/Convergence.h"
 
 namespace spvflow::serializer {
 
@@ -23,7 +23,7 @@ public:
 private:
   void refuse(const cfg::FlatProblem &problem, llvm::StringRef advice = {});
   void restructure();
-  std::optional<cfg::FlatNest> findNest();
+  std::optional<cfg::ConstructTree> findNest();
   std::vector<cfg::BlockIndex> makeLegal();
   void writeParameters(mlir::spirv::FuncOp function, WordSink &words);
 

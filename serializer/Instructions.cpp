@@ -1,8 +1,8 @@
 //===- Instructions.cpp - Ops that are not control flow -------------------===//
 
-#include "spvflow/serializer/Instructions.h"
+#include "serializer/Instructions.h"
 
-#include "spvflow/binary/Operands.h"
+#include "binary/Operands.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -3,9 +3,9 @@
 #ifndef SPVFLOW_SERIALIZER_INSTRUCTIONS_H
 #define SPVFLOW_SERIALIZER_INSTRUCTIONS_H
 
-#include "spvflow/dialect/OpTable.h"
-#include "spvflow/dialect/PointerMap.h"
-#include "spvflow/serializer/Declarations.h"
+#include "dialect/OpTable.h"
+#include "dialect/PointerMap.h"
+#include "serializer/Declarations.h"
 
 namespace spvflow::serializer {
 

@@ -1,9 +1,9 @@
 //===- ModuleWriter.cpp - The sections of a binary ------------------------===//
 
-#include "spvflow/serializer/ModuleWriter.h"
+#include "serializer/ModuleWriter.h"
 
-#include "spvflow/binary/Grammar.h"
-#include "spvflow/cfg/FlatValues.h"
+#include "binary/Grammar.h"
+#include "cfg/FlatValues.h"
 
 using namespace mlir;
 
@@ -18,7 +18,7 @@ InFlightDiagnostic ModuleWriter::error() {
 bool ModuleWriter::checkLimit(uint64_t count, uint64_t limit, StringRef what) {
   if (count > limit)
     error() << "this needs " << count << " " << what << ", but SPIR-V allows "
-            << limit << " [" << binary::kLimitRule << "]";
+            << limit << dialect::BrokenRule{binary::kLimitRule};
   return count <= limit;
 }
 

@@ -9,7 +9,8 @@
 #ifndef SPVFLOW_SERIALIZER_MODULEWRITER_H
 #define SPVFLOW_SERIALIZER_MODULEWRITER_H
 
-#include "spvflow/binary/Words.h"
+#include "binary/Words.h"
+#include "dialect/Diagnostics.h"
 #include "spvflow/serializer/Serialize.h"
 
 #include "mlir/IR/Diagnostics.h"

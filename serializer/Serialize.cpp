@@ -2,7 +2,7 @@
 
 #include "spvflow/serializer/Serialize.h"
 
-#include "spvflow/serializer/Functions.h"
+#include "serializer/Functions.h"
 
 using namespace mlir;
 

@@ -1,7 +1,7 @@
 //===- Symbols.cpp - Module-level ops other than functions ----------------===//
 
-#include "spvflow/dialect/OpTable.h"
-#include "spvflow/serializer/Declarations.h"
+#include "dialect/OpTable.h"
+#include "serializer/Declarations.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/serializer/Declarations.h"
+#include "serializer/Declarations.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -1,16 +1,17 @@
 //===- Finding.h - A located message, as plain data -------------*- C++ -*-===//
 
-#ifndef SPVFLOW_VALIDATE_FINDING_H
-#define SPVFLOW_VALIDATE_FINDING_H
+#ifndef SPVFLOW_SUPPORT_FINDING_H
+#define SPVFLOW_SUPPORT_FINDING_H
 
-#include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/Error.h"
 
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace spvflow::validate {
+namespace spvflow {
+
+enum class Severity : uint8_t { Note, Remark, Warning, Error };
 
 /// Where something is: in a text, in a binary, or in both.
 struct Place {
@@ -25,9 +26,6 @@ struct Place {
   std::string source;
   /// If one edge of the branch here is meant, its index among the successors.
   std::optional<unsigned> edge;
-
-  /// In `fallbackFile` if the location names no file.
-  static Place of(mlir::Location location, llvm::StringRef fallbackFile);
 };
 
 struct Note {
@@ -36,24 +34,36 @@ struct Note {
 };
 
 struct Finding : Note {
-  mlir::DiagnosticSeverity severity = mlir::DiagnosticSeverity::Error;
+  Severity severity = Severity::Error;
   std::string rule;
   std::vector<Note> notes;
 
-  bool isError() const { return severity == mlir::DiagnosticSeverity::Error; }
+  bool isError() const { return severity == Severity::Error; }
   /// Whether the rule says more than where the message came from.
   bool namesRule() const { return rule != "mlir" && rule != "input"; }
-
-  /// The rule is that in brackets at the end of the message, or else "mlir".
-  static Finding of(const mlir::Diagnostic &diagnostic,
-                    llvm::StringRef fallbackFile);
-  /// Input that cannot be read, assembled or split into instructions.
-  static Finding of(llvm::Error error, llvm::StringRef file);
-  /// The inverse of the first. A place without a line shows its instruction in
-  /// the message.
-  void emit(mlir::MLIRContext *context) const;
 };
 
-} // namespace spvflow::validate
+/// An error in input that cannot be read, with its place in that input.
+class LocatedError : public llvm::ErrorInfo<LocatedError> {
+public:
+  /// The place names no file.
+  LocatedError(Place place, std::string problem)
+      : place(std::move(place)), problem(std::move(problem)) {}
+  /// Prints "LINE:COLUMN: problem" or "word N: problem".
+  void log(llvm::raw_ostream &out) const override;
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
 
-#endif // SPVFLOW_VALIDATE_FINDING_H
+  static char ID;
+  Place place;
+  std::string problem;
+};
+
+/// The finding for input that cannot be read, assembled or split into
+/// instructions.
+Finding findingOf(llvm::Error error, llvm::StringRef file);
+
+} // namespace spvflow
+
+#endif // SPVFLOW_SUPPORT_FINDING_H

@@ -1,55 +1,26 @@
 //===- FindingText.cpp - Findings as text and as JSON ---------------------===//
 
-#include "spvflow/validate/FindingText.h"
+#include "support/FindingText.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
-using mlir::DiagnosticSeverity;
 
-namespace spvflow::validate {
+namespace spvflow {
 
-/// Machine-written MLIR can have a line, or a type, of many megabytes.
-constexpr size_t kMaxQuotedLine = 400, kMaxMessage = 4000;
+/// Machine-written MLIR can have a type of many megabytes.
+constexpr size_t kMaxMessage = 4000;
 
-void Sources::add(const dialect::Input &input) {
-  if (input.kind == dialect::InputKind::MlirText ||
-      input.kind == dialect::InputKind::Assembly)
-    buffers[input.name] = texts.AddNewSourceBuffer(
-        MemoryBuffer::getMemBufferCopy(input.contents), SMLoc());
-}
-
-void Sources::quote(Place &place) {
-  unsigned buffer = buffers.lookup(place.file);
-  if (!buffer || !place.line)
-    return;
-  SMLoc start = texts.FindLocForLineAndColumn(buffer, place.line, 1);
-  if (!start.isValid())
-    return;
-  const char *end = texts.getMemoryBuffer(buffer)->getBufferEnd();
-  StringRef line = StringRef(start.getPointer(), end - start.getPointer())
-                       .take_front(kMaxQuotedLine + 1)
-                       .split('\n')
-                       .first;
-  if (line.size() <= kMaxQuotedLine)
-    place.source = line;
-}
-
-void Sources::quote(Finding &finding) {
-  quote(finding.place);
-  for (Note &note : finding.notes)
-    quote(note.place);
-}
-
-StringRef severityName(DiagnosticSeverity severity) {
+StringRef severityName(Severity severity) {
   switch (severity) {
-  case DiagnosticSeverity::Note:
+  case Severity::Note:
     return "note";
-  case DiagnosticSeverity::Remark:
+  case Severity::Remark:
     return "remark";
-  case DiagnosticSeverity::Warning:
+  case Severity::Warning:
     return "warning";
-  case DiagnosticSeverity::Error:
+  case Severity::Error:
     break;
   }
   return "error";
@@ -77,14 +48,13 @@ std::string printable(StringRef text) {
   return result;
 }
 
-static void printNote(raw_ostream &out, const Note &note,
-                      DiagnosticSeverity severity, StringRef rule) {
+static void printNote(raw_ostream &out, const Note &note, Severity severity,
+                      StringRef rule) {
   const Place &place = note.place;
   out << printable(describePlace(place) + ": ");
-  WithColor(out, severity == DiagnosticSeverity::Error ? HighlightColor::Error
-                 : severity == DiagnosticSeverity::Warning
-                     ? HighlightColor::Warning
-                     : HighlightColor::Remark)
+  WithColor(out, severity == Severity::Error     ? HighlightColor::Error
+                 : severity == Severity::Warning ? HighlightColor::Warning
+                                                 : HighlightColor::Remark)
       << severityName(severity) << ": ";
   out << printable(StringRef(note.message).take_front(kMaxMessage))
       << (note.message.size() > kMaxMessage ? "..." : "");
@@ -108,19 +78,7 @@ void printFinding(raw_ostream &out, const Finding &finding) {
   printNote(out, finding, finding.severity,
             finding.namesRule() ? finding.rule : "");
   for (const Note &note : finding.notes)
-    printNote(out, note, DiagnosticSeverity::Note, "");
-}
-
-DiagnosticPrinter::DiagnosticPrinter(mlir::MLIRContext *context,
-                                     const dialect::Input &input)
-    : ScopedDiagnosticHandler(context) {
-  setHandler([this, &input](mlir::Diagnostic &diagnostic) {
-    if (!sources)
-      sources.emplace().add(input);
-    Finding finding = Finding::of(diagnostic, input.name);
-    sources->quote(finding);
-    printFinding(errs(), finding);
-  });
+    printNote(out, note, Severity::Note, "");
 }
 
 json::Value jsonText(StringRef bytes) {
@@ -153,4 +111,4 @@ void writeFindingFields(json::OStream &json, const Finding &finding) {
   });
 }
 
-} // namespace spvflow::validate
+} // namespace spvflow

@@ -1,43 +1,13 @@
 //===- FindingText.h - Findings as text and as JSON -------------*- C++ -*-===//
 
-#ifndef SPVFLOW_VALIDATE_FINDINGTEXT_H
-#define SPVFLOW_VALIDATE_FINDINGTEXT_H
+#ifndef SPVFLOW_SUPPORT_FINDINGTEXT_H
+#define SPVFLOW_SUPPORT_FINDINGTEXT_H
 
-#include "spvflow/dialect/Input.h"
-#include "spvflow/validate/Finding.h"
+#include "support/Finding.h"
 
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/SourceMgr.h"
 
-namespace spvflow::validate {
-
-/// The texts that findings may point into. Unlike MLIR's diagnostic handler,
-/// this opens no file just because a location names it.
-class Sources {
-public:
-  /// Keeps a copy, unless `input` is no text.
-  void add(const dialect::Input &input);
-  /// Fills in `Place::source` for the finding and its notes.
-  void quote(Finding &finding);
-
-private:
-  void quote(Place &place);
-
-  llvm::SourceMgr texts;
-  llvm::StringMap<unsigned> buffers;
-};
-
-/// While it lives, prints the context's diagnostics about `input` to standard
-/// error.
-class DiagnosticPrinter : public mlir::ScopedDiagnosticHandler {
-public:
-  DiagnosticPrinter(mlir::MLIRContext *context, const dialect::Input &input);
-
-private:
-  /// Made for the first diagnostic.
-  std::optional<Sources> sources;
-};
+namespace spvflow {
 
 /// Prints the place and the message, then the source line or the instruction,
 /// then the notes.
@@ -49,7 +19,7 @@ void writeFindingFields(llvm::json::OStream &json, const Finding &finding);
 /// A JSON string, for any bytes.
 llvm::json::Value jsonText(llvm::StringRef bytes);
 
-llvm::StringRef severityName(mlir::DiagnosticSeverity severity);
+llvm::StringRef severityName(Severity severity);
 
 /// "FILE:LINE:COLUMN", "FILE: word N" or "FILE".
 std::string describePlace(const Place &place);
@@ -58,6 +28,6 @@ std::string describePlace(const Place &place);
 /// with no line that a CI system would take for a command.
 std::string printable(llvm::StringRef text);
 
-} // namespace spvflow::validate
+} // namespace spvflow
 
-#endif // SPVFLOW_VALIDATE_FINDINGTEXT_H
+#endif // SPVFLOW_SUPPORT_FINDINGTEXT_H

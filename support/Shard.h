@@ -1,11 +1,11 @@
 //===- Shard.h - One machine's share of a job -------------------*- C++ -*-===//
 
-#ifndef SPVFLOW_TOOLS_SUPPORT_SHARD_H
-#define SPVFLOW_TOOLS_SUPPORT_SHARD_H
+#ifndef SPVFLOW_SUPPORT_SHARD_H
+#define SPVFLOW_SUPPORT_SHARD_H
 
 #include "llvm/Support/Error.h"
 
-namespace spvflow::tools {
+namespace spvflow {
 
 /// The value of `--shard I/N`. CI systems count their jobs from 0 or from 1;
 /// 0/N and N/N are the same shard, so either way covers everything once.
@@ -31,6 +31,6 @@ struct Shard {
   }
 };
 
-} // namespace spvflow::tools
+} // namespace spvflow
 
-#endif // SPVFLOW_TOOLS_SUPPORT_SHARD_H
+#endif // SPVFLOW_SUPPORT_SHARD_H

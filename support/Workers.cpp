@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/support/Workers.h"
+#include "support/Workers.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
@@ -28,7 +28,7 @@
 using namespace llvm;
 using Clock = std::chrono::steady_clock;
 
-namespace spvflow::tools {
+namespace spvflow {
 namespace {
 
 using Work = function_ref<std::string(size_t, volatile unsigned &)>;
@@ -242,4 +242,4 @@ Error runInWorkers(size_t count, const WorkerOptions &options, Work work,
   return dispatch(workers, count, options, work, finish);
 }
 
-} // namespace spvflow::tools
+} // namespace spvflow

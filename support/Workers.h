@@ -1,7 +1,7 @@
 //===- Workers.h - Jobs in processes that may crash or hang -----*- C++ -*-===//
 
-#ifndef SPVFLOW_TOOLS_SUPPORT_WORKERS_H
-#define SPVFLOW_TOOLS_SUPPORT_WORKERS_H
+#ifndef SPVFLOW_SUPPORT_WORKERS_H
+#define SPVFLOW_SUPPORT_WORKERS_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
@@ -10,7 +10,7 @@
 #include <functional>
 #include <string>
 
-namespace spvflow::tools {
+namespace spvflow {
 
 struct JobOutcome {
   enum Kind : uint8_t { Finished, Crashed, TimedOut };
@@ -48,6 +48,6 @@ llvm::Error runInWorkers(
         work,
     llvm::function_ref<void(size_t job, JobOutcome)> finish);
 
-} // namespace spvflow::tools
+} // namespace spvflow
 
-#endif // SPVFLOW_TOOLS_SUPPORT_WORKERS_H
+#endif // SPVFLOW_SUPPORT_WORKERS_H

@@ -1,4 +1,4 @@
-# Unit tests (GoogleTest) are in unit/<room>/, command-line tests (lit) in lit/.
+# Unit tests (GoogleTest) are in unit/<library>/, command-line tests (lit) in lit/.
 
 find_package(GTest REQUIRED)
 

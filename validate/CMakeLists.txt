@@ -1,32 +1,8 @@
-spvflow_add_room(validate PCH mlir
+spvflow_add_library(inspection PCH mlir
   SOURCES
-    AssemblyMap.cpp
-    ExternalSerializer.cpp
-    Finding.cpp
-    FindingText.cpp
     Inspection.cpp
-    Prove.cpp
-    RoundTrip.cpp
-    RoundTripResult.cpp
-    SpirvTools.cpp
     ValueNames.cpp
-    prover/Explain.cpp
-    prover/Expressions.cpp
-    prover/Flow.cpp
-    prover/Interface.cpp
-    prover/Obligations.cpp
-    prover/Print.cpp
-    prover/Product.cpp
-    prover/Program.cpp
-    prover/ReadBinary.cpp
-    prover/ReadMlirBody.cpp
-    prover/ReadMlirModule.cpp
-    prover/ReadMlirTypes.cpp
-    prover/Terms.cpp
-    prover/Walker.cpp
-  LINK
-    spvflow::cfg
-    spvflow::deserializer
-    spvflow::dialect
-    spvflow::serializer
-    ${SPVFLOW_SPIRV_TOOLS})
+  LINK spvflow::cfg spvflow::dialect)
+
+add_subdirectory(prover)
+add_subdirectory(roundtrip)

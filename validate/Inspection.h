@@ -3,25 +3,21 @@
 //   Inspection inspection(module, "kernel.mlir");
 //   inspection.setLocations(sourceMap.instructions);
 //   for (const Finding &finding : inspection.runRules())
-//     finding.emit(context);
+//     dialect::emit(finding, context);
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef SPVFLOW_VALIDATE_INSPECTION_H
 #define SPVFLOW_VALIDATE_INSPECTION_H
 
-#include "spvflow/cfg/Dot.h"
-#include "spvflow/deserializer/Deserialize.h"
-#include "spvflow/dialect/Input.h"
-#include "spvflow/validate/AssemblyMap.h"
-#include "spvflow/validate/Finding.h"
-#include "spvflow/validate/SpirvTools.h"
-#include "spvflow/validate/ValueNames.h"
+#include "binary/AssemblyMap.h"
+#include "binary/SpirvTools.h"
+#include "cfg/Dot.h"
+#include "dialect/Diagnostics.h"
+#include "support/Finding.h"
+#include "validate/ValueNames.h"
 
 namespace spvflow::validate {
-
-/// The module of an input that is a binary or assembly.
-llvm::Expected<binary::Module> readBinary(const dialect::Input &input);
 
 /// A binary under examination, with a way back to the text it was made from.
 class Inspection {
@@ -38,23 +34,18 @@ public:
 
   const binary::Module &module() const { return subject; }
   llvm::StringRef fileName() const { return file; }
-  const cfg::Names &names() const { return idNames; }
+  const binary::Names &names() const { return idNames; }
   /// Just the file, if there is no such instruction.
   Place placeOf(size_t instruction) const;
 
   std::vector<Finding> runRules();
   /// An error, or a warning if spirv-val was cut short. Nothing if it accepts
   /// the module, or only repeats an error of `runRules`.
-  std::optional<Finding> runSpirvVal(const ValidationOptions &options = {});
+  std::optional<Finding>
+  runSpirvVal(const binary::ValidationOptions &options = {});
   /// Both of these, as diagnostics. Fails if one is an error.
   mlir::LogicalResult runAndEmit(mlir::MLIRContext *context,
-                                 const ValidationOptions &options = {});
-
-  /// spvflow::deserialize, with its errors at their places.
-  mlir::OwningOpRef<mlir::spirv::ModuleOp>
-  deserialize(mlir::MLIRContext *context,
-              llvm::function_ref<void(Finding)> report,
-              DeserializationOptions options = {}) const;
+                                 const binary::ValidationOptions &options = {});
 
   /// Draws the module, with what has been found so far in red.
   void writeDot(llvm::raw_ostream &out,
@@ -62,11 +53,11 @@ public:
 
 private:
   void nameIds(const binary::Instruction &inst,
-               const AssemblyInstruction &text);
+               const binary::AssemblyInstruction &text);
 
   const binary::Module &subject;
   std::string file;
-  cfg::Names idNames;
+  binary::Names idNames;
   /// At most one of these is filled, with an entry for each instruction.
   std::vector<std::pair<unsigned, unsigned>> linesAndColumns;
   std::vector<mlir::Location> locations;

@@ -1,6 +1,6 @@
 //===- ValueNames.cpp - What MLIR text calls its values -------------------===//
 
-#include "spvflow/validate/ValueNames.h"
+#include "validate/ValueNames.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-//===- Target.cpp - spvflow behind gpu-module-to-binary -------------------===//
+//===- GpuTarget.cpp - spvflow behind gpu-module-to-binary ----------------===//
 
 #include "spvflow/gpu/Target.h"
 

@@ -1,6 +1,6 @@
 //===- Blocks.cpp - How instructions form blocks, and blocks a function ---===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 using spvflow::binary::opcodeName;
 

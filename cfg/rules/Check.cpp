@@ -1,8 +1,8 @@
 //===- Check.cpp - Runs each family of rules on each function -------------===//
 
-#include "spvflow/cfg/Check.h"
+#include "cfg/rules/Check.h"
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -101,16 +101,24 @@ void checkStructure(const Function &function, Mode mode, Report &report) {
 }
 } // namespace
 
-llvm::StringRef ruleName(Rule rule) {
-  constexpr llvm::StringLiteral kNames[] = {
-#define RULE(Enumerator, name) name,
-#include "spvflow/cfg/Rules.def"
-  };
-  return kNames[static_cast<size_t>(rule)];
+constexpr RuleInfo kRules[] = {
+#define RULE(Enumerator, ...) {__VA_ARGS__},
+#include "cfg/rules/Rules.def"
+};
+
+const RuleInfo &describe(Rule rule) {
+  return kRules[static_cast<size_t>(rule)];
 }
 
-static std::vector<Finding>
-checkModule(const Module &module, const Names &names, bool withStructure) {
+const RuleInfo *findRule(llvm::StringRef name) {
+  const RuleInfo *found = llvm::find_if(
+      kRules, [&](const RuleInfo &rule) { return rule.name == name; });
+  return found == std::end(kRules) ? nullptr : found;
+}
+
+static std::vector<Violation> checkModule(const Module &module,
+                                          const binary::Names &names,
+                                          bool withStructure) {
   Report report(module, names);
   Instructions all = module.instructions();
   std::vector<Instructions> functions = splitFunctions(module);
@@ -145,16 +153,16 @@ checkModule(const Module &module, const Names &names, bool withStructure) {
   return report.take();
 }
 
-std::vector<Finding> check(const Module &module) {
-  return check(module, Names(module));
+std::vector<Violation> check(const Module &module) {
+  return check(module, binary::Names(module));
 }
 
-std::vector<Finding> check(const Module &module, const Names &names) {
+std::vector<Violation> check(const Module &module, const binary::Names &names) {
   return checkModule(module, names, /*withStructure=*/true);
 }
 
-std::vector<Finding> checkApartFromStructure(const Module &module) {
-  return checkModule(module, Names(module), /*withStructure=*/false);
+std::vector<Violation> checkApartFromStructure(const Module &module) {
+  return checkModule(module, binary::Names(module), /*withStructure=*/false);
 }
 
 } // namespace spvflow::cfg

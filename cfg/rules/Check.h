@@ -4,23 +4,37 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_CFG_CHECK_H
-#define SPVFLOW_CFG_CHECK_H
+#ifndef SPVFLOW_CFG_RULES_CHECK_H
+#define SPVFLOW_CFG_RULES_CHECK_H
 
-#include "spvflow/cfg/Names.h"
+#include "binary/Names.h"
+#include "support/Finding.h"
 
 namespace spvflow::cfg {
 
 enum class Rule : uint8_t {
-#define RULE(Enumerator, name) Enumerator,
-#include "spvflow/cfg/Rules.def"
+#define RULE(Enumerator, ...) Enumerator,
+#include "cfg/rules/Rules.def"
 };
 
-/// The rule's stable name, such as "phi-parents".
-llvm::StringRef ruleName(Rule rule);
+/// A row of Rules.def.
+struct RuleInfo {
+  /// The stable name, such as "phi-parents".
+  llvm::StringLiteral name;
+  /// A binary that breaks the rule still says plainly what it does, so the
+  /// prover compares it.
+  bool keepsMeaning;
+  /// The deserializer accepts a binary that breaks the rule, since the dialect
+  /// can hold its one clear meaning.
+  bool isReadable;
+  /// The rule bounds a size or a depth.
+  bool isLimit;
+};
 
-/// What the specification forbids but spirv-val accepts is a warning.
-enum class Severity : uint8_t { Warning, Error };
+const RuleInfo &describe(Rule rule);
+inline llvm::StringRef ruleName(Rule rule) { return describe(rule).name; }
+/// Null if no rule of control flow has this name.
+const RuleInfo *findRule(llvm::StringRef name);
 
 /// A message about an instruction, which is given by its index in the module.
 struct Remark {
@@ -28,8 +42,9 @@ struct Remark {
   std::string message;
 };
 
-struct Finding : Remark {
+struct Violation : Remark {
   Rule rule;
+  /// What the specification forbids but spirv-val accepts is a warning.
   Severity severity;
   /// Where an edge is at fault, the label that it leads to; otherwise zero.
   binary::Id edgeTarget = 0;
@@ -44,13 +59,14 @@ struct Finding : Remark {
 /// If none is an error, then each instruction decodes, each id that one uses is
 /// defined, and each function is a list of whole blocks that branch only to
 /// each other.
-std::vector<Finding> check(const binary::Module &module);
+std::vector<Violation> check(const binary::Module &module);
 /// The same, with the caller's names for ids in the messages.
-std::vector<Finding> check(const binary::Module &module, const Names &names);
+std::vector<Violation> check(const binary::Module &module,
+                             const binary::Names &names);
 
 /// check without the rules on how constructs nest, which cost the most.
-std::vector<Finding> checkApartFromStructure(const binary::Module &module);
+std::vector<Violation> checkApartFromStructure(const binary::Module &module);
 
 } // namespace spvflow::cfg
 
-#endif // SPVFLOW_CFG_CHECK_H
+#endif // SPVFLOW_CFG_RULES_CHECK_H

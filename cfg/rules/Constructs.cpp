@@ -1,6 +1,6 @@
 //===- Constructs.cpp - How declared constructs are entered and left ------===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 namespace spvflow::cfg::rules {
 namespace {

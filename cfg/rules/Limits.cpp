@@ -1,6 +1,6 @@
 //===- Limits.cpp - SPIR-V's limits on types and indices ------------------===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,6 +1,6 @@
 //===- Merges.cpp - The operands of merge instructions --------------------===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/bit.h"
 

@@ -1,6 +1,6 @@
 //===- Phis.cpp - Phis and the edges that feed them -----------------------===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 //===- Report.cpp - Puts findings into words ------------------------------===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -103,8 +103,8 @@ void Report::noteTraceOf(Id id, const Instruction &use) {
     note((&use)[-1], {"a definition of {} is needed by this point", {id}});
 }
 
-std::vector<Finding> Report::take() {
-  llvm::stable_sort(findings, [](const Finding &a, const Finding &b) {
+std::vector<Violation> Report::take() {
+  llvm::stable_sort(findings, [](const Violation &a, const Violation &b) {
     return a.instruction < b.instruction;
   });
   return std::move(findings);

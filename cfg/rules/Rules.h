@@ -3,8 +3,8 @@
 #ifndef SPVFLOW_CFG_RULES_RULES_H
 #define SPVFLOW_CFG_RULES_RULES_H
 
-#include "spvflow/cfg/Check.h"
-#include "spvflow/cfg/Structure.h"
+#include "cfg/Structure.h"
+#include "cfg/rules/Check.h"
 
 namespace spvflow::cfg::rules {
 
@@ -49,7 +49,7 @@ struct Message {
 /// costs no strings.
 class Report {
 public:
-  Report(const binary::Module &module, const Names &names)
+  Report(const binary::Module &module, const binary::Names &names)
       : module(module), names(names) {}
 
   Report &add(Severity severity, Rule rule, const Instruction &inst,
@@ -71,14 +71,14 @@ public:
   /// decoration, or else the gap in the numbering that it would fill.
   void noteTraceOf(Id id, const Instruction &use);
 
-  std::vector<Finding> take();
+  std::vector<Violation> take();
 
 private:
   std::string render(Message message) const;
 
   const binary::Module &module;
-  const Names &names;
-  std::vector<Finding> findings;
+  const binary::Names &names;
+  std::vector<Violation> findings;
   /// Each search takes linear time, so only the first few findings get one.
   unsigned searchesLeft = 32;
 };

@@ -1,6 +1,6 @@
 //===- Shaders.cpp - The structure that a shader must declare -------------===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"

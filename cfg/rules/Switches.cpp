@@ -1,6 +1,6 @@
 //===- Switches.cpp - The cases of a structured switch --------------------===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,6 +1,6 @@
 //===- Terminators.cpp - Branches, switches and returns -------------------===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -55,7 +55,7 @@ void checkLiterals(const Instruction &inst, const Instruction &type,
   uint32_t bits = type[2];
   llvm::SmallVector<std::pair<uint64_t, unsigned>> literals;
   auto spell = [&](unsigned word) {
-    return printNumber(inst.words().slice(word, width), &type);
+    return binary::printNumber(inst.words().slice(word, width), &type);
   };
   for (unsigned word = 3; word < inst.size(); word += width + 1) {
     uint32_t low = inst[word];

@@ -1,6 +1,6 @@
 //===- Values.cpp - Definitions and their uses ----------------------------===//
 
-#include "spvflow/cfg/rules/Rules.h"
+#include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,17 +1,16 @@
 //===- FitRegions.cpp - Shapes a graph for region ops ---------------------===//
 
-#include "spvflow/deserializer/FitRegions.h"
+#include "cfg/transforms/FitRegions.h"
 
-#include "spvflow/cfg/RemoveIllegalPhis.h"
-#include "spvflow/cfg/RestoreDominance.h"
-#include "spvflow/deserializer/RouteExits.h"
+#include "cfg/transforms/RemoveIllegalPhis.h"
+#include "cfg/transforms/RestoreDominance.h"
+#include "cfg/transforms/RouteExits.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::deserializer {
+namespace spvflow::cfg {
 namespace {
 /// Gives each loop that lacks them a preheader and a continue block of its own.
 /// Returns whether any did.
@@ -119,11 +118,11 @@ Id soleStore(const FlatFunction &function, BlockIndex block, BlockIndex merge) {
 
 /// Adds a block to each if/else with results whose arms just store to one
 /// place.
-bool keepResults(FlatFunction &function, const FlatNest &nest) {
+bool keepResults(FlatFunction &function, const ConstructTree &nest) {
   size_t before = function.size();
-  for (const FlatNest::Construct &construct : nest.constructs()) {
+  for (const ConstructTree::Construct &construct : nest.constructs()) {
     const FlatBlock &header = function[construct.head];
-    if (construct.kind != FlatNest::Kind::Selection ||
+    if (construct.kind != ConstructTree::Kind::Selection ||
         function[header.merge.block].parameters.empty())
       continue;
     BlockIndex first = header.branch.edges[0].target;
@@ -136,10 +135,10 @@ bool keepResults(FlatFunction &function, const FlatNest &nest) {
 }
 
 /// In a continue construct, a branch with equal targets is a link of the chain.
-void straightenContinues(FlatFunction &function, const FlatNest &nest) {
+void straightenContinues(FlatFunction &function, const ConstructTree &nest) {
   for (BlockIndex block : nest.order()) {
-    const FlatNest::Construct &construct = nest[nest.inside(block)];
-    if (construct.kind == FlatNest::Kind::Continue &&
+    const ConstructTree::Construct &construct = nest[nest.inside(block)];
+    if (construct.kind == ConstructTree::Kind::Continue &&
         construct.leadsTo != block &&
         function[block].branch.kind == BranchKind::Conditional)
       function.setPlainBranch(block, function[block].branch.edges[0]);
@@ -147,8 +146,8 @@ void straightenContinues(FlatFunction &function, const FlatNest &nest) {
 }
 } // namespace
 
-std::variant<FlatNest, FlatProblem> fitRegions(FlatFunction &function,
-                                               FlatModule &module) {
+std::variant<ConstructTree, FlatProblem> fitRegions(FlatFunction &function,
+                                                    FlatModule &module) {
   bool hasLoops = false, hasDead = false;
   for (const FlatBlock &block : function.blocks) {
     hasLoops |= block.merge.isLoop();
@@ -159,10 +158,11 @@ std::variant<FlatNest, FlatProblem> fitRegions(FlatFunction &function,
     hasDead = true;
     order = structuredOrder(function);
   }
-  FlatNest nest(function, FlatNest::Rules::Declared, std::move(order));
-  if (nest.misfit())
-    return *nest.misfit();
-  if (const FlatNest::Construct *deep = nest.findTooDeep())
+  ConstructTree nest(function, ConstructTree::Rules::Declared,
+                     std::move(order));
+  if (nest.violation())
+    return *nest.violation();
+  if (const ConstructTree::Construct *deep = nest.findTooDeep())
     return FlatProblem{deep->head,
                        "it nests more deeply than the " +
                            std::to_string(binary::kMaxNestingDepth) +
@@ -186,10 +186,10 @@ std::variant<FlatNest, FlatProblem> fitRegions(FlatFunction &function,
             removeIllegalPhis(function, module))
       return *problem;
   }
-  FlatNest fitted(function, FlatNest::Rules::Declared);
-  if (fitted.misfit())
-    return *fitted.misfit();
+  ConstructTree fitted(function, ConstructTree::Rules::Declared);
+  if (fitted.violation())
+    return *fitted.violation();
   return fitted;
 }
 
-} // namespace spvflow::deserializer
+} // namespace spvflow::cfg

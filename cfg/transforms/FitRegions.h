@@ -11,20 +11,20 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_DESERIALIZER_FITREGIONS_H
-#define SPVFLOW_DESERIALIZER_FITREGIONS_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_FITREGIONS_H
+#define SPVFLOW_CFG_TRANSFORMS_FITREGIONS_H
 
-#include "spvflow/cfg/FlatNest.h"
+#include "cfg/ConstructTree.h"
 
 #include <variant>
 
-namespace spvflow::deserializer {
+namespace spvflow::cfg {
 
 /// Returns the nest of the function as it is afterwards, or else why its merges
 /// describe no nest; the function is then of no further use.
-std::variant<cfg::FlatNest, cfg::FlatProblem>
-fitRegions(cfg::FlatFunction &function, cfg::FlatModule &module);
+std::variant<ConstructTree, FlatProblem> fitRegions(FlatFunction &function,
+                                                    FlatModule &module);
 
-} // namespace spvflow::deserializer
+} // namespace spvflow::cfg
 
-#endif // SPVFLOW_DESERIALIZER_FITREGIONS_H
+#endif // SPVFLOW_CFG_TRANSFORMS_FITREGIONS_H

@@ -1,6 +1,6 @@
 //===- LegalizeEdges.cpp - Splits parallel edges --------------------------===//
 
-#include "spvflow/cfg/LegalizeEdges.h"
+#include "cfg/transforms/LegalizeEdges.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -14,8 +14,8 @@ using Group = SmallVector<uint32_t, 2>;
 
 class Legalizer {
 public:
-  Legalizer(FlatFunction &function, FlatModule &module, const FlatNest *nest,
-            EdgeRules rules)
+  Legalizer(FlatFunction &function, FlatModule &module,
+            const ConstructTree *nest, EdgeRules rules)
       : function(function), module(module), nest(nest), rules(rules) {}
 
   bool run() {
@@ -55,7 +55,7 @@ private:
 
   FlatFunction &function;
   FlatModule &module;
-  const FlatNest *nest;
+  const ConstructTree *nest;
   EdgeRules rules;
   bool changed = false;
   /// By target: the last block seen to branch to it, and that edge's group.
@@ -99,8 +99,8 @@ void Legalizer::legalizeConditional(BlockIndex block) {
   const Group both{0, 1};
   BlockIndex target = edge(block, 0).target;
   bool isDifferent = differs(block, both);
-  bool isLatch =
-      nest && (*nest)[nest->inside(block)].kind == FlatNest::Kind::Continue;
+  bool isLatch = nest && (*nest)[nest->inside(block)].kind ==
+                             ConstructTree::Kind::Continue;
   bool isHeader = function[block].merge.isSelection();
   // NVIDIA's driver loses what two such edges bring to a phi with other
   // parents.
@@ -169,7 +169,7 @@ void Legalizer::legalizeSwitch(BlockIndex block) {
 } // namespace
 
 bool legalizeEdges(FlatFunction &function, FlatModule &module,
-                   const FlatNest *nest, EdgeRules rules) {
+                   const ConstructTree *nest, EdgeRules rules) {
   return Legalizer(function, module, nest, rules).run();
 }
 

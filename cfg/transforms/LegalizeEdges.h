@@ -18,10 +18,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_CFG_LEGALIZEEDGES_H
-#define SPVFLOW_CFG_LEGALIZEEDGES_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_LEGALIZEEDGES_H
+#define SPVFLOW_CFG_TRANSFORMS_LEGALIZEEDGES_H
 
-#include "spvflow/cfg/FlatNest.h"
+#include "cfg/ConstructTree.h"
 
 namespace spvflow::cfg {
 
@@ -36,8 +36,8 @@ struct EdgeRules {
 /// `nest` describes the function as it is on entry, or is null if the function
 /// has no structure to keep. Returns whether anything changed.
 bool legalizeEdges(FlatFunction &function, FlatModule &module,
-                   const FlatNest *nest, EdgeRules rules);
+                   const ConstructTree *nest, EdgeRules rules);
 
 } // namespace spvflow::cfg
 
-#endif // SPVFLOW_CFG_LEGALIZEEDGES_H
+#endif // SPVFLOW_CFG_TRANSFORMS_LEGALIZEEDGES_H

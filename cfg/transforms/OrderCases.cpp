@@ -1,22 +1,21 @@
 //===- OrderCases.cpp - The order of a switch's cases ---------------------===//
 
-#include "spvflow/serializer/OrderCases.h"
+#include "cfg/transforms/OrderCases.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 
-bool orderCases(FlatFunction &function, const FlatNest &nest) {
-  using Kind = FlatNest::Kind;
+bool orderCases(FlatFunction &function, const ConstructTree &nest) {
+  using Kind = ConstructTree::Kind;
   if (none_of(nest.constructs(),
               [](auto &each) { return each.kind == Kind::Switch; }))
     return false;
   std::vector<BlockIndex> fallsFrom(function.size(), kNoBlock),
       fallsInto = fallsFrom;
-  for (const FlatNest::Construct &construct : nest.constructs()) {
+  for (const ConstructTree::Construct &construct : nest.constructs()) {
     if (construct.kind == Kind::Case && construct.leadsTo != kNoBlock) {
       fallsInto[construct.head] = construct.leadsTo;
       fallsFrom[construct.leadsTo] = construct.head;
@@ -27,7 +26,7 @@ bool orderCases(FlatFunction &function, const FlatNest &nest) {
   std::vector<uint32_t> rank(function.size(), 0);
   uint32_t next = 0;
   bool moved = false;
-  for (const FlatNest::Construct &construct : nest.constructs()) {
+  for (const ConstructTree::Construct &construct : nest.constructs()) {
     if (construct.kind != Kind::Switch)
       continue;
     auto cases =
@@ -52,4 +51,4 @@ bool orderCases(FlatFunction &function, const FlatNest &nest) {
   return moved;
 }
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg

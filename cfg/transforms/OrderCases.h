@@ -8,16 +8,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_SERIALIZER_ORDERCASES_H
-#define SPVFLOW_SERIALIZER_ORDERCASES_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_ORDERCASES_H
+#define SPVFLOW_CFG_TRANSFORMS_ORDERCASES_H
 
-#include "spvflow/cfg/FlatNest.h"
+#include "cfg/ConstructTree.h"
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 
 /// Cases that are in order already stay as they are. Returns whether any moved.
-bool orderCases(cfg::FlatFunction &function, const cfg::FlatNest &nest);
+bool orderCases(FlatFunction &function, const ConstructTree &nest);
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg
 
-#endif // SPVFLOW_SERIALIZER_ORDERCASES_H
+#endif // SPVFLOW_CFG_TRANSFORMS_ORDERCASES_H

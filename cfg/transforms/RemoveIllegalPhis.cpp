@@ -7,10 +7,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/cfg/RemoveIllegalPhis.h"
+#include "cfg/transforms/RemoveIllegalPhis.h"
 
-#include "spvflow/binary/Grammar.h"
-#include "spvflow/cfg/FlatValues.h"
+#include "binary/Grammar.h"
+#include "cfg/FlatValues.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 

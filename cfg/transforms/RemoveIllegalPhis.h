@@ -11,10 +11,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_CFG_REMOVEILLEGALPHIS_H
-#define SPVFLOW_CFG_REMOVEILLEGALPHIS_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_REMOVEILLEGALPHIS_H
+#define SPVFLOW_CFG_TRANSFORMS_REMOVEILLEGALPHIS_H
 
-#include "spvflow/cfg/FlatFunction.h"
+#include "cfg/FlatFunction.h"
 
 namespace spvflow::cfg {
 
@@ -26,4 +26,4 @@ std::optional<FlatProblem> removeIllegalPhis(FlatFunction &function,
 
 } // namespace spvflow::cfg
 
-#endif // SPVFLOW_CFG_REMOVEILLEGALPHIS_H
+#endif // SPVFLOW_CFG_TRANSFORMS_REMOVEILLEGALPHIS_H

@@ -9,11 +9,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/cfg/RestoreDominance.h"
+#include "cfg/transforms/RestoreDominance.h"
 
-#include "spvflow/cfg/Dominators.h"
-#include "spvflow/cfg/FlatValues.h"
-#include "spvflow/cfg/RemoveIllegalPhis.h"
+#include "cfg/Dominators.h"
+#include "cfg/FlatValues.h"
+#include "cfg/transforms/RemoveIllegalPhis.h"
 
 using namespace llvm;
 

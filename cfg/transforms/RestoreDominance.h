@@ -11,10 +11,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_CFG_RESTOREDOMINANCE_H
-#define SPVFLOW_CFG_RESTOREDOMINANCE_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_RESTOREDOMINANCE_H
+#define SPVFLOW_CFG_TRANSFORMS_RESTOREDOMINANCE_H
 
-#include "spvflow/cfg/FlatFunction.h"
+#include "cfg/FlatFunction.h"
 
 namespace spvflow::cfg {
 
@@ -25,4 +25,4 @@ void restoreDominance(FlatFunction &function, FlatModule &module);
 
 } // namespace spvflow::cfg
 
-#endif // SPVFLOW_CFG_RESTOREDOMINANCE_H
+#endif // SPVFLOW_CFG_TRANSFORMS_RESTOREDOMINANCE_H

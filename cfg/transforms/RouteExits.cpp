@@ -1,17 +1,16 @@
 //===- RouteExits.cpp - Breaks and continues ------------------------------===//
 
-#include "spvflow/deserializer/RouteExits.h"
+#include "cfg/transforms/RouteExits.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::deserializer {
+namespace spvflow::cfg {
 namespace {
-bool isSelection(const FlatNest::Construct &construct) {
-  return construct.kind == FlatNest::Kind::Selection ||
-         construct.kind == FlatNest::Kind::Switch;
+bool isSelection(const ConstructTree::Construct &construct) {
+  return construct.kind == ConstructTree::Kind::Selection ||
+         construct.kind == ConstructTree::Kind::Switch;
 }
 
 /// Sends all `exits` of one selection to a new merge, and returns the edges by
@@ -78,10 +77,10 @@ SmallVector<EdgeRef> reroute(FlatFunction &function, FlatModule &module,
 } // namespace
 
 bool routeExits(FlatFunction &function, FlatModule &module,
-                const FlatNest &nest) {
+                const ConstructTree &nest) {
   auto forEachExit = [&](auto visit) {
     for (BlockIndex block : nest.order()) {
-      FlatNest::Index construct = nest.whole(nest.inside(block));
+      ConstructTree::Index construct = nest.whole(nest.inside(block));
       if (!isSelection(nest[construct]))
         continue;
       uint32_t index = 0;
@@ -94,17 +93,18 @@ bool routeExits(FlatFunction &function, FlatModule &module,
     }
   };
   bool anyCrosses = false;
-  forEachExit(
-      [&](FlatNest::Index, EdgeRef, bool crosses) { anyCrosses |= crosses; });
+  forEachExit([&](ConstructTree::Index, EdgeRef, bool crosses) {
+    anyCrosses |= crosses;
+  });
   if (!anyCrosses)
     return false;
 
   std::vector<SmallVector<EdgeRef, 2>> exits(nest.constructs().size());
-  forEachExit([&](FlatNest::Index construct, EdgeRef edge, bool) {
+  forEachExit([&](ConstructTree::Index construct, EdgeRef edge, bool) {
     exits[construct].push_back(edge);
   });
   // Children come after their parents, so this goes from the inside out.
-  for (FlatNest::Index construct = exits.size(); construct-- > 0;) {
+  for (ConstructTree::Index construct = exits.size(); construct-- > 0;) {
     BlockIndex header = nest[construct].head;
     // Rerouting an inner selection does away with its merge, if that is dead.
     erase_if(exits[construct], [&](EdgeRef exit) {
@@ -116,11 +116,11 @@ bool routeExits(FlatFunction &function, FlatModule &module,
       continue;
     SmallVector<EdgeRef> further =
         reroute(function, module, header, exits[construct]);
-    if (FlatNest::Index outer = nest.whole(nest[construct].parent);
+    if (ConstructTree::Index outer = nest.whole(nest[construct].parent);
         isSelection(nest[outer]))
       exits[outer].append(further);
   }
   return true;
 }
 
-} // namespace spvflow::deserializer
+} // namespace spvflow::cfg

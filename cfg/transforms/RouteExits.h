@@ -14,18 +14,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_DESERIALIZER_ROUTEEXITS_H
-#define SPVFLOW_DESERIALIZER_ROUTEEXITS_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_ROUTEEXITS_H
+#define SPVFLOW_CFG_TRANSFORMS_ROUTEEXITS_H
 
-#include "spvflow/cfg/FlatNest.h"
+#include "cfg/ConstructTree.h"
 
-namespace spvflow::deserializer {
+namespace spvflow::cfg {
 
 /// Returns whether any edge crossed. If so, `nest` is out of date, and some
 /// definitions may no longer dominate their uses.
-bool routeExits(cfg::FlatFunction &function, cfg::FlatModule &module,
-                const cfg::FlatNest &nest);
+bool routeExits(FlatFunction &function, FlatModule &module,
+                const ConstructTree &nest);
 
-} // namespace spvflow::deserializer
+} // namespace spvflow::cfg
 
-#endif // SPVFLOW_DESERIALIZER_ROUTEEXITS_H
+#endif // SPVFLOW_CFG_TRANSFORMS_ROUTEEXITS_H

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/spv-fuzz/Campaign.h"
+#include "fuzz/campaigns/Campaign.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -17,7 +17,7 @@ using namespace llvm;
 using spvflow::validate::Stage;
 using Clock = std::chrono::steady_clock;
 
-namespace spvflow::tools {
+namespace spvflow::fuzz {
 namespace {
 
 constexpr unsigned kBatchesPerWorker = 32;
@@ -48,7 +48,7 @@ private:
   void planRound(std::vector<Batch> &round);
   FuzzReport work(const Batch &batch, volatile unsigned &progress);
   void record(Investigator &investigator, uint64_t index,
-              const fuzz::Failure &failure, FuzzReport &report);
+              const Failure &failure, FuzzReport &report);
   void finish(const Batch &batch, JobOutcome outcome);
 
   const Space &space;
@@ -63,7 +63,7 @@ private:
 };
 
 void Campaign::planRound(std::vector<Batch> &round) {
-  const fuzz::OracleOptions &oracles = options.investigation.oracles;
+  const OracleOptions &oracles = options.investigation.oracles;
   bool isSlow = oracles.serializer || !oracles.device.empty();
   uint64_t end = space.size().value_or(UINT64_MAX);
   uint64_t size =
@@ -77,7 +77,7 @@ void Campaign::planRound(std::vector<Batch> &round) {
 }
 
 void Campaign::record(Investigator &investigator, uint64_t index,
-                      const fuzz::Failure &failure, FuzzReport &report) {
+                      const Failure &failure, FuzzReport &report) {
   FuzzReport one;
   FuzzFinding &finding = one.findings[failure.cause];
   finding.isUnknown = failure.isUnknown;
@@ -92,7 +92,7 @@ FuzzReport Campaign::work(const Batch &batch, volatile unsigned &progress) {
   std::optional<Investigator> &investigator = batch.death ? cautious : resident;
   if (!investigator)
     investigator.emplace(options.investigation, batch.death.has_value());
-  fuzz::Oracles &oracles = investigator->oracles;
+  Oracles &oracles = investigator->oracles;
   FuzzReport report;
   uint64_t done = 0;
   oracles.onStage = [&](Stage stage) {
@@ -100,11 +100,11 @@ FuzzReport Campaign::work(const Batch &batch, volatile unsigned &progress) {
   };
   for (; done < batch.count && (batch.death || !isLate()); ++done) {
     oracles.onStage(Stage::Read);
-    fuzz::Recipe recipe = space.recipe(batch.first + done);
-    fuzz::Features features = featuresOf(recipe);
+    Recipe recipe = space.recipe(batch.first + done);
+    Features features = featuresOf(recipe);
     for (auto [feature, count] : enumerate(report.features))
       count += features[feature];
-    if (std::optional<fuzz::Failure> failure = investigator->judge(recipe))
+    if (std::optional<Failure> failure = investigator->judge(recipe))
       record(*investigator, batch.first + done, *failure, report);
   }
   report.tally = std::exchange(oracles.tally, {});
@@ -126,7 +126,7 @@ void Campaign::finish(const Batch &batch, JobOutcome outcome) {
     part = FuzzReport::decode(outcome.text);
   // A death that cannot be repeated or reduced is still a finding.
   if (batch.death && part.findings.empty()) {
-    fuzz::Failure failure = failureOf(
+    Failure failure = failureOf(
         *batch.death, Stage(batch.death->progress % (1U << kStageBits)));
     part.findings[failure.cause].message =
         space.origin(batch.first) + ": " + failure.message;
@@ -166,4 +166,4 @@ Error runCampaign(const Space &space, const CampaignOptions &options,
   return Campaign(space, options, onPart).run();
 }
 
-} // namespace spvflow::tools
+} // namespace spvflow::fuzz

@@ -1,12 +1,12 @@
 //===- Campaign.h - Judges a space of programs on all cores -----*- C++ -*-===//
 
-#ifndef SPVFLOW_TOOLS_SPV_FUZZ_CAMPAIGN_H
-#define SPVFLOW_TOOLS_SPV_FUZZ_CAMPAIGN_H
+#ifndef SPVFLOW_FUZZ_CAMPAIGNS_CAMPAIGN_H
+#define SPVFLOW_FUZZ_CAMPAIGNS_CAMPAIGN_H
 
-#include "tools/spv-fuzz/Investigate.h"
-#include "tools/spv-fuzz/Space.h"
+#include "fuzz/campaigns/Investigate.h"
+#include "fuzz/campaigns/Space.h"
 
-namespace spvflow::tools {
+namespace spvflow::fuzz {
 
 struct CampaignOptions {
   InvestigationOptions investigation;
@@ -21,6 +21,6 @@ struct CampaignOptions {
 llvm::Error runCampaign(const Space &space, const CampaignOptions &options,
                         llvm::function_ref<void(const FuzzReport &)> onPart);
 
-} // namespace spvflow::tools
+} // namespace spvflow::fuzz
 
-#endif // SPVFLOW_TOOLS_SPV_FUZZ_CAMPAIGN_H
+#endif // SPVFLOW_FUZZ_CAMPAIGNS_CAMPAIGN_H

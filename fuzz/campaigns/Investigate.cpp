@@ -1,11 +1,12 @@
 //===- Investigate.cpp - From a failure to a small reproducer -------------===//
 
-#include "tools/spv-fuzz/Investigate.h"
+#include "fuzz/campaigns/Investigate.h"
 
-#include "spvflow/cfg/Check.h"
-#include "spvflow/fuzz/Reduce.h"
-#include "spvflow/fuzz/Reproducer.h"
-#include "spvflow/fuzz/Shrink.h"
+#include "cfg/rules/Check.h"
+#include "dialect/Diagnostics.h"
+#include "fuzz/generators/Shrink.h"
+#include "fuzz/reducers/Reduce.h"
+#include "fuzz/reducers/Reproducer.h"
 
 #include "llvm/Support/Path.h"
 
@@ -16,7 +17,7 @@ using spvflow::fuzz::Recipe;
 using spvflow::validate::Stage;
 using Clock = std::chrono::steady_clock;
 
-namespace spvflow::tools {
+namespace spvflow::fuzz {
 
 constexpr std::chrono::seconds kJudgingLimit(30), kShrinkingLimit(30);
 
@@ -85,12 +86,12 @@ Program Investigator::failingForm(const Recipe &recipe,
   Program program = programOf(recipe, oracles.context());
   if (!program.module || StringRef(failure.cause).starts_with("canonicalize:"))
     return program;
-  fuzz::Canonicalizer canonicalizer(oracles.context());
+  Canonicalizer canonicalizer(oracles.context());
   for (bool isAggressive : {false, true}) {
     if (guard([&] { return oracles.judge(program); }))
       return program;
     if (canonicalizer.run(*program.module, isAggressive) ==
-        fuzz::Canonicalizer::Broken)
+        Canonicalizer::Broken)
       return programOf(recipe, oracles.context());
   }
   return program;
@@ -99,7 +100,7 @@ Program Investigator::failingForm(const Recipe &recipe,
 FuzzFinding Investigator::describe(const Program &program,
                                    const Failure &failure, StringRef origin,
                                    bool isHurried) {
-  dialect::Input file =
+  input::Input file =
       writeReproducer(program, failure.cause, origin, options.replayOptions);
   FuzzFinding finding{.isUnknown = failure.isUnknown,
                       .message = failure.message,
@@ -117,7 +118,7 @@ FuzzFinding Investigator::describe(const Program &program,
   SmallString<128> path(options.folder);
   sys::path::append(path, file.name);
   file.name = path.str();
-  Program replay{.input = std::move(file), .trials = program.trials};
+  Program replay{.input = std::move(file), .testCases = program.testCases};
   std::optional<Failure> again = guard([&] { return oracles.judge(replay); });
   if (again && again->cause == failure.cause)
     finding.message = again->message;
@@ -137,7 +138,7 @@ FuzzFinding Investigator::describe(const Program &program,
 FuzzFinding Investigator::investigate(const Recipe &recipe,
                                       const Failure &failure,
                                       StringRef origin) {
-  fuzz::Tally before = oracles.tally;
+  Tally before = oracles.tally;
   Clock::time_point deadline = Clock::now() + kShrinkingLimit;
   Recipe small = shrink(recipe, [&](const Recipe &candidate) {
     std::optional<Failure> again =
@@ -150,43 +151,43 @@ FuzzFinding Investigator::investigate(const Recipe &recipe,
 }
 
 /// A reduced module computes something else, so expectations are dropped.
-static Expected<std::vector<runtime::Trial>>
-launchesOf(const dialect::Input &input) {
+static Expected<std::vector<runtime::TestCase>>
+launchesOf(const input::Input &input) {
   std::vector<runtime::StoredLaunch> stored;
-  if (input.kind == dialect::InputKind::MlirText ||
-      input.kind == dialect::InputKind::Assembly)
+  if (input.kind == input::InputKind::MlirText ||
+      input.kind == input::InputKind::Assembly)
     if (Error error = runtime::findLaunches(input.contents).moveInto(stored))
       return error;
-  std::vector<runtime::Trial> trials;
+  std::vector<runtime::TestCase> testCases;
   for (const runtime::StoredLaunch &launch : stored) {
-    if (Error error = runtime::parseTrial(launch.options,
-                                          sys::path::parent_path(input.name))
-                          .moveInto(trials.emplace_back()))
+    if (Error error = runtime::parseTestCase(launch.options,
+                                             sys::path::parent_path(input.name))
+                          .moveInto(testCases.emplace_back()))
       return createStringError(
           formatv("line {0}: {1}", launch.line, toString(std::move(error))));
-    trials.back().expected.clear();
+    testCases.back().expected.clear();
   }
-  return trials;
+  return testCases;
 }
 
 /// Of several modules, the first that fails.
-Expected<Program> Investigator::load(const dialect::Input &input) {
+Expected<Program> Investigator::load(const input::Input &input) {
   Program program;
   if (!input.isMlir()) {
-    Expected<binary::Module> module = validate::readBinary(input);
+    Expected<binary::Module> module = input::readBinary(input);
     if (!module)
       return module.takeError();
     program = Program::ofWords(module->words());
     program.input.name = input.name;
   }
-  if (Error error = launchesOf(input).moveInto(program.trials))
+  if (Error error = launchesOf(input).moveInto(program.testCases))
     return error;
   if (!input.isMlir())
     return program;
   std::string problem;
   mlir::ScopedDiagnosticHandler handler(
       oracles.context(), [&](mlir::Diagnostic &diagnostic) {
-        auto finding = validate::Finding::of(diagnostic, input.name);
+        auto finding = dialect::findingOf(diagnostic, input.name);
         if (problem.empty() && finding.isError())
           problem = finding.place.line
                         ? formatv("line {0}: {1}", finding.place.line,
@@ -194,7 +195,7 @@ Expected<Program> Investigator::load(const dialect::Input &input) {
                               .str()
                         : finding.message;
       });
-  for (auto &module : dialect::loadModules(input, oracles.context())) {
+  for (auto &module : input::loadModules(input, oracles.context())) {
     program.module = std::move(module);
     if (guard([&] { return oracles.judge(program); }))
       break;
@@ -211,7 +212,7 @@ static bool isPastLimit(const Failure &failure) {
                       StringRef(failure.cause).split(": ").second);
 }
 
-Expected<FuzzReport> Investigator::reduce(const dialect::Input &input,
+Expected<FuzzReport> Investigator::reduce(const input::Input &input,
                                           function_ref<bool()> shouldStop) {
   Program program;
   if (Error error = load(input).moveInto(program))
@@ -227,7 +228,7 @@ Expected<FuzzReport> Investigator::reduce(const dialect::Input &input,
         StringRef(failure->message).rtrim());
 
   auto stillFails = [&](Program candidate) {
-    candidate.trials = program.trials;
+    candidate.testCases = program.testCases;
     std::optional<Failure> again =
         shouldStop() ? std::nullopt
                      : guard([&] { return oracles.judge(candidate); });
@@ -236,29 +237,30 @@ Expected<FuzzReport> Investigator::reduce(const dialect::Input &input,
   };
   if (program.module) {
     auto small =
-        fuzz::reduceModule(*program.module, [&](mlir::spirv::ModuleOp module) {
+        reduceModule(*program.module, [&](mlir::spirv::ModuleOp module) {
           return stillFails({module.clone()});
         });
     std::swap(program.module, small);
   } else {
     binary::Module small =
-        fuzz::reduceBinary(cantFail(binary::Module::parse(program.words())),
-                           [&](ArrayRef<uint32_t> words) {
-                             return stillFails(Program::ofWords(words));
-                           });
+        reduceBinary(cantFail(binary::Module::parse(program.words())),
+                     [&](ArrayRef<uint32_t> words) {
+                       return stillFails(Program::ofWords(words));
+                     });
     program.input = Program::ofWords(small.words()).input;
   }
   // Launches that play no part may no longer fit the module.
-  std::vector<runtime::Trial> trials = std::exchange(program.trials, {});
+  std::vector<runtime::TestCase> testCases =
+      std::exchange(program.testCases, {});
   std::optional<Failure> without =
       shouldStop() ? std::nullopt
                    : guard([&] { return oracles.judge(program); });
   if (!without || without->cause != failure->cause)
-    program.trials = std::move(trials);
+    program.testCases = std::move(testCases);
   report.findings[failure->cause] = describe(
       program, *failure, ("--reduce " + sys::path::filename(input.name)).str(),
       shouldStop());
   return report;
 }
 
-} // namespace spvflow::tools
+} // namespace spvflow::fuzz

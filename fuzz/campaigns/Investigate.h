@@ -1,15 +1,15 @@
 //===- Investigate.h - From a failure to a small reproducer -----*- C++ -*-===//
 
-#ifndef SPVFLOW_TOOLS_SPV_FUZZ_INVESTIGATE_H
-#define SPVFLOW_TOOLS_SPV_FUZZ_INVESTIGATE_H
+#ifndef SPVFLOW_FUZZ_CAMPAIGNS_INVESTIGATE_H
+#define SPVFLOW_FUZZ_CAMPAIGNS_INVESTIGATE_H
 
-#include "tools/spv-fuzz/Report.h"
-#include "tools/support/Workers.h"
+#include "fuzz/campaigns/Report.h"
+#include "support/Workers.h"
 
-namespace spvflow::tools {
+namespace spvflow::fuzz {
 
 struct InvestigationOptions {
-  fuzz::OracleOptions oracles;
+  OracleOptions oracles;
   /// What spv-roundtrip needs to judge as these oracles do.
   std::string replayOptions;
   /// Where reproducers go.
@@ -17,7 +17,7 @@ struct InvestigationOptions {
 };
 
 /// The failure that a worker's end stands for, if it was in `stage`.
-fuzz::Failure failureOf(const JobOutcome &outcome, validate::Stage stage);
+Failure failureOf(const JobOutcome &outcome, validate::Stage stage);
 
 class Investigator {
 public:
@@ -26,35 +26,33 @@ public:
   Investigator(const InvestigationOptions &options, bool isolates)
       : oracles(options.oracles), options(options), isolates(isolates) {}
 
-  std::optional<fuzz::Failure> judge(const fuzz::Recipe &recipe);
+  std::optional<Failure> judge(const Recipe &recipe);
 
   /// Shrinks a recipe that failed so, for a bounded time.
-  FuzzFinding investigate(const fuzz::Recipe &recipe,
-                          const fuzz::Failure &failure, llvm::StringRef origin);
+  FuzzFinding investigate(const Recipe &recipe, const Failure &failure,
+                          llvm::StringRef origin);
 
   /// Reduces a user's file, until done or until `shouldStop`. The report has no
   /// finding if the file does not fail. An error means that it cannot be read.
-  llvm::Expected<FuzzReport> reduce(const dialect::Input &input,
+  llvm::Expected<FuzzReport> reduce(const input::Input &input,
                                     llvm::function_ref<bool()> shouldStop);
 
-  fuzz::Oracles oracles;
+  Oracles oracles;
 
 private:
-  using Judgement = llvm::function_ref<std::optional<fuzz::Failure>()>;
-  std::optional<fuzz::Failure> guard(Judgement judgement);
+  using Judgement = llvm::function_ref<std::optional<Failure>()>;
+  std::optional<Failure> guard(Judgement judgement);
   std::optional<std::string> guardText(llvm::function_ref<std::string()> make);
   /// If `isHurried`, it judges nothing more.
-  FuzzFinding describe(const fuzz::Program &program,
-                       const fuzz::Failure &failure, llvm::StringRef origin,
-                       bool isHurried = false);
-  fuzz::Program failingForm(const fuzz::Recipe &recipe,
-                            const fuzz::Failure &failure);
-  llvm::Expected<fuzz::Program> load(const dialect::Input &input);
+  FuzzFinding describe(const Program &program, const Failure &failure,
+                       llvm::StringRef origin, bool isHurried = false);
+  Program failingForm(const Recipe &recipe, const Failure &failure);
+  llvm::Expected<Program> load(const input::Input &input);
 
   const InvestigationOptions &options;
   bool isolates;
 };
 
-} // namespace spvflow::tools
+} // namespace spvflow::fuzz
 
-#endif // SPVFLOW_TOOLS_SPV_FUZZ_INVESTIGATE_H
+#endif // SPVFLOW_FUZZ_CAMPAIGNS_INVESTIGATE_H

@@ -1,19 +1,19 @@
 //===- Report.cpp - What a campaign, or a part of one, found --------------===//
 
-#include "tools/spv-fuzz/Report.h"
+#include "fuzz/campaigns/Report.h"
 
 #include "llvm/ADT/bit.h"
 
 using namespace llvm;
 
-namespace spvflow::tools {
+namespace spvflow::fuzz {
 
 void FuzzReport::add(const FuzzReport &part) {
   using Counts = std::array<uint64_t, sizeof(tally) / sizeof(uint64_t)>;
   auto sums = bit_cast<Counts>(tally), more = bit_cast<Counts>(part.tally);
   for (auto [sum, count] : zip_equal(sums, more))
     sum += count;
-  tally = bit_cast<fuzz::Tally>(sums);
+  tally = bit_cast<Tally>(sums);
   for (auto [sum, count] : zip_equal(features, part.features))
     sum += count;
   if (!part.deviceExcuse.empty())
@@ -93,4 +93,4 @@ FuzzReport FuzzReport::decode(StringRef bytes) {
   return report;
 }
 
-} // namespace spvflow::tools
+} // namespace spvflow::fuzz

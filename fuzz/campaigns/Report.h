@@ -1,12 +1,12 @@
 //===- Report.h - What a campaign, or a part of one, found ------*- C++ -*-===//
 
-#ifndef SPVFLOW_TOOLS_SPV_FUZZ_REPORT_H
-#define SPVFLOW_TOOLS_SPV_FUZZ_REPORT_H
+#ifndef SPVFLOW_FUZZ_CAMPAIGNS_REPORT_H
+#define SPVFLOW_FUZZ_CAMPAIGNS_REPORT_H
 
-#include "spvflow/fuzz/Features.h"
-#include "spvflow/fuzz/Oracles.h"
+#include "fuzz/generators/Features.h"
+#include "fuzz/oracles/Oracles.h"
 
-namespace spvflow::tools {
+namespace spvflow::fuzz {
 
 /// All the failures of one cause.
 struct FuzzFinding {
@@ -21,9 +21,9 @@ struct FuzzFinding {
 };
 
 struct FuzzReport {
-  fuzz::Tally tally;
-  /// The programs that have each fuzz::Feature.
-  std::array<uint64_t, std::size(fuzz::kFeatureNames)> features{};
+  Tally tally;
+  /// The programs that have each Feature.
+  std::array<uint64_t, std::size(kFeatureNames)> features{};
   std::string deviceExcuse;
   /// By cause.
   std::map<std::string, FuzzFinding> findings;
@@ -36,6 +36,6 @@ struct FuzzReport {
   static FuzzReport decode(llvm::StringRef bytes);
 };
 
-} // namespace spvflow::tools
+} // namespace spvflow::fuzz
 
-#endif // SPVFLOW_TOOLS_SPV_FUZZ_REPORT_H
+#endif // SPVFLOW_FUZZ_CAMPAIGNS_REPORT_H

@@ -1,13 +1,13 @@
 //===- Space.cpp - The programs of one campaign ---------------------------===//
 
-#include "tools/spv-fuzz/Space.h"
+#include "fuzz/campaigns/Space.h"
 
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using spvflow::fuzz::SmallGraph;
 
-namespace spvflow::tools {
+namespace spvflow::fuzz {
 
 Expected<Space> Space::create(const SpaceOptions &options) {
   // For one shard to hold, and for each to count through.
@@ -22,7 +22,7 @@ Expected<Space> Space::create(const SpaceOptions &options) {
   };
   if (options.blocks) {
     double count =
-        fuzz::estimateGraphs(options.blocks, successorsFor(options.blocks));
+        estimateGraphs(options.blocks, successorsFor(options.blocks));
     if (count > kMaxListed || count / options.shard.count > kMaxHeld)
       return createStringError(formatv(
           "there are over {0:f0} million such graphs; ask for fewer blocks or "
@@ -33,11 +33,10 @@ Expected<Space> Space::create(const SpaceOptions &options) {
   Space space(options);
   uint64_t position = 0;
   for (unsigned blocks = 1; blocks <= options.blocks; ++blocks)
-    fuzz::forEachGraph(blocks, successorsFor(blocks),
-                       [&](const SmallGraph &graph) {
-                         if (options.shard.holds(position++))
-                           space.graphs.push_back(graph);
-                       });
+    forEachGraph(blocks, successorsFor(blocks), [&](const SmallGraph &graph) {
+      if (options.shard.holds(position++))
+        space.graphs.push_back(graph);
+    });
   return space;
 }
 
@@ -56,21 +55,20 @@ std::optional<uint64_t> Space::size() const {
          (positionOf(0) < *options.count % options.shard.count);
 }
 
-fuzz::Recipe Space::recipe(uint64_t index) const {
+Recipe Space::recipe(uint64_t index) const {
   auto seedFor = [&](uint64_t position) {
     return xxh3_64bits(formatv("{0} {1}", options.seed, position).str());
   };
-  fuzz::GeneratorOptions generator = options.generator;
+  GeneratorOptions generator = options.generator;
   uint64_t seed =
       seedFor(positionOf(options.blocks ? index / flavours() : index));
   if (options.mlirOnly)
-    generator.shape = fuzz::Shape(seed % unsigned(fuzz::Shape::Binary));
-  fuzz::Recipe made =
-      options.blocks
-          ? recipeOf(graphs[index / flavours()],
-                     generator.flavour.value_or(fuzz::Flavour(index % 2)), seed,
-                     generator.maxMinorVersion)
-          : generate(seed, generator);
+    generator.shape = Shape(seed % unsigned(Shape::Binary));
+  Recipe made = options.blocks
+                    ? recipeOf(graphs[index / flavours()],
+                               generator.flavour.value_or(Flavour(index % 2)),
+                               seed, generator.maxMinorVersion)
+                    : generate(seed, generator);
   made.invocations = options.invocations.value_or(made.invocations);
   return made;
 }
@@ -83,4 +81,4 @@ std::string Space::origin(uint64_t index) const {
                  positionOf(index) + 1);
 }
 
-} // namespace spvflow::tools
+} // namespace spvflow::fuzz

@@ -1,13 +1,13 @@
 //===- Space.h - The programs of one campaign -------------------*- C++ -*-===//
 
-#ifndef SPVFLOW_TOOLS_SPV_FUZZ_SPACE_H
-#define SPVFLOW_TOOLS_SPV_FUZZ_SPACE_H
+#ifndef SPVFLOW_FUZZ_CAMPAIGNS_SPACE_H
+#define SPVFLOW_FUZZ_CAMPAIGNS_SPACE_H
 
-#include "spvflow/fuzz/Enumerate.h"
-#include "spvflow/fuzz/Generate.h"
-#include "tools/support/Shard.h"
+#include "fuzz/generators/Enumerate.h"
+#include "fuzz/generators/Generate.h"
+#include "support/Shard.h"
 
-namespace spvflow::tools {
+namespace spvflow::fuzz {
 
 struct SpaceOptions {
   uint64_t seed = 0;
@@ -22,7 +22,7 @@ struct SpaceOptions {
   Shard shard;
   /// Whether to leave out the programs that start as binaries.
   bool mlirOnly = false;
-  fuzz::GeneratorOptions generator;
+  GeneratorOptions generator;
 };
 
 /// One shard's programs, numbered from zero.
@@ -33,7 +33,7 @@ public:
 
   /// Nothing if there is no end.
   std::optional<uint64_t> size() const;
-  fuzz::Recipe recipe(uint64_t index) const;
+  Recipe recipe(uint64_t index) const;
   /// The options that lead to the program, and its number among all shards'.
   std::string origin(uint64_t index) const;
 
@@ -43,9 +43,9 @@ private:
   uint64_t positionOf(uint64_t index) const;
 
   SpaceOptions options;
-  std::vector<fuzz::SmallGraph> graphs;
+  std::vector<SmallGraph> graphs;
 };
 
-} // namespace spvflow::tools
+} // namespace spvflow::fuzz
 
-#endif // SPVFLOW_TOOLS_SPV_FUZZ_SPACE_H
+#endif // SPVFLOW_FUZZ_CAMPAIGNS_SPACE_H

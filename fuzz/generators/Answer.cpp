@@ -1,8 +1,8 @@
 //===- Answer.cpp - What a recipe's program must compute ------------------===//
 
-#include "spvflow/fuzz/Answer.h"
+#include "fuzz/generators/Answer.h"
 
-#include "spvflow/fuzz/Random.h"
+#include "fuzz/generators/Random.h"
 
 #include <numeric>
 

@@ -1,9 +1,9 @@
 //===- Answer.h - What a recipe's program must compute ----------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_ANSWER_H
-#define SPVFLOW_FUZZ_ANSWER_H
+#ifndef SPVFLOW_FUZZ_GENERATORS_ANSWER_H
+#define SPVFLOW_FUZZ_GENERATORS_ANSWER_H
 
-#include "spvflow/fuzz/Recipe.h"
+#include "fuzz/generators/Recipe.h"
 
 namespace spvflow::fuzz {
 
@@ -23,4 +23,4 @@ std::optional<Answer> answerOf(const Recipe &recipe);
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_ANSWER_H
+#endif // SPVFLOW_FUZZ_GENERATORS_ANSWER_H

@@ -1,10 +1,10 @@
 //===- Build.h - From a recipe to a program ---------------------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_BUILD_H
-#define SPVFLOW_FUZZ_BUILD_H
+#ifndef SPVFLOW_FUZZ_GENERATORS_BUILD_H
+#define SPVFLOW_FUZZ_GENERATORS_BUILD_H
 
-#include "spvflow/binary/Words.h"
-#include "spvflow/fuzz/Recipe.h"
+#include "binary/Words.h"
+#include "fuzz/generators/Recipe.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -21,4 +21,4 @@ binary::Words buildBinary(const Recipe &recipe);
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_BUILD_H
+#endif // SPVFLOW_FUZZ_GENERATORS_BUILD_H

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/fuzz/Build.h"
-#include "spvflow/fuzz/Flesh.h"
+#include "fuzz/generators/Build.h"
+#include "fuzz/generators/Flesh.h"
 
 #include "llvm/ADT/bit.h"
 

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/fuzz/Build.h"
-#include "spvflow/fuzz/Flesh.h"
+#include "fuzz/generators/Build.h"
+#include "fuzz/generators/Flesh.h"
 
 #include "mlir/IR/ImplicitLocOpBuilder.h"
 

@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/fuzz/Enumerate.h"
+#include "fuzz/generators/Enumerate.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,9 +1,9 @@
 //===- Enumerate.h - Every small graph, once --------------------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_ENUMERATE_H
-#define SPVFLOW_FUZZ_ENUMERATE_H
+#ifndef SPVFLOW_FUZZ_GENERATORS_ENUMERATE_H
+#define SPVFLOW_FUZZ_GENERATORS_ENUMERATE_H
 
-#include "spvflow/fuzz/Recipe.h"
+#include "fuzz/generators/Recipe.h"
 
 #include <array>
 
@@ -42,4 +42,4 @@ Recipe recipeOf(const SmallGraph &graph, Flavour flavour, uint32_t seed,
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_ENUMERATE_H
+#endif // SPVFLOW_FUZZ_GENERATORS_ENUMERATE_H

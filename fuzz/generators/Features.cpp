@@ -1,6 +1,6 @@
 //===- Features.cpp - Which shapes a recipe has ---------------------------===//
 
-#include "spvflow/fuzz/Features.h"
+#include "fuzz/generators/Features.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,9 +1,9 @@
 //===- Features.h - Which shapes a recipe has -------------------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_FEATURES_H
-#define SPVFLOW_FUZZ_FEATURES_H
+#ifndef SPVFLOW_FUZZ_GENERATORS_FEATURES_H
+#define SPVFLOW_FUZZ_GENERATORS_FEATURES_H
 
-#include "spvflow/fuzz/Recipe.h"
+#include "fuzz/generators/Recipe.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -13,12 +13,12 @@ namespace spvflow::fuzz {
 
 enum class Feature : uint8_t {
 #define FEATURE(Enumerator, name) Enumerator,
-#include "spvflow/fuzz/Features.def"
+#include "fuzz/generators/Features.def"
 };
 
 inline constexpr llvm::StringLiteral kFeatureNames[] = {
 #define FEATURE(Enumerator, name) name,
-#include "spvflow/fuzz/Features.def"
+#include "fuzz/generators/Features.def"
 };
 
 /// Indexed by Feature.
@@ -28,4 +28,4 @@ Features featuresOf(const Recipe &recipe);
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_FEATURES_H
+#endif // SPVFLOW_FUZZ_GENERATORS_FEATURES_H

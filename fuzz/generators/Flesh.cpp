@@ -1,6 +1,6 @@
 //===- Flesh.cpp - The instructions in a recipe's nodes -------------------===//
 
-#include "spvflow/fuzz/Flesh.h"
+#include "fuzz/generators/Flesh.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"

@@ -9,10 +9,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_FUZZ_FLESH_H
-#define SPVFLOW_FUZZ_FLESH_H
+#ifndef SPVFLOW_FUZZ_GENERATORS_FLESH_H
+#define SPVFLOW_FUZZ_GENERATORS_FLESH_H
 
-#include "spvflow/fuzz/Recipe.h"
+#include "fuzz/generators/Recipe.h"
 
 #include <spirv/unified1/spirv.hpp11>
 
@@ -78,4 +78,4 @@ private:
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_FLESH_H
+#endif // SPVFLOW_FUZZ_GENERATORS_FLESH_H

@@ -6,10 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/fuzz/Generate.h"
+#include "fuzz/generators/Generate.h"
 
-#include "spvflow/fuzz/Answer.h"
-#include "spvflow/fuzz/Random.h"
+#include "fuzz/generators/Answer.h"
+#include "fuzz/generators/Random.h"
 
 using namespace llvm;
 

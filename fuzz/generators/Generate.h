@@ -1,9 +1,9 @@
 //===- Generate.h - Seeded random recipes -----------------------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_GENERATE_H
-#define SPVFLOW_FUZZ_GENERATE_H
+#ifndef SPVFLOW_FUZZ_GENERATORS_GENERATE_H
+#define SPVFLOW_FUZZ_GENERATORS_GENERATE_H
 
-#include "spvflow/fuzz/Recipe.h"
+#include "fuzz/generators/Recipe.h"
 
 namespace spvflow::fuzz {
 
@@ -33,4 +33,4 @@ Recipe generate(uint64_t seed, const GeneratorOptions &options = {});
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_GENERATE_H
+#endif // SPVFLOW_FUZZ_GENERATORS_GENERATE_H

@@ -1,7 +1,7 @@
 //===- Random.h - Draws that are the same everywhere ------------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_RANDOM_H
-#define SPVFLOW_FUZZ_RANDOM_H
+#ifndef SPVFLOW_FUZZ_GENERATORS_RANDOM_H
+#define SPVFLOW_FUZZ_GENERATORS_RANDOM_H
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -32,4 +32,4 @@ private:
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_RANDOM_H
+#endif // SPVFLOW_FUZZ_GENERATORS_RANDOM_H

@@ -1,6 +1,6 @@
 //===- Recipe.cpp - A test program, before it is written ------------------===//
 
-#include "spvflow/fuzz/Recipe.h"
+#include "fuzz/generators/Recipe.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -11,10 +11,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_FUZZ_RECIPE_H
-#define SPVFLOW_FUZZ_RECIPE_H
+#ifndef SPVFLOW_FUZZ_GENERATORS_RECIPE_H
+#define SPVFLOW_FUZZ_GENERATORS_RECIPE_H
 
-#include "spvflow/cfg/Dominators.h"
+#include "cfg/Dominators.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
@@ -161,4 +161,4 @@ bool isBuildable(const Recipe &recipe);
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_RECIPE_H
+#endif // SPVFLOW_FUZZ_GENERATORS_RECIPE_H

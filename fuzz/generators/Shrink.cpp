@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/fuzz/Shrink.h"
+#include "fuzz/generators/Shrink.h"
 
 #include "llvm/ADT/STLExtras.h"
 

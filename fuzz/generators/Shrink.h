@@ -1,9 +1,9 @@
 //===- Shrink.h - The smallest recipe that still fails ----------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_SHRINK_H
-#define SPVFLOW_FUZZ_SHRINK_H
+#ifndef SPVFLOW_FUZZ_GENERATORS_SHRINK_H
+#define SPVFLOW_FUZZ_GENERATORS_SHRINK_H
 
-#include "spvflow/fuzz/Recipe.h"
+#include "fuzz/generators/Recipe.h"
 
 namespace spvflow::fuzz {
 
@@ -14,4 +14,4 @@ Recipe shrink(Recipe recipe,
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_SHRINK_H
+#endif // SPVFLOW_FUZZ_GENERATORS_SHRINK_H

@@ -1,13 +1,13 @@
 //===- Oracles.cpp - Judges programs --------------------------------------===//
 
-#include "spvflow/fuzz/Oracles.h"
+#include "fuzz/oracles/Oracles.h"
 
-#include "spvflow/validate/FindingText.h"
+#include "support/FindingText.h"
 
 using namespace llvm;
 using spvflow::runtime::Outcome;
 using spvflow::runtime::Status;
-using spvflow::runtime::Trial;
+using spvflow::runtime::TestCase;
 using spvflow::validate::Stage;
 
 namespace spvflow::fuzz {
@@ -17,7 +17,7 @@ Expected<std::unique_ptr<runtime::Device>> openDevice(StringRef name) {
 }
 
 Oracles::Oracles(const OracleOptions &options)
-    : options(options), mlirContext(dialect::createContext()),
+    : options(options), mlirContext(input::createContext()),
       canonicalizer(mlirContext.get()) {}
 
 static Failure failureOf(const validate::RoundTripResult &result) {
@@ -32,12 +32,12 @@ static Failure failureOf(const validate::RoundTripResult &result) {
 }
 
 /// What is wrong with an outcome, if anything. The cause starts with `culprit`.
-static std::optional<Failure> compare(const Outcome &outcome,
-                                      const Trial &trial, StringRef culprit) {
+static std::optional<Failure>
+compare(const Outcome &outcome, const TestCase &testCase, StringRef culprit) {
   auto fail = [&](StringRef what, StringRef details) {
-    return Failure{formatv("{0}: {1}", culprit, what),
-                   formatv("{0}: {1}\n", outcome.device,
-                           validate::printable(details.rtrim()))};
+    return Failure{
+        formatv("{0}: {1}", culprit, what),
+        formatv("{0}: {1}\n", outcome.device, printable(details.rtrim()))};
   };
   if (outcome.status == Status::Exhausted)
     return fail("does not end", outcome.message);
@@ -45,25 +45,27 @@ static std::optional<Failure> compare(const Outcome &outcome,
     return fail(
         validate::StageFinding{{{{}, outcome.message}, {}, "mlir"}}.cause(),
         outcome.message);
-  if (std::optional<std::string> unmet = findUnmet(trial, outcome.values))
+  if (std::optional<std::string> unmet = findUnmet(testCase, outcome.values))
     return fail("wrong result", *unmet);
   return std::nullopt;
 }
 
-static Outcome interpret(mlir::spirv::ModuleOp module, const Trial &trial) {
+static Outcome interpret(mlir::spirv::ModuleOp module,
+                         const TestCase &testCase) {
   // A miscompiled loop should not cost seconds.
   constexpr uint64_t kMaxSteps = 10'000'000;
-  return runtime::interpret(module, trial.launch, {.maxSteps = kMaxSteps});
+  return runtime::interpret(module, testCase.launch, {.maxSteps = kMaxSteps});
 }
 
 std::optional<Failure> Oracles::runOnDevice(const validate::TripBinary &binary,
-                                            const Trial &trial, bool isProved) {
+                                            const TestCase &testCase,
+                                            bool isProved) {
   Outcome outcome;
   if (Error error = device ? Error::success()
                            : openDevice(options.device).moveInto(device))
     outcome.message = toString(std::move(error));
   else
-    outcome = device->run(binary.module.words(), trial.launch);
+    outcome = device->run(binary.module.words(), testCase.launch);
   if (outcome.status == Status::Unsupported ||
       outcome.status == Status::Accepted) {
     ++tally.notRunOnDevice;
@@ -72,31 +74,33 @@ std::optional<Failure> Oracles::runOnDevice(const validate::TripBinary &binary,
   }
   tally.ranOnDevice += outcome.status == Status::Computed;
   bool blamesDriver = isProved && outcome.status != Status::Invalid;
-  return compare(outcome, trial, blamesDriver ? "driver fault" : "device");
+  return compare(outcome, testCase, blamesDriver ? "driver fault" : "device");
 }
 
-std::optional<Failure> Oracles::run(const validate::Trip &trip, Trial trial,
-                                    bool isProved) {
-  if (trial.expected.empty()) {
-    Outcome due = interpret(trip.source ? trip.source : trip.reread, trial);
+std::optional<Failure> Oracles::run(const validate::Trip &trip,
+                                    TestCase testCase, bool isProved) {
+  if (testCase.expected.empty()) {
+    Outcome due = interpret(trip.source ? trip.source : trip.reread, testCase);
     if (due.status != Status::Computed)
       return std::nullopt;
     for (auto [index, value] : enumerate(due.values))
-      trial.expected[index] = std::move(value);
+      testCase.expected[index] = std::move(value);
   }
-  Outcome outcome = interpret(trip.reread, trial);
+  Outcome outcome = interpret(trip.reread, testCase);
   tally.interpreted += outcome.status == Status::Computed;
-  if (std::optional<Failure> failure = compare(outcome, trial, "run")) {
+  if (std::optional<Failure> failure = compare(outcome, testCase, "run")) {
     // The canonicalizer, say, may have spoilt the module before we saw it.
     std::optional<Failure> earlier =
-        trip.source ? compare(interpret(trip.source, trial), trial, "source")
-                    : std::nullopt;
+        trip.source
+            ? compare(interpret(trip.source, testCase), testCase, "source")
+            : std::nullopt;
     return earlier ? earlier : failure;
   }
   if (options.device.empty())
     return std::nullopt;
   // With no source, the first binary is not a serializer's work.
-  return runOnDevice(trip.source ? *trip.first : *trip.second, trial, isProved);
+  return runOnDevice(trip.source ? *trip.first : *trip.second, testCase,
+                     isProved);
 }
 
 static void draw(const validate::Trip &trip,
@@ -124,9 +128,9 @@ std::optional<Failure> Oracles::judge(const Program &program,
     if (result.verdict() > validate::Verdict::Unknown)
       return;
     enter(Stage::Run);
-    for (const Trial &trial : program.trials)
+    for (const TestCase &testCase : program.testCases)
       if (!failure)
-        failure = run(forms, trial, !result.decisive());
+        failure = run(forms, testCase, !result.decisive());
   };
   validate::RoundTripResult result =
       program.module ? roundTrip(*program.module, trip)

@@ -6,12 +6,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_FUZZ_ORACLES_H
-#define SPVFLOW_FUZZ_ORACLES_H
+#ifndef SPVFLOW_FUZZ_ORACLES_ORACLES_H
+#define SPVFLOW_FUZZ_ORACLES_ORACLES_H
 
-#include "spvflow/fuzz/Program.h"
+#include "fuzz/oracles/Program.h"
 #include "spvflow/runtime/Device.h"
-#include "spvflow/validate/RoundTrip.h"
+#include "validate/roundtrip/RoundTrip.h"
 
 namespace spvflow::fuzz {
 
@@ -67,10 +67,10 @@ public:
   std::function<void(validate::Stage)> onStage;
 
 private:
-  std::optional<Failure> run(const validate::Trip &trip, runtime::Trial trial,
-                             bool isProved);
+  std::optional<Failure> run(const validate::Trip &trip,
+                             runtime::TestCase testCase, bool isProved);
   std::optional<Failure> runOnDevice(const validate::TripBinary &binary,
-                                     const runtime::Trial &trial,
+                                     const runtime::TestCase &testCase,
                                      bool isProved);
   void enter(validate::Stage stage) const {
     if (onStage)
@@ -90,4 +90,4 @@ openDevice(llvm::StringRef name);
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_ORACLES_H
+#endif // SPVFLOW_FUZZ_ORACLES_ORACLES_H

@@ -1,9 +1,9 @@
 //===- Program.cpp - What the oracles judge -------------------------------===//
 
-#include "spvflow/fuzz/Program.h"
+#include "fuzz/oracles/Program.h"
 
-#include "spvflow/fuzz/Answer.h"
-#include "spvflow/fuzz/Build.h"
+#include "fuzz/generators/Answer.h"
+#include "fuzz/generators/Build.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -13,7 +13,7 @@ using namespace mlir;
 namespace spvflow::fuzz {
 
 Program Program::ofWords(ArrayRef<uint32_t> words) {
-  return {.input = {"<generated>", dialect::InputKind::Binary,
+  return {.input = {"<generated>", input::InputKind::Binary,
                     binary::bytesOf(words).str()}};
 }
 
@@ -29,9 +29,9 @@ Program programOf(const Recipe &recipe, MLIRContext *context) {
                                     : Program{buildModule(recipe, context)};
   if (std::optional<Answer> answer = answerOf(recipe)) {
     size_t size = answer->before.size();
-    runtime::Trial &trial = program.trials.emplace_back();
-    trial.launch.inputs = {runtime::wordBuffer(answer->before, size)};
-    trial.expected[0] = runtime::wordBuffer(answer->after, size);
+    runtime::TestCase &testCase = program.testCases.emplace_back();
+    testCase.launch.inputs = {runtime::wordBuffer(answer->before, size)};
+    testCase.expected[0] = runtime::wordBuffer(answer->after, size);
   }
   return program;
 }
@@ -56,7 +56,7 @@ Canonicalizer::Effect Canonicalizer::run(spirv::ModuleOp module,
   (void)applyPatternsGreedily(module, patterns, config, &changed);
   if (!changed)
     return Unchanged;
-  dialect::replacePoison(module);
+  input::replacePoison(module);
   return verifiesQuietly(module) ? Changed : Broken;
 }
 

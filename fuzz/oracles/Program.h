@@ -1,11 +1,11 @@
 //===- Program.h - What the oracles judge -----------------------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_PROGRAM_H
-#define SPVFLOW_FUZZ_PROGRAM_H
+#ifndef SPVFLOW_FUZZ_ORACLES_PROGRAM_H
+#define SPVFLOW_FUZZ_ORACLES_PROGRAM_H
 
-#include "spvflow/dialect/Input.h"
-#include "spvflow/fuzz/Recipe.h"
-#include "spvflow/runtime/Trial.h"
+#include "fuzz/generators/Recipe.h"
+#include "input/Input.h"
+#include "runtime/launch/TestCase.h"
 
 #include "mlir/Rewrite/FrozenRewritePatternSet.h"
 
@@ -14,9 +14,9 @@ namespace spvflow::fuzz {
 struct Program {
   /// Null if the program is `input` instead.
   mlir::OwningOpRef<mlir::spirv::ModuleOp> module;
-  dialect::Input input;
-  /// A trial that expects nothing must give what the source gives.
-  std::vector<runtime::Trial> trials;
+  input::Input input;
+  /// A test case that expects nothing must give what the source gives.
+  std::vector<runtime::TestCase> testCases;
 
   static Program ofWords(llvm::ArrayRef<uint32_t> words);
   /// The words of an `input` that is a binary.
@@ -44,4 +44,4 @@ private:
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_PROGRAM_H
+#endif // SPVFLOW_FUZZ_ORACLES_PROGRAM_H

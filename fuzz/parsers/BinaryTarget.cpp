@@ -1,9 +1,9 @@
 //===- BinaryTarget.cpp - Fuzzes all that reads a binary ------------------===//
 
-#include "spvflow/cfg/Check.h"
-#include "spvflow/cfg/Dot.h"
+#include "cfg/Dot.h"
+#include "cfg/rules/Check.h"
+#include "fuzz/parsers/Targets.h"
 #include "spvflow/deserializer/Deserialize.h"
-#include "spvflow/fuzz/parsers/Targets.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
@@ -31,9 +31,9 @@ int spvflowFuzzBinary(const uint8_t *data, size_t size) {
       binary::Module::parseBytes(llvm::toStringRef({data, size})));
   if (!module)
     return 0;
-  cfg::Names names(*module);
+  binary::Names names(*module);
   std::vector<cfg::DotMark> marks;
-  for (const cfg::Finding &finding : cfg::check(*module, names))
+  for (const cfg::Violation &finding : cfg::check(*module, names))
     marks.push_back({finding.instruction, finding.edgeTarget, finding.message});
   cfg::writeDot(llvm::nulls(), *module, names, {marks});
 

@@ -1,7 +1,7 @@
 //===- LaunchTarget.cpp - Fuzzes the reader of launches -------------------===//
 
-#include "spvflow/fuzz/parsers/Targets.h"
-#include "spvflow/runtime/Trial.h"
+#include "fuzz/parsers/Targets.h"
+#include "runtime/launch/TestCase.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,12 +29,13 @@ int spvflowFuzzLaunch(const uint8_t *data, size_t size) {
   if (!launches)
     return 0;
   for (const StoredLaunch &launch : *launches) {
-    std::optional<Trial> trial = expectedToOptional(parseTrial(launch.options));
-    if (!trial)
+    std::optional<TestCase> testCase =
+        expectedToOptional(parseTestCase(launch.options));
+    if (!testCase)
       continue;
-    llvm::for_each(trial->launch.inputs, checkSpelling);
+    llvm::for_each(testCase->launch.inputs, checkSpelling);
     // This reads as far as each expectation reaches.
-    (void)findUnmet(*trial, trial->launch.inputs);
+    (void)findUnmet(*testCase, testCase->launch.inputs);
   }
   return 0;
 }

@@ -1,7 +1,7 @@
 //===- NpyTarget.cpp - Fuzzes the reader of NumPy files -------------------===//
 
-#include "spvflow/fuzz/parsers/Targets.h"
-#include "spvflow/runtime/Npy.h"
+#include "fuzz/parsers/Targets.h"
+#include "runtime/launch/Npy.h"
 
 #include "llvm/ADT/StringExtras.h"
 

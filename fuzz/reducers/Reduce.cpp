@@ -1,6 +1,6 @@
 //===- Reduce.cpp - Shrinks a program that has no recipe ------------------===//
 
-#include "spvflow/fuzz/Reduce.h"
+#include "fuzz/reducers/Reduce.h"
 
 #include "llvm/ADT/bit.h"
 

@@ -6,10 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_FUZZ_REDUCE_H
-#define SPVFLOW_FUZZ_REDUCE_H
+#ifndef SPVFLOW_FUZZ_REDUCERS_REDUCE_H
+#define SPVFLOW_FUZZ_REDUCERS_REDUCE_H
 
-#include "spvflow/binary/Module.h"
+#include "binary/Module.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 
@@ -47,4 +47,4 @@ void searchWindows(size_t passes,
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_REDUCE_H
+#endif // SPVFLOW_FUZZ_REDUCERS_REDUCE_H

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/fuzz/Reduce.h"
+#include "fuzz/reducers/Reduce.h"
 
 using namespace llvm;
 using spv::Op;

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/fuzz/Program.h"
-#include "spvflow/fuzz/Reduce.h"
+#include "fuzz/oracles/Program.h"
+#include "fuzz/reducers/Reduce.h"
 
 #include "mlir/IR/PatternMatch.h"
 #include "llvm/ADT/SetVector.h"

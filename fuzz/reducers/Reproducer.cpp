@@ -1,9 +1,9 @@
 //===- Reproducer.cpp - A failing program as a file -----------------------===//
 
-#include "spvflow/fuzz/Reproducer.h"
+#include "fuzz/reducers/Reproducer.h"
 
-#include "spvflow/dialect/Print.h"
-#include "spvflow/validate/FindingText.h"
+#include "input/Print.h"
+#include "support/FindingText.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -19,15 +19,15 @@ static std::string spell(const runtime::Data &data) {
   return text;
 }
 
-/// The inverse of runtime::parseTrial.
-static void printLaunch(raw_ostream &out, const runtime::Trial &trial) {
-  const runtime::Launch &launch = trial.launch;
+/// The inverse of runtime::parseTestCase.
+static void printLaunch(raw_ostream &out, const runtime::TestCase &testCase) {
+  const runtime::Launch &launch = testCase.launch;
   auto printExtent = [&](StringRef name, runtime::Extent extent) {
     out << " --" << name << ' ';
     interleave(extent, out, ",");
   };
   if (!launch.entry.empty())
-    out << " --entry " << validate::jsonText(launch.entry);
+    out << " --entry " << jsonText(launch.entry);
   if (launch.groups != runtime::Launch().groups)
     printExtent("groups", launch.groups);
   if (launch.groupSize)
@@ -36,12 +36,12 @@ static void printLaunch(raw_ostream &out, const runtime::Trial &trial) {
     out << " --input " << spell(input);
   for (const auto &[id, value] : launch.specConstants)
     out << " --spec " << id << ':' << spell(value);
-  for (const auto &[index, value] : trial.expected)
+  for (const auto &[index, value] : testCase.expected)
     out << " --expect " << index << ':' << spell(value);
-  if (trial.tolerance.absolute)
-    out << " --atol " << *trial.tolerance.absolute;
-  if (trial.tolerance.relative)
-    out << " --rtol " << *trial.tolerance.relative;
+  if (testCase.tolerance.absolute)
+    out << " --atol " << *testCase.tolerance.absolute;
+  if (testCase.tolerance.relative)
+    out << " --rtol " << *testCase.tolerance.relative;
 }
 
 static std::string fileStem(StringRef cause, StringRef text) {
@@ -57,35 +57,34 @@ static std::string fileStem(StringRef cause, StringRef text) {
                  xxh3_64bits(text) >> 40);
 }
 
-dialect::Input writeReproducer(const Program &program, StringRef cause,
-                               StringRef origin, StringRef replayOptions) {
+input::Input writeReproducer(const Program &program, StringRef cause,
+                             StringRef origin, StringRef replayOptions) {
   std::string text;
   raw_string_ostream out(text);
   StringRef comment = program.module ? "// " : "; ";
   for (auto [label, words] : {std::pair("Cause: ", cause),
                               {"Found by: spv-fuzz ", origin},
                               {"Replay: spv-roundtrip FILE", replayOptions}}) {
-    std::string line = validate::printable(words);
+    std::string line = printable(words);
     replace(line, '\n', ' ');
     out << comment << label << line << '\n';
   }
-  for (const runtime::Trial &trial : program.trials) {
-    printLaunch(out << comment << "launch:", trial);
+  for (const runtime::TestCase &testCase : program.testCases) {
+    printLaunch(out << comment << "launch:", testCase);
     out << '\n';
   }
   if (program.module) {
-    out << StringRef(dialect::printModule(*program.module)).rtrim() << '\n';
-    return {fileStem(cause, text) + ".mlir", dialect::InputKind::MlirText,
-            text};
+    out << StringRef(input::printModule(*program.module)).rtrim() << '\n';
+    return {fileStem(cause, text) + ".mlir", input::InputKind::MlirText, text};
   }
-  Expected<std::string> assembly = validate::disassemble(program.words());
+  Expected<std::string> assembly = binary::disassemble(program.words());
   if (assembly)
     return {fileStem(cause, text += *assembly) + ".spvasm",
-            dialect::InputKind::Assembly, text};
+            input::InputKind::Assembly, text};
   // Not every broken binary has an assembly form.
   consumeError(assembly.takeError());
   return {fileStem(cause, program.input.contents) + ".spv",
-          dialect::InputKind::Binary, program.input.contents};
+          input::InputKind::Binary, program.input.contents};
 }
 
 std::string drawAsWritten(const Program &program) {

@@ -1,18 +1,18 @@
 //===- Reproducer.h - A failing program as a file ---------------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_REPRODUCER_H
-#define SPVFLOW_FUZZ_REPRODUCER_H
+#ifndef SPVFLOW_FUZZ_REDUCERS_REPRODUCER_H
+#define SPVFLOW_FUZZ_REDUCERS_REPRODUCER_H
 
-#include "spvflow/fuzz/Oracles.h"
+#include "fuzz/oracles/Oracles.h"
 
 namespace spvflow::fuzz {
 
 /// The program as MLIR or assembly, under comments that give the cause, where
 /// it came from, how to replay it and its launches. The name is made from the
 /// cause and the text, so two different reproducers never share one.
-dialect::Input writeReproducer(const Program &program, llvm::StringRef cause,
-                               llvm::StringRef origin,
-                               llvm::StringRef replayOptions);
+input::Input writeReproducer(const Program &program, llvm::StringRef cause,
+                             llvm::StringRef origin,
+                             llvm::StringRef replayOptions);
 
 /// A picture for a program of which the oracles drew none, since there was no
 /// binary. Empty if its graph cannot even be written as it stands.
@@ -23,4 +23,4 @@ unsigned countBlocks(const Program &program);
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_REPRODUCER_H
+#endif // SPVFLOW_FUZZ_REDUCERS_REPRODUCER_H

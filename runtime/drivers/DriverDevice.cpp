@@ -1,9 +1,9 @@
 //===- DriverDevice.cpp - A Device that hands launches to a runner --------===//
 
-#include "spvflow/binary/Module.h"
-#include "spvflow/runtime/Data.h"
-#include "spvflow/runtime/RunnerProcess.h"
-#include "spvflow/runtime/Signature.h"
+#include "binary/Module.h"
+#include "runtime/drivers/RunnerProcess.h"
+#include "runtime/launch/Data.h"
+#include "runtime/launch/Signature.h"
 
 using llvm::Error;
 using llvm::Expected;

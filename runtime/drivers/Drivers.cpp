@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/runtime/Drivers.h"
-#include "spvflow/runtime/Data.h"
-#include "spvflow/runtime/RunnerProcess.h"
+#include "runtime/drivers/Drivers.h"
+#include "runtime/drivers/RunnerProcess.h"
+#include "runtime/launch/Data.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,14 +1,14 @@
 //===- Drivers.h - Finds the devices of the driver APIs ---------*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_DRIVERS_H
-#define SPVFLOW_RUNTIME_DRIVERS_H
+#ifndef SPVFLOW_RUNTIME_DRIVERS_DRIVERS_H
+#define SPVFLOW_RUNTIME_DRIVERS_DRIVERS_H
 
+#include "runtime/drivers/runner/Protocol.h"
 #include "spvflow/runtime/Device.h"
-#include "spvflow/runtime/runner/Protocol.h"
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 struct Input;
-} // namespace spvflow::dialect
+} // namespace spvflow::input
 
 namespace spvflow::runtime {
 
@@ -60,7 +60,7 @@ std::unique_ptr<Device> makeDriverDevice(OpenDriver driver,
 /// outlive the device.
 std::unique_ptr<Device>
 makeBinaryInterpreter(const DeviceOptions &options,
-                      const dialect::Input *origin = nullptr);
+                      const input::Input *origin = nullptr);
 
 /// Applies DeviceOptions::validate. Fails with a LaunchError.
 llvm::Error checkValid(llvm::ArrayRef<uint32_t> binary,
@@ -68,4 +68,4 @@ llvm::Error checkValid(llvm::ArrayRef<uint32_t> binary,
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_DRIVERS_H
+#endif // SPVFLOW_RUNTIME_DRIVERS_DRIVERS_H

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/runtime/RunnerProcess.h"
-#include "spvflow/runtime/Data.h"
-#include "spvflow/runtime/Signature.h"
+#include "runtime/drivers/RunnerProcess.h"
+#include "runtime/launch/Data.h"
+#include "runtime/launch/Signature.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,9 +1,9 @@
 //===- RunnerProcess.h - The child process that holds a driver --*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_RUNNERPROCESS_H
-#define SPVFLOW_RUNTIME_RUNNERPROCESS_H
+#ifndef SPVFLOW_RUNTIME_DRIVERS_RUNNERPROCESS_H
+#define SPVFLOW_RUNTIME_DRIVERS_RUNNERPROCESS_H
 
-#include "spvflow/runtime/Drivers.h"
+#include "runtime/drivers/Drivers.h"
 
 #include <sys/types.h>
 
@@ -47,4 +47,4 @@ private:
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_RUNNERPROCESS_H
+#endif // SPVFLOW_RUNTIME_DRIVERS_RUNNERPROCESS_H

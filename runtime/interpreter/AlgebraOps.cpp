@@ -1,6 +1,6 @@
 //===- AlgebraOps.cpp - Products of vectors and matrices, and geometry ----===//
 
-#include "spvflow/runtime/interpreter/Semantics.h"
+#include "runtime/interpreter/Semantics.h"
 
 #include "llvm/ADT/APInt.h"
 

@@ -1,63 +1,55 @@
 //===- BinaryInterpreter.cpp - A Device that deserializes and interprets --===//
-//
-// A deserialized op has a location only where the binary has an OpLine. So a
-// launch that ends at an unknown place is run again, on a copy of the binary in
-// which an OpLine gives each instruction its own index.
-//
-//===----------------------------------------------------------------------===//
 
+#include "binary/AssemblyMap.h"
+#include "input/Input.h"
+#include "runtime/drivers/Drivers.h"
+#include "runtime/launch/Signature.h"
 #include "spvflow/deserializer/Deserialize.h"
-#include "spvflow/runtime/Drivers.h"
-#include "spvflow/runtime/Signature.h"
-#include "spvflow/validate/FindingText.h"
-#include "spvflow/validate/Inspection.h"
-
-using spv::Op;
+#include "support/FindingText.h"
 
 namespace spvflow::runtime {
 namespace {
 
-binary::Words withLineNumbers(const binary::Module &module) {
-  binary::Words words(module.words().take_front(binary::kHeaderWords));
-  binary::Id file = module.idLimit();
-  words[3] = file + 1;
-  bool hasString = false, afterMerge = false, inBlock = false;
-  for (auto [index, inst] : llvm::enumerate(module.instructions())) {
-    Op opcode = inst.opcode();
-    if (!hasString &&
-        !llvm::is_contained({Op::OpCapability, Op::OpExtension,
-                             Op::OpExtInstImport, Op::OpMemoryModel,
-                             Op::OpEntryPoint, Op::OpExecutionMode,
-                             Op::OpExecutionModeId},
-                            opcode)) {
-      binary::appendInstruction(words, Op::OpString, {file, 0});
-      hasString = true;
-    }
-    if (opcode == Op::OpFunction ||
-        (inBlock && !afterMerge && opcode != Op::OpPhi))
-      binary::appendInstruction(words, Op::OpLine,
-                                {file, static_cast<uint32_t>(index), 0});
-    if (opcode != Op::OpLine && opcode != Op::OpNoLine)
-      words.append(inst.words().begin(), inst.words().end());
-    afterMerge = opcode == Op::OpLoopMerge || opcode == Op::OpSelectionMerge;
-    inBlock =
-        opcode == Op::OpLabel || (inBlock && !binary::isTerminator(opcode));
-  }
-  return words;
+/// Where each instruction is: in the assembly if `origin` is that, or else at
+/// its word.
+std::vector<mlir::Location> locateInstructions(llvm::ArrayRef<uint32_t> words,
+                                               const input::Input *origin,
+                                               mlir::MLIRContext *context) {
+  std::optional<binary::Module> module =
+      llvm::expectedToOptional(binary::Module::parse(words));
+  if (!module)
+    return {};
+  auto file = mlir::StringAttr::get(context, origin ? origin->name : "binary");
+  std::vector<mlir::Location> locations;
+  if (origin && origin->kind == input::InputKind::Assembly)
+    for (const auto &inst : binary::mapAssembly(origin->contents))
+      locations.push_back(
+          mlir::FileLineColLoc::get(file, inst.line, inst.column));
+  if (locations.size() == module->instructions().size())
+    return locations;
+  locations.clear();
+  for (const binary::Instruction &inst : module->instructions())
+    locations.push_back(mlir::NameLoc::get(mlir::StringAttr::get(
+        context,
+        describePlace({.file = file.str(), .word = module->offsetOf(inst)}))));
+  return locations;
 }
 
 /// A binary as MLIR. Each has its own context, since a context binds the name
 /// of a struct once.
 struct Deserialized {
-  explicit Deserialized(llvm::ArrayRef<uint32_t> binary)
-      : words(binary), context(dialect::createContext()) {
+  Deserialized(llvm::ArrayRef<uint32_t> binary, const input::Input *origin)
+      : words(binary), context(input::createContext()) {
     mlir::ScopedDiagnosticHandler handler(
         context.get(), [&](mlir::Diagnostic &diagnostic) {
           if (problem.empty() &&
               diagnostic.getSeverity() == mlir::DiagnosticSeverity::Error)
             problem = diagnostic.str();
         });
-    module = deserialize(words, context.get());
+    std::vector<mlir::Location> locations =
+        locateInstructions(words, origin, context.get());
+    auto locate = [&](size_t instruction) { return locations[instruction]; };
+    module = deserialize(words, context.get(), {.sourceMap = locate});
   }
 
   std::vector<uint32_t> words;
@@ -68,7 +60,7 @@ struct Deserialized {
 
 class BinaryInterpreter final : public Device {
 public:
-  BinaryInterpreter(DeviceOptions options, const dialect::Input *origin)
+  BinaryInterpreter(DeviceOptions options, const input::Input *origin)
       : options(std::move(options)), origin(origin) {}
 
   std::string description() const override { return kInterpreter.str(); }
@@ -77,48 +69,24 @@ public:
     if (!current || llvm::ArrayRef(current->words) != binary) {
       if (llvm::Error error = checkValid(binary, options, /*forVulkan=*/false))
         return outcomeOf(std::move(error), description());
-      current.emplace(binary);
+      current.emplace(binary, origin);
     }
     if (!current->module)
       return {Status::Unsupported, description(),
               "the binary cannot be deserialized: " + current->problem};
-    Outcome outcome = interpret(*current->module, launch, options.interpreter);
-    if (outcome.status != Status::Computed &&
-        outcome.status != Status::BadLaunch && outcome.location.empty())
-      locate(outcome, launch);
-    return outcome;
+    return interpret(*current->module, launch, options.interpreter);
   }
 
 private:
-  void locate(Outcome &outcome, const Launch &launch) {
-    binary::Module module =
-        llvm::cantFail(binary::Module::parse(current->words));
-    Deserialized numbered(withLineNumbers(module));
-    if (!numbered.module)
-      return;
-    validate::Inspection inspection(module, origin ? origin->name : "binary");
-    if (origin && origin->kind == dialect::InputKind::Assembly)
-      inspection.setAssembly(origin->contents);
-    numbered.module->walk([&](mlir::Operation *op) {
-      if (auto index = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>())
-        op->setLoc(mlir::NameLoc::get(mlir::StringAttr::get(
-            op->getContext(),
-            validate::describePlace(inspection.placeOf(index.getLine())))));
-    });
-    Outcome located = interpret(*numbered.module, launch, options.interpreter);
-    if (located.status == outcome.status)
-      outcome = std::move(located);
-  }
-
   DeviceOptions options;
-  const dialect::Input *origin;
+  const input::Input *origin;
   std::optional<Deserialized> current;
 };
 
 } // namespace
 
 std::unique_ptr<Device> makeBinaryInterpreter(const DeviceOptions &options,
-                                              const dialect::Input *origin) {
+                                              const input::Input *origin) {
   return std::make_unique<BinaryInterpreter>(options, origin);
 }
 

@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/binary/Words.h"
-#include "spvflow/runtime/interpreter/Code.h"
+#include "binary/Words.h"
+#include "runtime/interpreter/Code.h"
 
 #include "llvm/ADT/SCCIterator.h"
 

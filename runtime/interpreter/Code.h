@@ -8,7 +8,7 @@
 #ifndef SPVFLOW_RUNTIME_INTERPRETER_CODE_H
 #define SPVFLOW_RUNTIME_INTERPRETER_CODE_H
 
-#include "spvflow/runtime/interpreter/Types.h"
+#include "runtime/interpreter/Types.h"
 
 #include "llvm/ADT/SmallVector.h"
 

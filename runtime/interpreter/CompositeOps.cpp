@@ -1,6 +1,6 @@
 //===- CompositeOps.cpp - Instructions that only move scalars -------------===//
 
-#include "spvflow/runtime/interpreter/Semantics.h"
+#include "runtime/interpreter/Semantics.h"
 
 namespace spvflow::interpreter {
 namespace {

@@ -1,7 +1,7 @@
 //===- Constants.cpp - Evaluates constants, specialized ones too ----------===//
 
-#include "spvflow/runtime/Limits.h"
-#include "spvflow/runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Machine.h"
+#include "runtime/launch/Limits.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

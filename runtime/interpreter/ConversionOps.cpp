@@ -1,7 +1,7 @@
 //===- ConversionOps.cpp - Conversions, bitcasts and packing --------------===//
 
-#include "spvflow/runtime/interpreter/Semantics.h"
-#include "spvflow/runtime/interpreter/Spelling.h"
+#include "runtime/interpreter/Semantics.h"
+#include "runtime/interpreter/Spelling.h"
 
 #include "llvm/ADT/APSInt.h"
 

@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/runtime/Limits.h"
-#include "spvflow/runtime/interpreter/Program.h"
-#include "spvflow/runtime/interpreter/Semantics.h"
+#include "runtime/interpreter/Program.h"
+#include "runtime/interpreter/Semantics.h"
+#include "runtime/launch/Limits.h"
 
 using llvm::dyn_cast;
 using llvm::formatv;

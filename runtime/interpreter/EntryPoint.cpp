@@ -1,6 +1,6 @@
 //===- EntryPoint.cpp - Reads an entry point's signature from MLIR --------===//
 
-#include "spvflow/runtime/interpreter/Program.h"
+#include "runtime/interpreter/Program.h"
 
 using llvm::dyn_cast;
 using llvm::Error;

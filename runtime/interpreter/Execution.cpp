@@ -1,7 +1,7 @@
 //===- Execution.cpp - Runs one invocation until it must wait -------------===//
 
-#include "spvflow/runtime/Limits.h"
-#include "spvflow/runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Machine.h"
+#include "runtime/launch/Limits.h"
 
 using llvm::formatv;
 using mlir::Operation;

@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/runtime/interpreter/Semantics.h"
+#include "runtime/interpreter/Semantics.h"
 
 #include <cmath>
 #include <numbers>

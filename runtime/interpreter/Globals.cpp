@@ -1,6 +1,6 @@
 //===- Globals.cpp - Arguments, global variables and built-ins ------------===//
 
-#include "spvflow/runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Machine.h"
 
 using llvm::formatv;
 using spvflow::runtime::ParameterKind;

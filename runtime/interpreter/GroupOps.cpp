@@ -1,7 +1,7 @@
 //===- GroupOps.cpp - Barriers, votes, shuffles and reductions ------------===//
 
-#include "spvflow/runtime/Limits.h"
-#include "spvflow/runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Machine.h"
+#include "runtime/launch/Limits.h"
 
 #include <bitset>
 #include <cmath>

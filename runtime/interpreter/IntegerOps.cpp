@@ -1,6 +1,6 @@
 //===- IntegerOps.cpp - Integer, bit and Boolean instructions -------------===//
 
-#include "spvflow/runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Machine.h"
 
 #include "llvm/ADT/APInt.h"
 

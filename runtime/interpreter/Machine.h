@@ -3,10 +3,10 @@
 #ifndef SPVFLOW_RUNTIME_INTERPRETER_MACHINE_H
 #define SPVFLOW_RUNTIME_INTERPRETER_MACHINE_H
 
+#include "runtime/interpreter/Memory.h"
+#include "runtime/interpreter/Program.h"
+#include "runtime/interpreter/Semantics.h"
 #include "spvflow/runtime/Interpreter.h"
-#include "spvflow/runtime/interpreter/Memory.h"
-#include "spvflow/runtime/interpreter/Program.h"
-#include "spvflow/runtime/interpreter/Semantics.h"
 
 namespace spvflow::interpreter {
 

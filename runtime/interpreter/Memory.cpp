@@ -1,7 +1,7 @@
 //===- Memory.cpp - Objects, and pointers into them -----------------------===//
 
-#include "spvflow/runtime/interpreter/Memory.h"
-#include "spvflow/runtime/Limits.h"
+#include "runtime/interpreter/Memory.h"
+#include "runtime/launch/Limits.h"
 
 #include "llvm/Support/MathExtras.h"
 

@@ -12,7 +12,7 @@
 #ifndef SPVFLOW_RUNTIME_INTERPRETER_MEMORY_H
 #define SPVFLOW_RUNTIME_INTERPRETER_MEMORY_H
 
-#include "spvflow/runtime/interpreter/Types.h"
+#include "runtime/interpreter/Types.h"
 
 namespace spvflow::interpreter {
 

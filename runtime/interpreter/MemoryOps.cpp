@@ -1,7 +1,7 @@
 //===- MemoryOps.cpp - Variables, pointers, loads, stores and atomics -----===//
 
-#include "spvflow/runtime/Compare.h"
-#include "spvflow/runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Machine.h"
+#include "runtime/launch/Compare.h"
 
 #include <cstring>
 

@@ -3,9 +3,9 @@
 #ifndef SPVFLOW_RUNTIME_INTERPRETER_PROGRAM_H
 #define SPVFLOW_RUNTIME_INTERPRETER_PROGRAM_H
 
-#include "spvflow/runtime/Signature.h"
-#include "spvflow/runtime/interpreter/Code.h"
-#include "spvflow/runtime/interpreter/Spelling.h"
+#include "runtime/interpreter/Code.h"
+#include "runtime/interpreter/Spelling.h"
+#include "runtime/launch/Signature.h"
 
 namespace spvflow::interpreter {
 

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Machine.h"
 
 namespace spvflow::interpreter {
 

@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/runtime/Limits.h"
-#include "spvflow/runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Machine.h"
+#include "runtime/launch/Limits.h"
 
 using llvm::formatv;
 using spvflow::runtime::Outcome;

@@ -1,6 +1,6 @@
 //===- Semantics.cpp - What the instructions' handlers share --------------===//
 
-#include "spvflow/runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Machine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -11,8 +11,8 @@
 #ifndef SPVFLOW_RUNTIME_INTERPRETER_SEMANTICS_H
 #define SPVFLOW_RUNTIME_INTERPRETER_SEMANTICS_H
 
-#include "spvflow/runtime/Data.h"
-#include "spvflow/runtime/interpreter/Code.h"
+#include "runtime/interpreter/Code.h"
+#include "runtime/launch/Data.h"
 
 namespace spvflow::interpreter {
 

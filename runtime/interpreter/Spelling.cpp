@@ -1,6 +1,6 @@
 //===- Spelling.cpp - One view of stock ops and raw ones ------------------===//
 
-#include "spvflow/runtime/interpreter/Spelling.h"
+#include "runtime/interpreter/Spelling.h"
 
 using llvm::dyn_cast;
 using mlir::Operation;

@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_RUNTIME_INTERPRETER_SPELLING_H
 #define SPVFLOW_RUNTIME_INTERPRETER_SPELLING_H
 
-#include "spvflow/dialect/Decorations.h"
+#include "dialect/Decorations.h"
 
 namespace spvflow::interpreter {
 

@@ -1,9 +1,9 @@
 //===- Types.cpp - Values and their layouts in the interpreter ------------===//
 
-#include "spvflow/runtime/interpreter/Types.h"
-#include "spvflow/runtime/Data.h"
-#include "spvflow/runtime/Limits.h"
-#include "spvflow/runtime/interpreter/Program.h"
+#include "runtime/interpreter/Types.h"
+#include "runtime/interpreter/Program.h"
+#include "runtime/launch/Data.h"
+#include "runtime/launch/Limits.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/binary/Module.h"
-#include "spvflow/runtime/Data.h"
-#include "spvflow/runtime/Signature.h"
+#include "binary/Module.h"
+#include "runtime/launch/Data.h"
+#include "runtime/launch/Signature.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"

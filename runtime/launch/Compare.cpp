@@ -1,6 +1,6 @@
 //===- Compare.cpp - Finds where two results differ -----------------------===//
 
-#include "spvflow/runtime/Compare.h"
+#include "runtime/launch/Compare.h"
 
 #include <cmath>
 #include <cstring>

@@ -1,9 +1,9 @@
 //===- Compare.h - Finds where two results differ ---------------*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_COMPARE_H
-#define SPVFLOW_RUNTIME_COMPARE_H
+#ifndef SPVFLOW_RUNTIME_LAUNCH_COMPARE_H
+#define SPVFLOW_RUNTIME_LAUNCH_COMPARE_H
 
-#include "spvflow/runtime/Data.h"
+#include "runtime/launch/Data.h"
 
 namespace spvflow::runtime {
 
@@ -30,4 +30,4 @@ std::optional<std::string> findDifference(const Outcome &expected,
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_COMPARE_H
+#endif // SPVFLOW_RUNTIME_LAUNCH_COMPARE_H

@@ -1,7 +1,7 @@
 //===- Data.cpp - Elements of buffers, and their spelling -----------------===//
 
-#include "spvflow/runtime/Data.h"
-#include "spvflow/runtime/Limits.h"
+#include "runtime/launch/Data.h"
+#include "runtime/launch/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"

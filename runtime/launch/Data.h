@@ -1,7 +1,7 @@
 //===- Data.h - Elements of buffers, and their spelling ---------*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_DATA_H
-#define SPVFLOW_RUNTIME_DATA_H
+#ifndef SPVFLOW_RUNTIME_LAUNCH_DATA_H
+#define SPVFLOW_RUNTIME_LAUNCH_DATA_H
 
 #include "spvflow/runtime/Launch.h"
 
@@ -69,4 +69,4 @@ void printData(llvm::raw_ostream &out, const Data &data);
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_DATA_H
+#endif // SPVFLOW_RUNTIME_LAUNCH_DATA_H

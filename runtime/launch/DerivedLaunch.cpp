@@ -1,7 +1,7 @@
 //===- DerivedLaunch.cpp - Launches for a file that states none -----------===//
 
-#include "spvflow/runtime/DerivedLaunch.h"
-#include "spvflow/runtime/Signature.h"
+#include "runtime/launch/DerivedLaunch.h"
+#include "runtime/launch/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -73,13 +73,13 @@ Expected<std::string> findGrid(mlir::spirv::ModuleOp module,
   InterpreterOptions options{.maxSteps = quick ? kMaxQuickSteps : kMaxSteps};
   std::string problem;
   for (const std::string &grid : gridsFor(signature, quick)) {
-    Expected<Trial> trial = parseTrial(grid + rest);
-    if (!trial)
-      return trial.takeError();
-    Outcome outcome = interpret(module, trial->launch, options);
+    Expected<TestCase> testCase = parseTestCase(grid + rest);
+    if (!testCase)
+      return testCase.takeError();
+    Outcome outcome = interpret(module, testCase->launch, options);
     if (outcome.status != Status::Computed)
       problem = outcome.message;
-    else if (!quick && dependsOnOrder(module, *trial, options, outcome))
+    else if (!quick && dependsOnOrder(module, *testCase, options, outcome))
       problem = kDependsOnOrder;
     else
       return grid + rest;
@@ -89,11 +89,11 @@ Expected<std::string> findGrid(mlir::spirv::ModuleOp module,
 
 } // namespace
 
-bool dependsOnOrder(mlir::spirv::ModuleOp module, const Trial &trial,
+bool dependsOnOrder(mlir::spirv::ModuleOp module, const TestCase &testCase,
                     InterpreterOptions options, const Outcome &outcome) {
   options.reverseOrder = options.detectRaces = true;
-  return findDifference(outcome, interpret(module, trial.launch, options),
-                        trial.tolerance)
+  return findDifference(outcome, interpret(module, testCase.launch, options),
+                        testCase.tolerance)
       .has_value();
 }
 

@@ -1,10 +1,10 @@
 //===- DerivedLaunch.h - Launches for a file that states none ---*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_DERIVEDLAUNCH_H
-#define SPVFLOW_RUNTIME_DERIVEDLAUNCH_H
+#ifndef SPVFLOW_RUNTIME_LAUNCH_DERIVEDLAUNCH_H
+#define SPVFLOW_RUNTIME_LAUNCH_DERIVEDLAUNCH_H
 
+#include "runtime/launch/TestCase.h"
 #include "spvflow/runtime/Interpreter.h"
-#include "spvflow/runtime/Trial.h"
 
 namespace spvflow::runtime {
 
@@ -19,7 +19,7 @@ deriveLaunches(mlir::spirv::ModuleOp module, bool quick);
 
 /// Whether `outcome`, the interpreter's, might be another if the invocations
 /// ran in another order.
-bool dependsOnOrder(mlir::spirv::ModuleOp module, const Trial &trial,
+bool dependsOnOrder(mlir::spirv::ModuleOp module, const TestCase &testCase,
                     InterpreterOptions options, const Outcome &outcome);
 
 constexpr const char *kDependsOnOrder =
@@ -27,4 +27,4 @@ constexpr const char *kDependsOnOrder =
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_DERIVEDLAUNCH_H
+#endif // SPVFLOW_RUNTIME_LAUNCH_DERIVEDLAUNCH_H

@@ -1,12 +1,12 @@
-//===- TrialComments.cpp - Finds the launches in a file's comments --------===//
+//===- LaunchComments.cpp - Finds the launches in a file's comments -------===//
 //
 // A comment that looks like a launch but is not one is an error: passing over
 // it would drop its expectation, and let a wrong result pass.
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/dialect/Input.h"
-#include "spvflow/runtime/Trial.h"
+#include "input/Input.h"
+#include "runtime/launch/TestCase.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -98,9 +98,9 @@ Expected<std::vector<StoredLaunch>> findLaunches(StringRef text) {
   return launches;
 }
 
-Expected<std::vector<StoredLaunch>> findLaunches(const dialect::Input &input) {
-  bool isText = input.kind == dialect::InputKind::MlirText ||
-                input.kind == dialect::InputKind::Assembly;
+Expected<std::vector<StoredLaunch>> findLaunches(const input::Input &input) {
+  bool isText = input.kind == input::InputKind::MlirText ||
+                input.kind == input::InputKind::Assembly;
   return findLaunches(isText ? StringRef(input.contents) : "");
 }
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_RUNTIME_LIMITS_H
-#define SPVFLOW_RUNTIME_LIMITS_H
+#ifndef SPVFLOW_RUNTIME_LAUNCH_LIMITS_H
+#define SPVFLOW_RUNTIME_LAUNCH_LIMITS_H
 
 #include <cstdint>
 
@@ -26,4 +26,4 @@ constexpr uint32_t kMaxCallDepth = 4096;
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_LIMITS_H
+#endif // SPVFLOW_RUNTIME_LAUNCH_LIMITS_H

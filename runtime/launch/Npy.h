@@ -1,9 +1,9 @@
 //===- Npy.h - NumPy's file format ------------------------------*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_NPY_H
-#define SPVFLOW_RUNTIME_NPY_H
+#ifndef SPVFLOW_RUNTIME_LAUNCH_NPY_H
+#define SPVFLOW_RUNTIME_LAUNCH_NPY_H
 
-#include "spvflow/runtime/Data.h"
+#include "runtime/launch/Data.h"
 
 namespace spvflow::runtime {
 
@@ -16,4 +16,4 @@ llvm::Expected<std::string> encodeNpy(const Data &data);
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_NPY_H
+#endif // SPVFLOW_RUNTIME_LAUNCH_NPY_H

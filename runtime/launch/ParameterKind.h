@@ -1,7 +1,7 @@
 //===- ParameterKind.h - How an input reaches the entry point ---*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_PARAMETERKIND_H
-#define SPVFLOW_RUNTIME_PARAMETERKIND_H
+#ifndef SPVFLOW_RUNTIME_LAUNCH_PARAMETERKIND_H
+#define SPVFLOW_RUNTIME_LAUNCH_PARAMETERKIND_H
 
 #include <cstdint>
 
@@ -17,4 +17,4 @@ enum class ParameterKind : uint8_t {
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_PARAMETERKIND_H
+#endif // SPVFLOW_RUNTIME_LAUNCH_PARAMETERKIND_H

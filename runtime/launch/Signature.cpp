@@ -1,8 +1,8 @@
 //===- Signature.cpp - Checks a launch against an entry point -------------===//
 
-#include "spvflow/runtime/Signature.h"
-#include "spvflow/runtime/Data.h"
-#include "spvflow/runtime/Limits.h"
+#include "runtime/launch/Signature.h"
+#include "runtime/launch/Data.h"
+#include "runtime/launch/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -97,23 +97,23 @@ std::vector<uint8_t> pushConstantsOf(const Signature &signature,
 namespace {
 
 Error checkInput(const Parameter &parameter, const Data &input, size_t index) {
-  auto misfit = [&](const llvm::Twine &due) {
+  auto violation = [&](const llvm::Twine &due) {
     return badLaunch("input " + llvm::Twine(index) + " is " +
                      formatType(input) + ", but the entry point takes " + due);
   };
   if (parameter.kind != ParameterKind::Value)
-    return input.shape.empty()
-               ? misfit("a buffer there, such as 4x" + infoOf(input.type).name)
-               : Error::success();
+    return input.shape.empty() ? violation("a buffer there, such as 4x" +
+                                           infoOf(input.type).name)
+                               : Error::success();
   if (parameter.element) {
     const ElementInfo &info = infoOf(*parameter.element);
     uint64_t count = parameter.bytes / info.bytes;
     if (!interchangeable(info.type, input.type) || count != elementCount(input))
-      return misfit((count > 1 ? std::to_string(count) + "x" : "") + info.name +
-                    " by value there");
+      return violation((count > 1 ? std::to_string(count) + "x" : "") +
+                       info.name + " by value there");
   }
   if (parameter.bytes != input.bytes.size())
-    return misfit(llvm::Twine(parameter.bytes) + " bytes by value there");
+    return violation(llvm::Twine(parameter.bytes) + " bytes by value there");
   return Error::success();
 }
 

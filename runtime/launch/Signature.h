@@ -5,11 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_RUNTIME_SIGNATURE_H
-#define SPVFLOW_RUNTIME_SIGNATURE_H
+#ifndef SPVFLOW_RUNTIME_LAUNCH_SIGNATURE_H
+#define SPVFLOW_RUNTIME_LAUNCH_SIGNATURE_H
 
+#include "runtime/launch/ParameterKind.h"
 #include "spvflow/runtime/Launch.h"
-#include "spvflow/runtime/ParameterKind.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -110,4 +110,4 @@ std::string formatExtent(Extent extent);
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_SIGNATURE_H
+#endif // SPVFLOW_RUNTIME_LAUNCH_SIGNATURE_H

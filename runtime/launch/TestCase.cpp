@@ -1,8 +1,8 @@
-//===- Trial.cpp - A launch as users write it, with its answers -----------===//
+//===- TestCase.cpp - A launch as users write it, with its answers --------===//
 
-#include "spvflow/runtime/Trial.h"
-#include "spvflow/runtime/Limits.h"
-#include "spvflow/runtime/Npy.h"
+#include "runtime/launch/TestCase.h"
+#include "runtime/launch/Limits.h"
+#include "runtime/launch/Npy.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -67,9 +67,9 @@ Error checkTotal(auto &&values) {
   return Error::success();
 }
 
-Error dispatchOption(Trial &trial, StringRef name, StringRef value,
+Error dispatchOption(TestCase &testCase, StringRef name, StringRef value,
                      StringRef folder) {
-  Launch &launch = trial.launch;
+  Launch &launch = testCase.launch;
   if (name == "entry") {
     launch.entry = value;
     return Error::success();
@@ -79,18 +79,18 @@ Error dispatchOption(Trial &trial, StringRef name, StringRef value,
   if (name == "group-size")
     return parseExtent(value, launch.groupSize.emplace());
   if (name == "atol")
-    return parseTolerance(value, trial.tolerance.absolute);
+    return parseTolerance(value, testCase.tolerance.absolute);
   if (name == "rtol")
-    return parseTolerance(value, trial.tolerance.relative);
+    return parseTolerance(value, testCase.tolerance.relative);
   if (name == "input") {
     Error error =
         readValue(value, folder).moveInto(launch.inputs.emplace_back());
     return error ? std::move(error) : checkTotal(launch.inputs);
   }
   if (name == "expect") {
-    Error error = addNumbered(trial.expected, value, folder);
+    Error error = addNumbered(testCase.expected, value, folder);
     return error ? std::move(error)
-                 : checkTotal(llvm::make_second_range(trial.expected));
+                 : checkTotal(llvm::make_second_range(testCase.expected));
   }
   if (name == "spec") {
     Error error = addNumbered(launch.specConstants, value, folder);
@@ -110,21 +110,21 @@ Expected<std::pair<size_t, StringRef>> splitIndex(StringRef value) {
   return std::pair<size_t, StringRef>(index, rest);
 }
 
-Error applyOption(Trial &trial, StringRef name, StringRef value,
+Error applyOption(TestCase &testCase, StringRef name, StringRef value,
                   StringRef folder) {
-  if (Error error = dispatchOption(trial, name, value, folder))
+  if (Error error = dispatchOption(testCase, name, value, folder))
     return makeError("--{0} {1}{2}: {3}", name, value.take_front(40),
                      value.size() > 40 ? "[...]" : "",
                      llvm::toString(std::move(error)));
   return Error::success();
 }
 
-Expected<Trial> parseTrial(StringRef options, StringRef folder) {
+Expected<TestCase> parseTestCase(StringRef options, StringRef folder) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::SmallVector<const char *> words;
   llvm::cl::TokenizeGNUCommandLine(options, saver, words);
-  Trial trial;
+  TestCase testCase;
   for (size_t index = 0; index < words.size(); ++index) {
     StringRef word = words[index];
     if (!word.consume_front("--"))
@@ -135,26 +135,26 @@ Expected<Trial> parseTrial(StringRef options, StringRef folder) {
         return makeError("--{0} needs a value", name);
       value = words[index];
     }
-    size_t expectations = trial.expected.size();
-    if (Error error = applyOption(trial, name, value, folder))
+    size_t expectations = testCase.expected.size();
+    if (Error error = applyOption(testCase, name, value, folder))
       return error;
-    if (name == "expect" && trial.expected.size() == expectations)
+    if (name == "expect" && testCase.expected.size() == expectations)
       return makeError("input {0} has a second --expect",
                        value.split(':').first);
   }
-  if (Error error = checkExpectations(trial))
+  if (Error error = checkExpectations(testCase))
     return error;
-  return trial;
+  return testCase;
 }
 
-Error checkExpectations(const Trial &trial) {
-  for (const auto &[index, due] : trial.expected) {
-    if (index >= trial.launch.inputs.size() ||
-        trial.launch.inputs[index].shape.empty())
+Error checkExpectations(const TestCase &testCase) {
+  for (const auto &[index, due] : testCase.expected) {
+    if (index >= testCase.launch.inputs.size() ||
+        testCase.launch.inputs[index].shape.empty())
       return makeError("--expect {0}: input {0} is not a buffer; inputs count "
                        "from 0",
                        index);
-    const Data &buffer = trial.launch.inputs[index];
+    const Data &buffer = testCase.launch.inputs[index];
     if (!interchangeable(due.type, buffer.type) ||
         due.bytes.size() > buffer.bytes.size())
       return makeError("--expect {0}: {1} does not fit the input, which is {2}",
@@ -163,10 +163,11 @@ Error checkExpectations(const Trial &trial) {
   return Error::success();
 }
 
-std::optional<std::string> findUnmet(const Trial &trial,
+std::optional<std::string> findUnmet(const TestCase &testCase,
                                      llvm::ArrayRef<Data> values) {
-  for (const auto &[index, due] : trial.expected)
-    if (auto difference = findDifference(due, values[index], trial.tolerance))
+  for (const auto &[index, due] : testCase.expected)
+    if (auto difference =
+            findDifference(due, values[index], testCase.tolerance))
       return llvm::formatv("input {0}: {1}", index, *difference);
   return std::nullopt;
 }

@@ -1,22 +1,23 @@
-//===- Trial.h - A launch as users write it, with its answers ---*- C++ -*-===//
+//===- TestCase.h - A launch as users write it, with its answers -*- C++
+//-*-===//
 //
 // A launch is spelled as spv-run's options, on the command line and in a file's
 // comments alike. docs/running.md defines the stored format.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_RUNTIME_TRIAL_H
-#define SPVFLOW_RUNTIME_TRIAL_H
+#ifndef SPVFLOW_RUNTIME_LAUNCH_TESTCASE_H
+#define SPVFLOW_RUNTIME_LAUNCH_TESTCASE_H
 
-#include "spvflow/runtime/Compare.h"
+#include "runtime/launch/Compare.h"
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 struct Input;
-} // namespace spvflow::dialect
+} // namespace spvflow::input
 
 namespace spvflow::runtime {
 
-struct Trial {
+struct TestCase {
   Launch launch;
   /// The leading elements that buffers must end up with, by input.
   std::map<size_t, Data> expected;
@@ -25,7 +26,7 @@ struct Trial {
 
 /// Applies an option such as "input", named without its dashes. A relative path
 /// after `@` starts from `folder`.
-llvm::Error applyOption(Trial &trial, llvm::StringRef name,
+llvm::Error applyOption(TestCase &testCase, llvm::StringRef name,
                         llvm::StringRef value, llvm::StringRef folder = {});
 
 /// Splits "N:REST".
@@ -44,18 +45,18 @@ struct StoredLaunch {
 llvm::Expected<std::vector<StoredLaunch>> findLaunches(llvm::StringRef text);
 /// None for a binary or bytecode.
 llvm::Expected<std::vector<StoredLaunch>>
-findLaunches(const dialect::Input &input);
+findLaunches(const input::Input &input);
 
-llvm::Expected<Trial> parseTrial(llvm::StringRef options,
-                                 llvm::StringRef folder = {});
+llvm::Expected<TestCase> parseTestCase(llvm::StringRef options,
+                                       llvm::StringRef folder = {});
 
 /// Fails unless each expectation names a buffer that it fits.
-llvm::Error checkExpectations(const Trial &trial);
+llvm::Error checkExpectations(const TestCase &testCase);
 
 /// The first expectation that `values` fail, as "input 1: element 0 is ...".
-std::optional<std::string> findUnmet(const Trial &trial,
+std::optional<std::string> findUnmet(const TestCase &testCase,
                                      llvm::ArrayRef<Data> values);
 
 } // namespace spvflow::runtime
 
-#endif // SPVFLOW_RUNTIME_TRIAL_H
+#endif // SPVFLOW_RUNTIME_LAUNCH_TESTCASE_H

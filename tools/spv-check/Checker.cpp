@@ -7,14 +7,15 @@
 
 #include "tools/spv-check/Checker.h"
 
-#include "spvflow/dialect/Input.h"
+#include "dialect/Diagnostics.h"
+#include "input/Input.h"
+#include "input/Sources.h"
 #include "spvflow/serializer/Serialize.h"
-#include "spvflow/validate/FindingText.h"
-#include "spvflow/validate/Prove.h"
+#include "support/FindingText.h"
+#include "validate/prover/Prove.h"
 
 using namespace llvm;
 using namespace spvflow::validate;
-using mlir::DiagnosticSeverity;
 
 namespace spvflow::tools {
 namespace {
@@ -29,39 +30,38 @@ public:
 private:
   void add(Finding finding);
   void refuse(StringRef file, Error error);
-  std::optional<dialect::Input> read(StringRef path);
+  std::optional<input::Input> read(StringRef path);
   std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
-  loadMlir(const dialect::Input &input);
+  loadMlir(const input::Input &input);
 
   void checkMlir(mlir::spirv::ModuleOp source, const ValueNames &names);
   void proveAgainstSource(const Inspection &inspection);
-  void checkBinary(const dialect::Input &input);
+  void checkBinary(const input::Input &input);
   void check(Inspection &inspection, ArrayRef<binary::Id> added = {});
 
   const CheckOptions &options;
   FileReport report;
-  Sources sources;
+  input::Sources sources;
   /// Made only for MLIR, since that takes longer than checking a binary.
   std::unique_ptr<mlir::MLIRContext> context;
 };
 
 void FileChecker::add(Finding finding) {
-  if (options.warningsAreErrors &&
-      finding.severity == DiagnosticSeverity::Warning)
-    finding.severity = DiagnosticSeverity::Error;
-  if (finding.severity == DiagnosticSeverity::Error)
+  if (options.warningsAreErrors && finding.severity == Severity::Warning)
+    finding.severity = Severity::Error;
+  if (finding.severity == Severity::Error)
     report.status = worseOf(report.status, kFinding);
   sources.quote(finding);
   report.findings.push_back(std::move(finding));
 }
 
 void FileChecker::refuse(StringRef file, Error error) {
-  add(Finding::of(std::move(error), file));
+  add(findingOf(std::move(error), file));
   report.status = kBadCall;
 }
 
-std::optional<dialect::Input> FileChecker::read(StringRef path) {
-  Expected<dialect::Input> input = dialect::readInput(path);
+std::optional<input::Input> FileChecker::read(StringRef path) {
+  Expected<input::Input> input = input::readInput(path);
   if (!input) {
     refuse(path == "-" ? "<stdin>" : path, input.takeError());
     return std::nullopt;
@@ -71,18 +71,18 @@ std::optional<dialect::Input> FileChecker::read(StringRef path) {
 }
 
 std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
-FileChecker::loadMlir(const dialect::Input &input) {
-  context = dialect::createContext();
+FileChecker::loadMlir(const input::Input &input) {
+  context = input::createContext();
   context->getDiagEngine().registerHandler(
       [this, file = input.name](mlir::Diagnostic &diagnostic) {
-        add(Finding::of(diagnostic, file));
+        add(dialect::findingOf(diagnostic, file));
       });
   std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>> modules;
   bool isUnreadable = false;
   if (options.module.empty() && options.source.empty())
-    modules = dialect::loadModules(input, context.get(), &isUnreadable);
-  else if (auto one = dialect::loadModule(input, context.get(), options.module,
-                                          &isUnreadable))
+    modules = input::loadModules(input, context.get(), &isUnreadable);
+  else if (auto one = input::loadModule(input, context.get(), options.module,
+                                        &isUnreadable))
     modules.push_back(std::move(one));
   // Text that does not parse because it breaks one of our rules is a finding.
   if (isUnreadable &&
@@ -116,12 +116,12 @@ void FileChecker::checkMlir(mlir::spirv::ModuleOp source,
   check(inspection, map.addedLabels);
 }
 
-void FileChecker::checkBinary(const dialect::Input &input) {
+void FileChecker::checkBinary(const input::Input &input) {
   Expected<binary::Module> module = readBinary(input);
   if (!module)
     return refuse(report.file, module.takeError());
   Inspection inspection(*module, report.file);
-  if (input.kind == dialect::InputKind::Assembly)
+  if (input.kind == input::InputKind::Assembly)
     inspection.setAssembly(input.contents);
   check(inspection);
   if (!options.source.empty())
@@ -129,7 +129,7 @@ void FileChecker::checkBinary(const dialect::Input &input) {
 }
 
 void FileChecker::proveAgainstSource(const Inspection &inspection) {
-  std::optional<dialect::Input> input = read(options.source);
+  std::optional<input::Input> input = read(options.source);
   if (!input)
     return;
   auto modules = loadMlir(*input);
@@ -147,7 +147,7 @@ void FileChecker::proveAgainstSource(const Inspection &inspection) {
 }
 
 FileReport FileChecker::run(StringRef path) {
-  if (std::optional<dialect::Input> input = read(path)) {
+  if (std::optional<input::Input> input = read(path)) {
     ValueNames names(input->name, input->contents);
     if (!input->isMlir())
       checkBinary(*input);

@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_TOOLS_SPV_CHECK_CHECKER_H
 #define SPVFLOW_TOOLS_SPV_CHECK_CHECKER_H
 
-#include "spvflow/validate/SpirvTools.h"
+#include "binary/SpirvTools.h"
 #include "tools/spv-check/Report.h"
 
 namespace spvflow::tools {
@@ -11,7 +11,7 @@ namespace spvflow::tools {
 struct CheckOptions {
   bool cfgOnly = false;
   bool warningsAreErrors = false;
-  validate::ValidationOptions spirvVal;
+  binary::ValidationOptions spirvVal;
   /// Which of an MLIR file's modules to take; empty for all.
   llvm::StringRef module;
   /// The path of the MLIR to prove the file against; empty for no proof.

@@ -43,7 +43,7 @@ cl::opt<Format> outputFormat(
 
 /// What is wrong with the options; empty if nothing.
 std::string findMisuse() {
-  if (Error error = validate::checkTargetEnv(targetEnv))
+  if (Error error = binary::checkTargetEnv(targetEnv))
     return toString(std::move(error));
   if (cfgOnly && !targetEnv.empty())
     return "--target-env is for spirv-val, which --cfg-only skips";

@@ -2,10 +2,9 @@
 
 #include "tools/spv-check/Report.h"
 
-#include "spvflow/validate/FindingText.h"
+#include "support/FindingText.h"
 
 using namespace llvm;
-using namespace spvflow::validate;
 
 namespace spvflow::tools {
 namespace {

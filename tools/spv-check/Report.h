@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_TOOLS_SPV_CHECK_REPORT_H
 #define SPVFLOW_TOOLS_SPV_CHECK_REPORT_H
 
-#include "spvflow/validate/Finding.h"
+#include "support/Finding.h"
 #include "tools/support/Tool.h"
 
 namespace spvflow::tools {
@@ -13,7 +13,7 @@ struct FileReport {
   ExitStatus status = kSuccess;
   /// The prover's verdict, if it ran.
   llvm::StringRef proof;
-  std::vector<validate::Finding> findings;
+  std::vector<Finding> findings;
 };
 
 /// The status that wins: unreadable input, then a finding, then no verdict.

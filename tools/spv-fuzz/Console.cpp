@@ -2,14 +2,15 @@
 
 #include "tools/spv-fuzz/Console.h"
 
-#include "spvflow/validate/FindingText.h"
+#include "support/FindingText.h"
 #include "tools/support/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-using spvflow::validate::printable;
+using namespace spvflow::fuzz;
+using spvflow::printable;
 
 namespace spvflow::tools {
 

@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_TOOLS_SPV_FUZZ_CONSOLE_H
 #define SPVFLOW_TOOLS_SPV_FUZZ_CONSOLE_H
 
-#include "tools/spv-fuzz/Report.h"
+#include "fuzz/campaigns/Report.h"
 
 #include <chrono>
 
@@ -17,18 +17,18 @@ public:
   FuzzConsole(llvm::StringRef folder, std::optional<uint64_t> total)
       : folder(folder), total(total) {}
 
-  void add(const FuzzReport &part);
+  void add(const fuzz::FuzzReport &part);
   /// `device` describes the device, if there is one.
   void printSummary(llvm::StringRef device, bool wasInterrupted);
 
-  const FuzzReport &report() const { return sum; }
+  const fuzz::FuzzReport &report() const { return sum; }
   bool failedToSave() const { return hasSaveFailed; }
 
 private:
   using Clock = std::chrono::steady_clock;
 
   std::string pathOf(llvm::StringRef name) const;
-  void announce(llvm::StringRef cause, const FuzzFinding &finding);
+  void announce(llvm::StringRef cause, const fuzz::FuzzFinding &finding);
   void save(llvm::StringRef path, llvm::StringRef bytes);
   void showProgress();
   void eraseProgress();
@@ -39,7 +39,7 @@ private:
 
   std::string folder;
   std::optional<uint64_t> total;
-  FuzzReport sum;
+  fuzz::FuzzReport sum;
   Clock::time_point start = Clock::now();
   double lastProgress = 0;
   bool showsProgress = false, hasSaveFailed = false;

@@ -1,7 +1,7 @@
 //===- Main.cpp - spv-fuzz ------------------------------------------------===//
 
-#include "spvflow/runtime/Drivers.h"
-#include "tools/spv-fuzz/Campaign.h"
+#include "fuzz/campaigns/Campaign.h"
+#include "runtime/drivers/Drivers.h"
 #include "tools/spv-fuzz/Console.h"
 #include "tools/support/Tool.h"
 
@@ -12,6 +12,7 @@
 
 using namespace llvm;
 using namespace spvflow;
+using namespace spvflow::fuzz;
 using namespace spvflow::tools;
 using fuzz::Flavour;
 
@@ -169,7 +170,7 @@ ExitStatus statusOf(const FuzzConsole &console, bool isIncomplete) {
 }
 
 ExitStatus reduceFile(const InvestigationOptions &options) {
-  Expected<dialect::Input> input = dialect::readInput(reduced);
+  Expected<input::Input> input = input::readInput(reduced);
   if (!input)
     return complain(input.takeError(), kBadCall, reduced);
   Expected<FuzzReport> report =

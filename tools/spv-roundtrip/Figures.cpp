@@ -2,14 +2,15 @@
 
 #include "tools/spv-roundtrip/Figures.h"
 
-#include "spvflow/cfg/Function.h"
+#include "cfg/Function.h"
+#include "dialect/Diagnostics.h"
 #include "tools/spv-roundtrip/Picture.h"
 #include "tools/spv-roundtrip/Report.h"
 
 #include "mlir/IR/AsmState.h"
 
 using namespace mlir;
-using spvflow::validate::Place;
+using spvflow::Place;
 
 namespace spvflow::tools {
 namespace {
@@ -81,7 +82,7 @@ unsigned SourcePainter::nodeOf(Block *block) {
     block->printAsOperand(out, names);
   if (!block->isEntryBlock() && block->getNumArguments())
     out << '(' << llvm::join(spell(block->getArguments()), ", ") << ')';
-  if (unsigned line = Place::of(block->front().getLoc(), "").line)
+  if (unsigned line = dialect::placeOf(block->front().getLoc(), "").line)
     out << ", line " << line;
   return entry->second = addNode(label);
 }
@@ -113,7 +114,7 @@ void SourcePainter::paintEdges(Operation &op, unsigned node,
 void SourcePainter::paint(Block &block, std::optional<unsigned> afterRegion) {
   unsigned node = nodeOf(&block);
   for (Operation &op : block) {
-    Place place = Place::of(op.getLoc(), "");
+    Place place = dialect::placeOf(op.getLoc(), "");
     SmallVector<const Place *> here;
     for (const Place &fault : faults)
       if (place.line && std::tie(fault.line, fault.column, fault.file) ==
@@ -137,7 +138,7 @@ void SourcePainter::paint(Block &block, std::optional<unsigned> afterRegion) {
 /// What the phis of `target` take along the `nth` edge from `source`.
 std::vector<std::string> valuesOn(const cfg::Block &source,
                                   const cfg::Block &target, size_t nth,
-                                  const cfg::Names &names) {
+                                  const binary::Names &names) {
   std::vector<std::string> values;
   for (const binary::Instruction &inst : target.instructions) {
     if (inst.opcode() != spv::Op::OpPhi)
@@ -155,7 +156,7 @@ std::vector<std::string> valuesOn(const cfg::Block &source,
 
 Figure paintBinary(const validate::TripBinary &binary,
                    const cfg::Function &function, const Faults &faults) {
-  const cfg::Names &names = binary.inspection.names();
+  const binary::Names &names = binary.inspection.names();
   llvm::DenseSet<binary::Id> added(llvm::from_range, binary.map.addedLabels);
   Figure figure{names(function.declaration().result)};
   for (auto [index, block] : llvm::enumerate(function.blocks())) {
@@ -231,7 +232,7 @@ std::string drawFigures(const validate::Trip &trip,
     if (finding.verdict() == Verdict::Pass)
       continue;
     faults.push_back(finding.place);
-    for (const validate::Note &note : finding.notes)
+    for (const Note &note : finding.notes)
       faults.push_back(note.place);
   }
   SmallVector<Form, 3> forms;

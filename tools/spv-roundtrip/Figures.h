@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_TOOLS_SPV_ROUNDTRIP_FIGURES_H
 #define SPVFLOW_TOOLS_SPV_ROUNDTRIP_FIGURES_H
 
-#include "spvflow/validate/RoundTrip.h"
+#include "validate/roundtrip/RoundTrip.h"
 
 namespace spvflow::tools {
 

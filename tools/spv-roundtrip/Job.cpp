@@ -26,7 +26,7 @@ static void removeKeptFiles(StringRef folder) {
       (void)sys::fs::remove(entry->path());
 }
 
-static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
+static FileReport checkInput(const input::Input &input, StringRef keepFolder,
                              const JobOptions &options,
                              volatile unsigned &progress) {
   std::string figures;
@@ -39,7 +39,7 @@ static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
       (void)sys::fs::create_directories(keepFolder);
       std::string path = (keepFolder + "/" + name).str();
       if (Error error = writeOutput(path, bytes))
-        unwritten = {Finding::of(std::move(error), path)};
+        unwritten = {findingOf(std::move(error), path)};
     };
   trip.examine = [&](Trip &forms, RoundTripResult &result) {
     if (options.run) {
@@ -51,7 +51,7 @@ static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
       figures = drawFigures(forms, result.findings);
   };
 
-  std::unique_ptr<mlir::MLIRContext> context = dialect::createContext();
+  std::unique_ptr<mlir::MLIRContext> context = input::createContext();
   FileReport report{roundTrip(input, context.get(), trip)};
   report.figures = std::move(figures);
   report.run = std::move(summary);
@@ -62,14 +62,14 @@ static FileReport checkInput(const dialect::Input &input, StringRef keepFolder,
 
 std::string runJob(StringRef path, StringRef keepFolder,
                    const JobOptions &options, volatile unsigned &progress) {
-  Expected<dialect::Input> input = dialect::readInput(path);
+  Expected<input::Input> input = input::readInput(path);
   if (!keepFolder.empty() &&
       !sys::fs::equivalent(keepFolder, sys::path::parent_path(path)))
     removeKeptFiles(keepFolder);
   if (input)
     return encodeReport(checkInput(*input, keepFolder, options, progress));
   FileReport report;
-  report.findings.push_back({Finding::of(input.takeError(), path)});
+  report.findings.push_back({findingOf(input.takeError(), path)});
   return encodeReport(report);
 }
 
@@ -88,7 +88,7 @@ void readOutcome(const JobOutcome &outcome, FileReport &report) {
                         stageName(stage), report.seconds)
                     .str();
   report.findings.push_back({{{{report.path}, message},
-                              mlir::DiagnosticSeverity::Error,
+                              Severity::Error,
                               crashed ? "crash" : "time-out"},
                              stage});
 }

@@ -3,9 +3,9 @@
 #ifndef SPVFLOW_TOOLS_SPV_ROUNDTRIP_JOB_H
 #define SPVFLOW_TOOLS_SPV_ROUNDTRIP_JOB_H
 
-#include "spvflow/validate/RoundTrip.h"
+#include "support/Workers.h"
 #include "tools/spv-roundtrip/Report.h"
-#include "tools/support/Workers.h"
+#include "validate/roundtrip/RoundTrip.h"
 
 namespace spvflow::tools {
 

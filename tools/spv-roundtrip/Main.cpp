@@ -1,11 +1,11 @@
 //===- Main.cpp - spv-roundtrip -------------------------------------------===//
 
-#include "spvflow/runtime/Drivers.h"
+#include "runtime/drivers/Drivers.h"
+#include "support/Shard.h"
 #include "tools/spv-roundtrip/Console.h"
 #include "tools/spv-roundtrip/Files.h"
 #include "tools/spv-roundtrip/Job.h"
 #include "tools/spv-roundtrip/Run.h"
-#include "tools/support/Shard.h"
 #include "tools/support/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -77,19 +77,19 @@ cl::opt<std::string> relativeTolerance(
     cl::desc("Relative tolerance for floats that are computed"));
 
 Error makeRunStage(std::optional<RunStage> &stage) {
-  runtime::Trial trial;
+  runtime::TestCase testCase;
   for (const auto *option : {&absoluteTolerance, &relativeTolerance})
     if (option->getNumOccurrences())
-      if (Error error = runtime::applyOption(trial, option->ArgStr, *option))
+      if (Error error = runtime::applyOption(testCase, option->ArgStr, *option))
         return error;
   if (deviceName == "none")
     return Error::success();
-  stage.emplace(deviceName, deviceName.getNumOccurrences(), trial.tolerance);
+  stage.emplace(deviceName, deviceName.getNumOccurrences(), testCase.tolerance);
   return runtime::checkDeviceName(deviceName);
 }
 
 Error findMisuse(ArrayRef<std::string> files) {
-  if (Error error = validate::checkTargetEnv(targetEnv))
+  if (Error error = binary::checkTargetEnv(targetEnv))
     return error;
   if (!(timeout >= 0))
     return createStringError("--timeout takes a number of seconds");

@@ -9,7 +9,7 @@
 
 #include "tools/spv-roundtrip/Picture.h"
 
-#include "spvflow/cfg/Graph.h"
+#include "cfg/Graph.h"
 #include "tools/spv-roundtrip/Report.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -12,7 +12,7 @@
 #include <map>
 
 using namespace llvm;
-using spvflow::validate::printable;
+using spvflow::printable;
 
 namespace spvflow::tools {
 
@@ -64,8 +64,7 @@ std::string describeTotals(Reports reports) {
       text += formatv(", {0} {1}", count, verdictName(verdict));
   size_t warned = count_if(reports, [](const FileReport &report) {
     return any_of(report.findings, [](const StageFinding &finding) {
-      return finding.severity == mlir::DiagnosticSeverity::Warning &&
-             !finding.isUnknown;
+      return finding.severity == Severity::Warning && !finding.isUnknown;
     });
   });
   if (warned)
@@ -143,10 +142,10 @@ static std::string pathInWorkspace(StringRef file) {
 void printAnnotations(raw_ostream &out, const FileReport &report) {
   constexpr StringLiteral kInText = "%\n", kInProperty = "%\n:,";
   for (const StageFinding &finding : report.findings) {
-    if (finding.severity == mlir::DiagnosticSeverity::Remark)
+    if (finding.severity == Severity::Remark)
       continue;
     // What a stage made is in no repository; then the input is marked.
-    const validate::Place &place = finding.place;
+    const Place &place = finding.place;
     bool exists = sys::fs::exists(place.file);
     out << (finding.isError() ? "::error" : "::warning") << " file="
         << percentEncode(pathInWorkspace(exists ? place.file : report.path),

@@ -7,8 +7,8 @@
 #ifndef SPVFLOW_TOOLS_SPV_ROUNDTRIP_REPORT_H
 #define SPVFLOW_TOOLS_SPV_ROUNDTRIP_REPORT_H
 
-#include "spvflow/validate/FindingText.h"
-#include "spvflow/validate/RoundTripResult.h"
+#include "support/FindingText.h"
+#include "validate/roundtrip/RoundTripResult.h"
 
 namespace spvflow::tools {
 

@@ -9,7 +9,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
-using spvflow::validate::jsonText;
+using spvflow::jsonText;
 
 namespace spvflow::tools {
 
@@ -44,7 +44,7 @@ std::string encodeReport(const FileReport &report) {
   return text;
 }
 
-static validate::Note decodeNote(const json::Object &object) {
+static Note decodeNote(const json::Object &object) {
   auto text = [&](StringRef key) {
     return object.getString(key).value_or("").str();
   };
@@ -77,7 +77,7 @@ void decodeReport(StringRef text, FileReport &report) {
     const json::Object &object = *element.getAsObject();
     StageFinding finding{
         {decodeNote(object),
-         byName(*object.getString("severity"), validate::severityName),
+         byName(*object.getString("severity"), severityName),
          object.getString("rule")->str()},
         byName(*object.getString("stage"), validate::stageName),
         object.getString("verdict") == verdictName(Verdict::Unknown)};

@@ -58,13 +58,12 @@ svg .fault text, svg .fault polygon { fill: var(--bad) }
 <body>
 )";
 
-static void printNote(raw_ostream &out, const validate::Note &note,
-                      mlir::DiagnosticSeverity severity) {
-  const validate::Place &place = note.place;
+static void printNote(raw_ostream &out, const Note &note, Severity severity) {
+  const Place &place = note.place;
   out << formatv("<p><span class=\"place\">{0}:</span> <b class=\"{1}\">{1}:"
                  "</b> {2}</p>\n",
-                 escapeMarkup(describePlace(place)),
-                 validate::severityName(severity), escapeMarkup(note.message));
+                 escapeMarkup(describePlace(place)), severityName(severity),
+                 escapeMarkup(note.message));
   if (!place.source.empty())
     out << "<pre><span>" << place.line << " </span>"
         << escapeMarkup(place.source) << "</pre>\n";
@@ -78,8 +77,8 @@ static void printDetails(raw_ostream &out, const FileReport &report,
       << escapeMarkup(report.path + report.run.describe()) << "</summary>\n";
   for (const StageFinding &finding : report.findings) {
     printNote(out, finding, finding.severity);
-    for (const validate::Note &note : finding.notes)
-      printNote(out, note, mlir::DiagnosticSeverity::Note);
+    for (const Note &note : finding.notes)
+      printNote(out, note, Severity::Note);
   }
   if (!report.figures.empty())
     out << "<div class=\"figures\">" << report.figures << "</div>\n";

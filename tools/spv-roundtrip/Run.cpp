@@ -2,12 +2,11 @@
 
 #include "tools/spv-roundtrip/Run.h"
 
-#include "spvflow/runtime/Drivers.h"
+#include "runtime/drivers/Drivers.h"
 
 #include "llvm/Support/Path.h"
 
 using namespace spvflow::runtime;
-using mlir::DiagnosticSeverity;
 using spvflow::validate::Stage;
 
 namespace spvflow::tools {
@@ -15,15 +14,14 @@ namespace spvflow::tools {
 static StageFinding findingOf(const LaunchVerdict &verdict,
                               const std::string &file) {
   bool isUnknown = verdict.kind == LaunchVerdict::Unknown;
-  validate::Place place{file, verdict.launch.line, verdict.launch.line != 0};
-  StageFinding finding{
-      {{place, verdict.message},
-       isUnknown ? DiagnosticSeverity::Warning : DiagnosticSeverity::Error,
-       isUnknown                                 ? "not-run"
-       : verdict.kind == LaunchVerdict::Mismatch ? "mismatch"
-                                                 : "launch"},
-      Stage::Run,
-      isUnknown};
+  Place place{file, verdict.launch.line, verdict.launch.line != 0};
+  StageFinding finding{{{place, verdict.message},
+                        isUnknown ? Severity::Warning : Severity::Error,
+                        isUnknown                                 ? "not-run"
+                        : verdict.kind == LaunchVerdict::Mismatch ? "mismatch"
+                                                                  : "launch"},
+                       Stage::Run,
+                       isUnknown};
   if (!verdict.launch.options.empty())
     finding.notes.push_back(
         {{file}, "the launch is " + verdict.launch.options});
@@ -39,7 +37,7 @@ bool RunStage::openDevice() {
   return device != nullptr;
 }
 
-void RunStage::examine(const dialect::Input &input, const validate::Trip &trip,
+void RunStage::examine(const input::Input &input, const validate::Trip &trip,
                        validate::RoundTripResult &result, RunSummary &summary) {
   auto record = [&](const LaunchVerdict &verdict) {
     if (verdict.kind == LaunchVerdict::Match ||

@@ -3,9 +3,9 @@
 #ifndef SPVFLOW_TOOLS_SPV_ROUNDTRIP_RUN_H
 #define SPVFLOW_TOOLS_SPV_ROUNDTRIP_RUN_H
 
-#include "spvflow/runtime/CrossCheck.h"
-#include "spvflow/validate/RoundTrip.h"
+#include "runtime/CrossCheck.h"
 #include "tools/spv-roundtrip/Report.h"
+#include "validate/roundtrip/RoundTrip.h"
 
 namespace spvflow::tools {
 
@@ -20,7 +20,7 @@ public:
         tolerance(tolerance) {}
 
   /// Adds what is wrong to `result`, and what was done to `summary`.
-  void examine(const dialect::Input &input, const validate::Trip &trip,
+  void examine(const input::Input &input, const validate::Trip &trip,
                validate::RoundTripResult &result, RunSummary &summary);
 
 private:

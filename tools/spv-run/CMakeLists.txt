@@ -4,5 +4,5 @@ spvflow_add_tool(spv-run PCH mlir
     Subject.cpp
   LINK
     spvflow::runtime
-    spvflow::serializer
+    spvflow::validate
     spvflow-tool-support)

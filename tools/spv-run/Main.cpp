@@ -1,8 +1,8 @@
 //===- Main.cpp - spv-run: runs a kernel and prints its buffers -----------===//
 
-#include "spvflow/runtime/Drivers.h"
-#include "spvflow/runtime/Npy.h"
-#include "spvflow/runtime/Trial.h"
+#include "runtime/drivers/Drivers.h"
+#include "runtime/launch/Npy.h"
+#include "runtime/launch/TestCase.h"
 #include "tools/spv-run/Subject.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -113,12 +113,12 @@ ExitStatus exitStatusOf(Status status) {
 
 /// Also takes the GLSL or OpenCL C that a binary was compiled from.
 Expected<std::string> readLaunchesFile() {
-  Expected<dialect::Input> input = dialect::readInput(launchesPath);
+  Expected<input::Input> input = input::readInput(launchesPath);
   if (input)
     return std::move(input->contents);
   if (llvm::sys::fs::is_regular_file(launchesPath))
     if (auto file = llvm::MemoryBuffer::getFile(launchesPath);
-        file && (*file)->getBufferSize() <= dialect::kMaxInputBytes) {
+        file && (*file)->getBufferSize() <= input::kMaxInputBytes) {
       llvm::consumeError(input.takeError());
       return (*file)->getBuffer().str();
     }
@@ -126,7 +126,7 @@ Expected<std::string> readLaunchesFile() {
 }
 
 /// The stored launches, unless the command line has inputs.
-Expected<std::vector<StoredLaunch>> launchesOf(const dialect::Input &input) {
+Expected<std::vector<StoredLaunch>> launchesOf(const input::Input &input) {
   std::string other;
   if (!launchesPath.empty())
     if (Error error = readLaunchesFile().moveInto(other))
@@ -145,18 +145,18 @@ Expected<std::vector<StoredLaunch>> launchesOf(const dialect::Input &input) {
 }
 
 /// The stored launch, amended by the command line.
-Expected<Trial> makeTrial(const StoredLaunch &stored, StringRef file) {
-  Expected<Trial> trial =
-      parseTrial(stored.options, llvm::sys::path::parent_path(file));
-  if (!trial)
-    return trial;
+Expected<TestCase> makeTestCase(const StoredLaunch &stored, StringRef file) {
+  Expected<TestCase> testCase =
+      parseTestCase(stored.options, llvm::sys::path::parent_path(file));
+  if (!testCase)
+    return testCase;
   for (const Texts &option : launchOptions)
     for (const std::string &value : option)
-      if (Error error = applyOption(*trial, option.ArgStr, value))
+      if (Error error = applyOption(*testCase, option.ArgStr, value))
         return error;
-  if (Error error = checkExpectations(*trial))
+  if (Error error = checkExpectations(*testCase))
     return error;
-  return trial;
+  return testCase;
 }
 
 /// Paths, by input.
@@ -196,21 +196,21 @@ ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
   std::string where = file.str();
   if (stored.line)
     where += ":" + std::to_string(stored.line);
-  Expected<Trial> trial = makeTrial(stored, file);
-  if (!trial)
-    return refuse(stored.line ? where : "", trial.takeError());
-  Expected<Outputs> files = parseOutputs(trial->launch);
+  Expected<TestCase> testCase = makeTestCase(stored, file);
+  if (!testCase)
+    return refuse(stored.line ? where : "", testCase.takeError());
+  Expected<Outputs> files = parseOutputs(testCase->launch);
   if (!files)
     return refuse({}, files.takeError());
 
-  Outcome outcome = subject.run(trial->launch);
+  Outcome outcome = subject.run(testCase->launch);
   ExitStatus status = exitStatusOf(outcome.status);
   if (status != kSuccess) {
     printError(outcome.location.empty() ? where : outcome.location,
                outcome.message);
   } else if (status = writeResults(outcome, *files); status != kSuccess) {
     return status;
-  } else if (auto unmet = findUnmet(*trial, outcome.values)) {
+  } else if (auto unmet = findUnmet(*testCase, outcome.values)) {
     printError(where, "mismatch: " + *unmet);
     status = kFinding;
   }
@@ -222,14 +222,14 @@ ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
                << (outcome.status == Status::Computed ? "computed by "
                                                       : "no result from ")
                << outcome.device
-               << (status == kSuccess && !trial->expected.empty()
+               << (status == kSuccess && !testCase->expected.empty()
                        ? ", as expected\n"
                        : "\n");
   return status;
 }
 
 ExitStatus runFile(const DeviceOptions &options) {
-  Expected<dialect::Input> input = dialect::readInput(path);
+  Expected<input::Input> input = input::readInput(path);
   if (!input)
     return refuse(path, input.takeError());
   StringRef launchesName =

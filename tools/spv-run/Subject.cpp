@@ -2,35 +2,35 @@
 
 #include "tools/spv-run/Subject.h"
 
-#include "spvflow/runtime/Drivers.h"
+#include "input/Sources.h"
+#include "runtime/drivers/Drivers.h"
 #include "spvflow/serializer/Serialize.h"
-#include "spvflow/validate/FindingText.h"
-#include "spvflow/validate/Inspection.h"
+#include "support/FindingText.h"
+#include "validate/Inspection.h"
 
 namespace spvflow::tools {
 
-ExitStatus Subject::loadMlir(const dialect::Input &input,
-                             llvm::StringRef choice, bool needsBinary) {
-  context = dialect::createContext();
-  validate::DiagnosticPrinter printer(context.get(), input);
-  module = dialect::loadModule(input, context.get(), choice);
+ExitStatus Subject::loadMlir(const input::Input &input, llvm::StringRef choice,
+                             bool needsBinary) {
+  context = input::createContext();
+  input::DiagnosticPrinter printer(context.get(), input);
+  module = input::loadModule(input, context.get(), choice);
   if (!module)
     return kBadCall;
   return needsBinary && failed(serialize(*module, words)) ? kFinding : kSuccess;
 }
 
-ExitStatus Subject::loadBinary(const dialect::Input &input) {
-  llvm::Expected<binary::Module> parsed = validate::readBinary(input);
+ExitStatus Subject::loadBinary(const input::Input &input) {
+  llvm::Expected<binary::Module> parsed = input::readBinary(input);
   if (!parsed) {
-    validate::printFinding(
-        llvm::errs(), validate::Finding::of(parsed.takeError(), input.name));
+    printFinding(llvm::errs(), findingOf(parsed.takeError(), input.name));
     return kBadCall;
   }
   words.assign(parsed->words());
   return kSuccess;
 }
 
-ExitStatus Subject::prepare(const dialect::Input &input,
+ExitStatus Subject::prepare(const input::Input &input,
                             llvm::StringRef moduleChoice,
                             llvm::StringRef deviceName,
                             const runtime::DeviceOptions &options) {

@@ -3,8 +3,8 @@
 #ifndef SPVFLOW_TOOLS_SPV_RUN_SUBJECT_H
 #define SPVFLOW_TOOLS_SPV_RUN_SUBJECT_H
 
-#include "spvflow/binary/Words.h"
-#include "spvflow/dialect/Input.h"
+#include "binary/Words.h"
+#include "input/Input.h"
 #include "spvflow/runtime/Device.h"
 #include "tools/support/Tool.h"
 
@@ -14,7 +14,7 @@ namespace spvflow::tools {
 class Subject {
 public:
   /// Prints what goes wrong. `input` must outlive this.
-  ExitStatus prepare(const dialect::Input &input, llvm::StringRef moduleChoice,
+  ExitStatus prepare(const input::Input &input, llvm::StringRef moduleChoice,
                      llvm::StringRef deviceName,
                      const runtime::DeviceOptions &options);
 
@@ -24,9 +24,9 @@ public:
   }
 
 private:
-  ExitStatus loadMlir(const dialect::Input &input, llvm::StringRef choice,
+  ExitStatus loadMlir(const input::Input &input, llvm::StringRef choice,
                       bool needsBinary);
-  ExitStatus loadBinary(const dialect::Input &input);
+  ExitStatus loadBinary(const input::Input &input);
 
   std::unique_ptr<mlir::MLIRContext> context;
   mlir::OwningOpRef<mlir::spirv::ModuleOp> module;

@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/validate/FindingText.h"
+#include "input/Sources.h"
+#include "support/FindingText.h"
 #include "tools/spv-translate/Translate.h"
 #include "tools/support/Tool.h"
 
@@ -106,9 +107,9 @@ TranslateOptions gatherOptions() {
 }
 
 /// Translates, and prints the diagnostics or checks them against the input's.
-LogicalResult translateAndReport(const dialect::Input &input,
+LogicalResult translateAndReport(const input::Input &input,
                                  mlir::TimingScope &timing, raw_ostream &out) {
-  std::unique_ptr<mlir::MLIRContext> context = dialect::createContext();
+  std::unique_ptr<mlir::MLIRContext> context = input::createContext();
   auto run = [&] {
     mlir::ScopedDiagnosticHandler filter(
         context.get(), [](mlir::Diagnostic &diagnostic) {
@@ -126,22 +127,22 @@ LogicalResult translateAndReport(const dialect::Input &input,
     (void)run();
     return verifier.verify();
   }
-  validate::DiagnosticPrinter printer(context.get(), input);
+  input::DiagnosticPrinter printer(context.get(), input);
   return run();
 }
 
-LogicalResult translateParts(const dialect::Input &input,
+LogicalResult translateParts(const input::Input &input,
                              mlir::TimingScope &timing, raw_ostream &out) {
   if (!splitMarker.getNumOccurrences() ||
-      input.kind == dialect::InputKind::Binary ||
-      input.kind == dialect::InputKind::MlirBytecode)
+      input.kind == input::InputKind::Binary ||
+      input.kind == input::InputKind::MlirBytecode)
     return translateAndReport(input, timing, out);
   auto translatePart = [&](std::unique_ptr<MemoryBuffer> text,
                            raw_ostream &partOut) {
-    if (dialect::isBlank(text->getBuffer()))
+    if (input::isBlank(text->getBuffer()))
       return success();
-    Expected<dialect::Input> part = dialect::makeInput(
-        text->getBufferIdentifier(), text->getBuffer().str());
+    Expected<input::Input> part =
+        input::makeInput(text->getBufferIdentifier(), text->getBuffer().str());
     if (part)
       return translateAndReport(*part, timing, partOut);
     printError(text->getBufferIdentifier(), part.takeError());
@@ -163,9 +164,9 @@ ExitStatus run() {
   if (translation.getNumOccurrences() != 1)
     return fail("", "give one of --serialize-spirv, --deserialize-spirv, "
                     "--test-spirv-roundtrip and --test-spirv-roundtrip-debug");
-  if (Error error = validate::checkTargetEnv(targetEnv))
+  if (Error error = binary::checkTargetEnv(targetEnv))
     return fail("", toString(std::move(error)));
-  Expected<dialect::Input> input = dialect::readInput(inputPath);
+  Expected<input::Input> input = input::readInput(inputPath);
   if (!input)
     return fail(inputPath == "-" ? "<stdin>" : inputPath.getValue(),
                 toString(input.takeError()));

@@ -2,9 +2,10 @@
 
 #include "tools/spv-translate/Translate.h"
 
-#include "spvflow/dialect/Print.h"
-#include "spvflow/validate/Prove.h"
+#include "input/Print.h"
 #include "tools/support/Tool.h"
+#include "validate/prover/Prove.h"
+#include "validate/roundtrip/Reread.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -15,7 +16,7 @@ namespace {
 
 class Translator {
 public:
-  Translator(const dialect::Input &input, MLIRContext *context,
+  Translator(const input::Input &input, MLIRContext *context,
              const TranslateOptions &options, TimingScope &timing)
       : input(input), context(context), options(options), timing(timing),
         file(FileLineColLoc::get(context, input.name, 0, 0)) {}
@@ -35,7 +36,7 @@ private:
                                   raw_ostream &out);
   LogicalResult saveCopy(ArrayRef<uint32_t> words);
 
-  const dialect::Input &input;
+  const input::Input &input;
   MLIRContext *context;
   const TranslateOptions &options;
   TimingScope &timing;
@@ -59,7 +60,7 @@ LogicalResult Translator::prove(spirv::ModuleOp module,
   validate::Proof proof = validate::prove(
       module, inspection, {isDeserialized, {input.name, input.contents}});
   if (proof.verdict != validate::Proof::Proved)
-    proof.finding.emit(context);
+    dialect::emit(proof.finding, context);
   return failure(proof.verdict == validate::Proof::Refuted);
 }
 
@@ -67,7 +68,7 @@ FailureOr<binary::Module>
 Translator::report(llvm::Expected<binary::Module> module) {
   if (module)
     return std::move(*module);
-  validate::Finding::of(module.takeError(), input.name).emit(context);
+  dialect::emit(findingOf(module.takeError(), input.name), context);
   return failure();
 }
 
@@ -89,15 +90,16 @@ LogicalResult Translator::saveCopy(ArrayRef<uint32_t> words) {
 LogicalResult Translator::printAsMlir(const validate::Inspection &inspection,
                                       MLIRContext *target, raw_ostream &out) {
   TimingScope scope = timing.nest("Deserialize");
-  OwningOpRef<spirv::ModuleOp> module = inspection.deserialize(
-      target, [&](const validate::Finding &finding) { finding.emit(target); },
+  OwningOpRef<spirv::ModuleOp> module = validate::deserializeInspected(
+      inspection, target,
+      [&](const Finding &finding) { dialect::emit(finding, target); },
       {.enableControlFlowStructurization = options.structuredRegions,
        .stockOnly = options.stockOnly});
   scope.stop();
   if (!module || failed(prove(*module, inspection, /*isDeserialized=*/true)))
     return failure();
   scope = timing.nest("Print");
-  out << dialect::printModule(*module);
+  out << input::printModule(*module);
   return success();
 }
 
@@ -105,11 +107,11 @@ LogicalResult Translator::fromBinary(raw_ostream &out) {
   if (input.isMlir())
     return emitError(file, "expected a SPIR-V binary or assembly, but this is "
                            "neither; MLIR takes --serialize-spirv");
-  FailureOr<binary::Module> module = report(validate::readBinary(input));
+  FailureOr<binary::Module> module = report(input::readBinary(input));
   if (failed(module))
     return failure();
   validate::Inspection inspection(*module, input.name);
-  if (input.kind == dialect::InputKind::Assembly)
+  if (input.kind == input::InputKind::Assembly)
     inspection.setAssembly(input.contents);
   if (failed(validateBinary(inspection)))
     return failure();
@@ -119,7 +121,7 @@ LogicalResult Translator::fromBinary(raw_ostream &out) {
 LogicalResult Translator::fromMlir(raw_ostream &out) {
   TimingScope scope = timing.nest("Parse");
   OwningOpRef<spirv::ModuleOp> source =
-      dialect::loadModule(input, context, options.module);
+      input::loadModule(input, context, options.module);
   if (!source)
     return failure();
 
@@ -156,7 +158,7 @@ LogicalResult Translator::fromMlir(raw_ostream &out) {
 LogicalResult
 Translator::printInNewContext(const validate::Inspection &inspection,
                               raw_ostream &out) {
-  std::unique_ptr<MLIRContext> fresh = dialect::createContext();
+  std::unique_ptr<MLIRContext> fresh = input::createContext();
   ScopedDiagnosticHandler forward(fresh.get(), [&](Diagnostic &diagnostic) {
     context->getDiagEngine().emit(std::move(diagnostic));
   });
@@ -165,7 +167,7 @@ Translator::printInNewContext(const validate::Inspection &inspection,
 
 } // namespace
 
-LogicalResult translate(const dialect::Input &input, MLIRContext *context,
+LogicalResult translate(const input::Input &input, MLIRContext *context,
                         const TranslateOptions &options, TimingScope &timing,
                         raw_ostream &out) {
   Translator translator(input, context, options, timing);

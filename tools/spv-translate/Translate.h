@@ -3,9 +3,9 @@
 #ifndef SPVFLOW_TOOLS_SPV_TRANSLATE_TRANSLATE_H
 #define SPVFLOW_TOOLS_SPV_TRANSLATE_TRANSLATE_H
 
-#include "spvflow/dialect/Input.h"
+#include "binary/SpirvTools.h"
+#include "input/Input.h"
 #include "spvflow/serializer/Serialize.h"
-#include "spvflow/validate/SpirvTools.h"
 
 #include "mlir/Support/Timing.h"
 
@@ -21,13 +21,13 @@ struct TranslateOptions {
   bool structuredRegions = true;
   bool stockOnly = false;
   /// Set if binaries are to be validated.
-  std::optional<validate::ValidationOptions> validation;
+  std::optional<binary::ValidationOptions> validation;
   /// If not empty, each binary also goes to a new file that starts so.
   llvm::StringRef copyPrefix;
 };
 
 /// Reports through the context's diagnostics.
-mlir::LogicalResult translate(const dialect::Input &input,
+mlir::LogicalResult translate(const input::Input &input,
                               mlir::MLIRContext *context,
                               const TranslateOptions &options,
                               mlir::TimingScope &timing,

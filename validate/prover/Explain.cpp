@@ -1,6 +1,6 @@
 //===- Explain.cpp - Puts a failed proof into words -----------------------===//
 
-#include "spvflow/validate/prover/Explain.h"
+#include "validate/prover/Explain.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -10,15 +10,13 @@ namespace spvflow::validate::prover {
 
 Proof refuted(Place place, StringRef rule, const Twine &message) {
   return {Proof::Refuted,
-          {{std::move(place), message.str()},
-           mlir::DiagnosticSeverity::Error,
-           rule.str()}};
+          {{std::move(place), message.str()}, Severity::Error, rule.str()}};
 }
 
 Proof unknown(Place place, const Twine &reason) {
   return {Proof::Unknown,
           {{std::move(place), ("the prover has no verdict: " + reason).str()},
-           mlir::DiagnosticSeverity::Warning,
+           Severity::Warning,
            "proof-unknown"}};
 }
 

@@ -3,8 +3,8 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_EXPLAIN_H
 #define SPVFLOW_VALIDATE_PROVER_EXPLAIN_H
 
-#include "spvflow/validate/Prove.h"
-#include "spvflow/validate/prover/Product.h"
+#include "validate/prover/Product.h"
+#include "validate/prover/Prove.h"
 
 namespace spvflow::validate::prover {
 

@@ -1,6 +1,6 @@
 //===- Expressions.cpp - The values of a pair of functions ----------------===//
 
-#include "spvflow/validate/prover/Expressions.h"
+#include "validate/prover/Expressions.h"
 
 namespace spvflow::validate::prover {
 

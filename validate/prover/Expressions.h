@@ -11,7 +11,7 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_EXPRESSIONS_H
 #define SPVFLOW_VALIDATE_PROVER_EXPRESSIONS_H
 
-#include "spvflow/validate/prover/Terms.h"
+#include "validate/prover/Terms.h"
 
 namespace spvflow::validate::prover {
 

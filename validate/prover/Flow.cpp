@@ -1,6 +1,6 @@
 //===- Flow.cpp - A function as steps and choices -------------------------===//
 
-#include "spvflow/validate/prover/Flow.h"
+#include "validate/prover/Flow.h"
 
 using namespace llvm;
 

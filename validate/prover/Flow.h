@@ -9,7 +9,7 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_FLOW_H
 #define SPVFLOW_VALIDATE_PROVER_FLOW_H
 
-#include "spvflow/validate/prover/Expressions.h"
+#include "validate/prover/Expressions.h"
 
 namespace spvflow::validate::prover {
 

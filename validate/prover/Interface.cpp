@@ -1,8 +1,8 @@
 //===- Interface.cpp - What two modules declare ---------------------------===//
 
-#include "spvflow/validate/prover/Interface.h"
+#include "validate/prover/Interface.h"
 
-#include "spvflow/validate/prover/Explain.h"
+#include "validate/prover/Explain.h"
 
 #include <map>
 

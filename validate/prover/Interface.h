@@ -3,8 +3,8 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_INTERFACE_H
 #define SPVFLOW_VALIDATE_PROVER_INTERFACE_H
 
-#include "spvflow/validate/Prove.h"
-#include "spvflow/validate/prover/Terms.h"
+#include "validate/prover/Prove.h"
+#include "validate/prover/Terms.h"
 
 namespace spvflow::validate::prover {
 

@@ -1,6 +1,6 @@
 //===- Obligations.cpp - Shows that matched values are equal --------------===//
 
-#include "spvflow/validate/prover/Obligations.h"
+#include "validate/prover/Obligations.h"
 
 using namespace llvm;
 

@@ -11,7 +11,7 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_OBLIGATIONS_H
 #define SPVFLOW_VALIDATE_PROVER_OBLIGATIONS_H
 
-#include "spvflow/validate/prover/Product.h"
+#include "validate/prover/Product.h"
 
 namespace spvflow::validate::prover {
 

@@ -1,6 +1,6 @@
 //===- Print.cpp - Nodes as text ------------------------------------------===//
 
-#include "spvflow/validate/prover/Explain.h"
+#include "validate/prover/Explain.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -36,7 +36,7 @@ std::string printScalar(const Program &program, const Node &node) {
   binary::Instruction view{typeWords.data(), 0, 0};
   if (type[0] > 32)
     words.push_back(node[1]);
-  return cfg::printNumber(words, &view);
+  return binary::printNumber(words, &view);
 }
 
 std::string mentionAt(const Program &program, NodeId id, unsigned depth) {
@@ -86,7 +86,7 @@ std::string printAt(const Program &program, NodeId id, unsigned depth) {
     else if (operand.operandClass == OperandClass::Number)
       text += printScalar(program, node);
     else
-      text += cfg::printLiteral({words.data(), 0, 0}, operand);
+      text += binary::printLiteral({words.data(), 0, 0}, operand);
   }
   if (isDecoration && node[0] != Node::kWhole)
     text += " on member " + utostr(node[0]);

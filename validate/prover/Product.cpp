@@ -1,6 +1,6 @@
 //===- Product.cpp - Two functions, walked in step ------------------------===//
 
-#include "spvflow/validate/prover/Product.h"
+#include "validate/prover/Product.h"
 
 using namespace llvm;
 

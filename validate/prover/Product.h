@@ -18,7 +18,7 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_PRODUCT_H
 #define SPVFLOW_VALIDATE_PROVER_PRODUCT_H
 
-#include "spvflow/validate/prover/Walker.h"
+#include "validate/prover/Walker.h"
 
 namespace spvflow::validate::prover {
 

@@ -1,8 +1,8 @@
 //===- Program.cpp - One side of a proof ----------------------------------===//
 
-#include "spvflow/validate/prover/Program.h"
+#include "validate/prover/Program.h"
 
-#include "spvflow/dialect/OpTable.h"
+#include "dialect/OpTable.h"
 
 using namespace llvm;
 

@@ -9,8 +9,8 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_PROGRAM_H
 #define SPVFLOW_VALIDATE_PROVER_PROGRAM_H
 
-#include "spvflow/cfg/Graph.h"
-#include "spvflow/validate/Inspection.h"
+#include "cfg/Graph.h"
+#include "validate/Inspection.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 

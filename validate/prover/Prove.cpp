@@ -1,11 +1,11 @@
 //===- Prove.cpp - Shows that a translation keeps behaviour ---------------===//
 
-#include "spvflow/validate/Prove.h"
+#include "validate/prover/Prove.h"
 
-#include "spvflow/cfg/Check.h"
-#include "spvflow/validate/prover/Explain.h"
-#include "spvflow/validate/prover/Interface.h"
-#include "spvflow/validate/prover/Obligations.h"
+#include "cfg/rules/Check.h"
+#include "validate/prover/Explain.h"
+#include "validate/prover/Interface.h"
+#include "validate/prover/Obligations.h"
 
 using namespace spvflow::validate::prover;
 
@@ -74,11 +74,6 @@ Proof compare(mlir::spirv::ModuleOp module, const Inspection &binary,
   text.title = "the source";
   return provePrograms({&text, &words});
 }
-
-/// Whether a binary that breaks the rule still says plainly what it does.
-bool leavesMeaning(cfg::Rule rule) {
-  return rule >= cfg::Rule::BackEdgeTarget || rule == cfg::Rule::DistinctLabels;
-}
 } // namespace
 
 llvm::StringRef Proof::verdictName() const {
@@ -89,14 +84,14 @@ llvm::StringRef Proof::verdictName() const {
 
 Proof prove(mlir::spirv::ModuleOp module, const Inspection &binary,
             const ProofOptions &options) {
-  std::vector<cfg::Finding> faults = cfg::check(binary.module());
-  llvm::erase_if(faults, [](const cfg::Finding &finding) {
-    return !finding.isError() || leavesMeaning(finding.rule);
+  std::vector<cfg::Violation> faults = cfg::check(binary.module());
+  llvm::erase_if(faults, [](const cfg::Violation &finding) {
+    return !finding.isError() || cfg::describe(finding.rule).keepsMeaning;
   });
   if (faults.empty())
     return compare(module, binary, options);
   // What a phi with a repeated parent loses is worth showing.
-  if (llvm::all_of(faults, [](const cfg::Finding &finding) {
+  if (llvm::all_of(faults, [](const cfg::Violation &finding) {
         return finding.rule == cfg::Rule::PhiParents;
       }))
     if (Proof proof = compare(module, binary, options);

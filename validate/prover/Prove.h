@@ -13,10 +13,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_VALIDATE_PROVE_H
-#define SPVFLOW_VALIDATE_PROVE_H
+#ifndef SPVFLOW_VALIDATE_PROVER_PROVE_H
+#define SPVFLOW_VALIDATE_PROVER_PROVE_H
 
-#include "spvflow/validate/Inspection.h"
+#include "validate/Inspection.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 
@@ -48,4 +48,4 @@ Proof prove(mlir::spirv::ModuleOp module, const Inspection &binary,
 
 } // namespace spvflow::validate
 
-#endif // SPVFLOW_VALIDATE_PROVE_H
+#endif // SPVFLOW_VALIDATE_PROVER_PROVE_H

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/cfg/Function.h"
-#include "spvflow/validate/prover/Program.h"
+#include "cfg/Function.h"
+#include "validate/prover/Program.h"
 
 using namespace llvm;
 using spvflow::binary::Id;

@@ -8,9 +8,9 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_READMLIR_H
 #define SPVFLOW_VALIDATE_PROVER_READMLIR_H
 
-#include "spvflow/dialect/Decorations.h"
-#include "spvflow/dialect/ImpliedBlocks.h"
-#include "spvflow/validate/prover/Program.h"
+#include "dialect/Decorations.h"
+#include "dialect/ImpliedBlocks.h"
+#include "validate/prover/Program.h"
 
 namespace spvflow::validate::prover {
 

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/dialect/OpTable.h"
-#include "spvflow/validate/prover/ReadMlir.h"
+#include "dialect/OpTable.h"
+#include "validate/prover/ReadMlir.h"
 
 using namespace mlir;
 using spvflow::dialect::OpKind;

@@ -1,6 +1,7 @@
 //===- ReadMlirModule.cpp - What the module-level ops mean ----------------===//
 
-#include "spvflow/validate/prover/ReadMlir.h"
+#include "dialect/Diagnostics.h"
+#include "validate/prover/ReadMlir.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -296,7 +297,8 @@ Program readMlir(spirv::ModuleOp module, const ValueNames &names) {
   auto locations = std::make_shared<std::vector<Location>>(1, module.getLoc());
   MlirGlobals(module, program, *locations).readModule();
   program.placeOf = [locations](NodeId node) {
-    return Place::of((*locations)[node], Place::of((*locations)[0], "").file);
+    return dialect::placeOf((*locations)[node],
+                            dialect::placeOf((*locations)[0], "").file);
   };
   program.nameOf = [locations, &names](NodeId node) {
     StringRef name = names.at((*locations)[node]);

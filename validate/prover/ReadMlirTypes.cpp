@@ -1,6 +1,6 @@
 //===- ReadMlirTypes.cpp - What MLIR's types and constants mean -----------===//
 
-#include "spvflow/validate/prover/ReadMlir.h"
+#include "validate/prover/ReadMlir.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -11,7 +11,8 @@ namespace {
 constexpr auto kTypeCooperativeMatrix =
     Op(spirv::Opcode::OpTypeCooperativeMatrixKHR);
 
-constexpr const char *kMisfit = "it cannot read a constant as one of its type";
+constexpr const char *kViolation =
+    "it cannot read a constant as one of its type";
 
 Node typeNode(Op opcode, Operands operands = {}) {
   return {opcode, 0, false, std::move(operands)};
@@ -165,7 +166,7 @@ Node MlirGlobals::describeNumber(Attribute value, NodeId type) {
   auto typed = dyn_cast<TypedAttr>(value);
   if (!isa<IntegerAttr, FloatAttr>(value) ||
       program[this->type(typed.getType())].opcode != program[type].opcode) {
-    refuse(kMisfit);
+    refuse(kViolation);
     return {};
   }
   APInt bits = isa<IntegerAttr>(value)
@@ -187,7 +188,7 @@ NodeId MlirGlobals::readDense(DenseElementsAttr value, NodeId type,
   Parts parts = partsOf(type);
   if (isTooDeep() || next >= value.getNumElements() ||
       (parts.type && !parts.count))
-    return refuse(kMisfit);
+    return refuse(kViolation);
   if (!parts.type)
     return constant(value.getValues<Attribute>()[next++], type);
   Node node{Op::OpConstantComposite, type};
@@ -211,14 +212,15 @@ NodeId MlirGlobals::readConstant(Attribute value, NodeId type) {
   if (auto dense = dyn_cast<DenseElementsAttr>(value)) {
     int64_t next = 0;
     NodeId whole = readDense(dense, type, next);
-    return dense.isSplat() || next == dense.getNumElements() ? whole
-                                                             : refuse(kMisfit);
+    return dense.isSplat() || next == dense.getNumElements()
+               ? whole
+               : refuse(kViolation);
   }
   auto list = dyn_cast<ArrayAttr>(value);
   if (!list)
     return add(describeNumber(value, type));
   if (partsOf(type).count.value_or(list.size()) != list.size())
-    return refuse(kMisfit);
+    return refuse(kViolation);
   Node node{Op::OpConstantComposite, type};
   for (auto [index, element] : llvm::enumerate(list))
     node.operands.push_back(

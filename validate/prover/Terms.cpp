@@ -1,6 +1,6 @@
 //===- Terms.cpp - One numbering for both sides' globals ------------------===//
 
-#include "spvflow/validate/prover/Terms.h"
+#include "validate/prover/Terms.h"
 
 #include <numeric>
 

@@ -9,7 +9,7 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_TERMS_H
 #define SPVFLOW_VALIDATE_PROVER_TERMS_H
 
-#include "spvflow/validate/prover/Program.h"
+#include "validate/prover/Program.h"
 
 #include "llvm/Support/Allocator.h"
 

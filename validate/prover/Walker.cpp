@@ -1,6 +1,6 @@
 //===- Walker.cpp - Runs one side up to its next step or choice -----------===//
 
-#include "spvflow/validate/prover/Walker.h"
+#include "validate/prover/Walker.h"
 
 using namespace llvm;
 

@@ -10,7 +10,7 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_WALKER_H
 #define SPVFLOW_VALIDATE_PROVER_WALKER_H
 
-#include "spvflow/validate/prover/Flow.h"
+#include "validate/prover/Flow.h"
 
 namespace spvflow::validate::prover {
 

@@ -1,6 +1,6 @@
 //===- ExternalSerializer.cpp - Another serializer, as a command ----------===//
 
-#include "spvflow/validate/ExternalSerializer.h"
+#include "validate/roundtrip/ExternalSerializer.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"

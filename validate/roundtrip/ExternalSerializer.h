@@ -1,7 +1,7 @@
 //===- ExternalSerializer.h - Another serializer, as a command --*- C++ -*-===//
 
-#ifndef SPVFLOW_VALIDATE_EXTERNALSERIALIZER_H
-#define SPVFLOW_VALIDATE_EXTERNALSERIALIZER_H
+#ifndef SPVFLOW_VALIDATE_ROUNDTRIP_EXTERNALSERIALIZER_H
+#define SPVFLOW_VALIDATE_ROUNDTRIP_EXTERNALSERIALIZER_H
 
 #include "llvm/Support/Error.h"
 
@@ -32,4 +32,4 @@ private:
 
 } // namespace spvflow::validate
 
-#endif // SPVFLOW_VALIDATE_EXTERNALSERIALIZER_H
+#endif // SPVFLOW_VALIDATE_ROUNDTRIP_EXTERNALSERIALIZER_H

@@ -1,10 +1,13 @@
 //===- RoundTrip.cpp - A module there and back, checked -------------------===//
 
-#include "spvflow/validate/RoundTrip.h"
+#include "validate/roundtrip/RoundTrip.h"
 
-#include "spvflow/dialect/Print.h"
-#include "spvflow/validate/FindingText.h"
-#include "spvflow/validate/Prove.h"
+#include "dialect/Diagnostics.h"
+#include "input/Print.h"
+#include "input/Sources.h"
+#include "support/FindingText.h"
+#include "validate/prover/Prove.h"
+#include "validate/roundtrip/Reread.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
@@ -28,11 +31,11 @@ public:
            const RoundTripOptions &options)
       : context(context), file(file), options(options),
         recorder(context, [this](Diagnostic &diagnostic) {
-          add(Finding::of(diagnostic, this->file));
+          add(dialect::findingOf(diagnostic, this->file));
         }) {}
 
-  void runMlir(const dialect::Input &input);
-  void runBinary(const dialect::Input &input);
+  void runMlir(const input::Input &input);
+  void runBinary(const input::Input &input);
   void runSource(spirv::ModuleOp source);
   RoundTripResult finish();
 
@@ -48,8 +51,9 @@ private:
   OwnedBinary serializeTheirs(spirv::ModuleOp module);
   LogicalResult judge(TripBinary &binary, Stage rules, Stage spirvVal);
   OwnedModule read(const TripBinary &binary) {
-    return binary.inspection.deserialize(
-        context, [this](Finding finding) { add(std::move(finding)); });
+    return deserializeInspected(
+        binary.inspection, context,
+        [this](Finding finding) { add(std::move(finding)); });
   }
   OwnedModule reread(const TripBinary &binary, StringRef form);
   void requireFixedPoint(const TripBinary &second);
@@ -62,8 +66,8 @@ private:
   const RoundTripOptions &options;
   RoundTripResult result;
   /// The texts that were read or printed.
-  std::vector<dialect::Input> printed;
-  const dialect::Input *original = nullptr;
+  std::vector<input::Input> printed;
+  const input::Input *original = nullptr;
   /// Sets apart the files of an input's several modules.
   std::string prefix;
   Stage stage = Stage::Read;
@@ -107,7 +111,7 @@ LogicalResult Pipeline::canonicalize(spirv::ModuleOp source) {
                   : GreedySimplifyRegionLevel::Normal)));
   if (failed(passes.run(source)))
     return failure();
-  dialect::replacePoison(source);
+  input::replacePoison(source);
   return verify(source);
 }
 
@@ -115,7 +119,7 @@ OwnedBinary Pipeline::adopt(llvm::Expected<binary::Module> module,
                             StringRef name) {
   if (module)
     return std::make_unique<TripBinary>(std::move(*module), name);
-  add(Finding::of(module.takeError(), name));
+  add(findingOf(module.takeError(), name));
   return nullptr;
 }
 
@@ -138,7 +142,7 @@ OwnedBinary Pipeline::serializeOurs(spirv::ModuleOp module, StringRef form) {
 OwnedBinary Pipeline::serializeTheirs(spirv::ModuleOp module) {
   constexpr StringLiteral kForm = "1-first.spv";
   llvm::Expected<std::string> bytes =
-      options.serializer->run(dialect::printModule(module));
+      options.serializer->run(input::printModule(module));
   if (!bytes) {
     emitError(module.getLoc(), toString(bytes.takeError()));
     return nullptr;
@@ -173,10 +177,10 @@ OwnedModule Pipeline::reread(const TripBinary &binary, StringRef form) {
   if (!module)
     return nullptr;
   enter(Stage::Reparse);
-  printed.push_back({nameOf(form), dialect::InputKind::MlirText,
-                     dialect::printModule(*module)});
+  printed.push_back(
+      {nameOf(form), input::InputKind::MlirText, input::printModule(*module)});
   keep(form, printed.back().contents);
-  return dialect::loadModule(printed.back(), context);
+  return input::loadModule(printed.back(), context);
 }
 
 void Pipeline::requireFixedPoint(const TripBinary &second) {
@@ -196,9 +200,9 @@ void Pipeline::proveLeg(spirv::ModuleOp module, const TripBinary *binary,
   if (!module || !binary)
     return;
   enter(Stage::Prove);
-  const dialect::Input *text = original;
-  for (const dialect::Input &each : printed)
-    if (each.name == Place::of(module.getLoc(), "").file)
+  const input::Input *text = original;
+  for (const input::Input &each : printed)
+    if (each.name == dialect::placeOf(module.getLoc(), "").file)
       text = &each;
   Proof proof =
       prove(module, binary->inspection,
@@ -239,22 +243,22 @@ void Pipeline::runSource(spirv::ModuleOp source) {
   if (failed(canonicalize(source)))
     return;
   if (options.keep)
-    keep("0-source.mlir", dialect::printModule(source));
+    keep("0-source.mlir", input::printModule(source));
   enter(Stage::Serialize);
   Trip trip{source, options.serializer ? serializeTheirs(source)
                                        : serializeOurs(source, "1-first.spv")};
   runFromFirst(trip);
 }
 
-void Pipeline::runMlir(const dialect::Input &input) {
+void Pipeline::runMlir(const input::Input &input) {
   original = &input;
   enter(Stage::Read);
   bool isUnreadable = false;
   std::vector<OwnedModule> modules;
   if (options.module.empty())
-    modules = dialect::loadModules(input, context, &isUnreadable);
-  else if (OwnedModule one = dialect::loadModule(input, context, options.module,
-                                                 &isUnreadable))
+    modules = input::loadModules(input, context, &isUnreadable);
+  else if (OwnedModule one =
+               input::loadModule(input, context, options.module, &isUnreadable))
     modules.push_back(std::move(one));
   if (!isUnreadable)
     for (StageFinding &finding : result.findings)
@@ -266,13 +270,13 @@ void Pipeline::runMlir(const dialect::Input &input) {
   }
 }
 
-void Pipeline::runBinary(const dialect::Input &input) {
+void Pipeline::runBinary(const input::Input &input) {
   original = &input;
   enter(Stage::Read);
   Trip trip{.first = adopt(readBinary(input), file)};
   if (!trip.first)
     return;
-  if (input.kind == dialect::InputKind::Assembly)
+  if (input.kind == input::InputKind::Assembly)
     trip.first->inspection.setAssembly(input.contents);
   if (options.canonicalize == Canonicalize::No && !options.serializer) {
     keep("1-first.spv", binary::bytesOf(trip.first->module.words()));
@@ -285,10 +289,10 @@ void Pipeline::runBinary(const dialect::Input &input) {
 
 RoundTripResult Pipeline::finish() {
   if (!result.findings.empty()) {
-    Sources sources;
+    input::Sources sources;
     if (original)
       sources.add(*original);
-    for (const dialect::Input &text : printed)
+    for (const input::Input &text : printed)
       sources.add(text);
     for (StageFinding &finding : result.findings)
       sources.quote(finding);
@@ -315,11 +319,11 @@ std::optional<Finding> findChange(const Inspection &before,
                            ? "its header"
                            : "`" + place.instruction + "` to `" + now + "`";
   return Finding{{place, "a further round trip changes " + change},
-                 DiagnosticSeverity::Error,
+                 Severity::Error,
                  "no-fixed-point"};
 }
 
-RoundTripResult roundTrip(const dialect::Input &input, MLIRContext *context,
+RoundTripResult roundTrip(const input::Input &input, MLIRContext *context,
                           const RoundTripOptions &options) {
   Pipeline pipeline(context, input.name, options);
   if (input.isMlir())
@@ -332,7 +336,8 @@ RoundTripResult roundTrip(const dialect::Input &input, MLIRContext *context,
 RoundTripResult roundTrip(spirv::ModuleOp source,
                           const RoundTripOptions &options) {
   Pipeline pipeline(source.getContext(),
-                    Place::of(source.getLoc(), "<module>").file, options);
+                    dialect::placeOf(source.getLoc(), "<module>").file,
+                    options);
   pipeline.runSource(source);
   return pipeline.finish();
 }

@@ -9,14 +9,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_VALIDATE_ROUNDTRIP_H
-#define SPVFLOW_VALIDATE_ROUNDTRIP_H
+#ifndef SPVFLOW_VALIDATE_ROUNDTRIP_ROUNDTRIP_H
+#define SPVFLOW_VALIDATE_ROUNDTRIP_ROUNDTRIP_H
 
-#include "spvflow/dialect/Input.h"
+#include "input/Input.h"
 #include "spvflow/serializer/Serialize.h"
-#include "spvflow/validate/ExternalSerializer.h"
-#include "spvflow/validate/Inspection.h"
-#include "spvflow/validate/RoundTripResult.h"
+#include "validate/Inspection.h"
+#include "validate/roundtrip/ExternalSerializer.h"
+#include "validate/roundtrip/RoundTripResult.h"
 
 #include <functional>
 
@@ -56,7 +56,7 @@ struct RoundTripOptions {
   Canonicalize canonicalize = Canonicalize::No;
   const ExternalSerializer *serializer = nullptr;
   Structurize structurize = Structurize::Auto;
-  ValidationOptions spirvVal;
+  binary::ValidationOptions spirvVal;
 
   /// Told of each stage as it starts.
   std::function<void(Stage)> onStage;
@@ -69,9 +69,8 @@ struct RoundTripOptions {
 
 /// Takes each module of `input` through the stages, as far as its first error.
 /// No diagnostic reaches the handlers of `context`, which should come from
-/// dialect::createContext. It may serve again unless the modules name structs.
-RoundTripResult roundTrip(const dialect::Input &input,
-                          mlir::MLIRContext *context,
+/// input::createContext. It may serve again unless the modules name structs.
+RoundTripResult roundTrip(const input::Input &input, mlir::MLIRContext *context,
                           const RoundTripOptions &options = {});
 
 /// The same for a verified module, which only canonicalization changes.
@@ -84,4 +83,4 @@ std::optional<Finding> findChange(const Inspection &before,
 
 } // namespace spvflow::validate
 
-#endif // SPVFLOW_VALIDATE_ROUNDTRIP_H
+#endif // SPVFLOW_VALIDATE_ROUNDTRIP_ROUNDTRIP_H

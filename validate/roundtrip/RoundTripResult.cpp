@@ -1,6 +1,6 @@
 //===- RoundTripResult.cpp - What a round trip found ----------------------===//
 
-#include "spvflow/validate/RoundTripResult.h"
+#include "validate/roundtrip/RoundTripResult.h"
 
 #include "llvm/ADT/StringExtras.h"
 

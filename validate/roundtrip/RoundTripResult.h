@@ -1,9 +1,9 @@
 //===- RoundTripResult.h - What a round trip found --------------*- C++ -*-===//
 
-#ifndef SPVFLOW_VALIDATE_ROUNDTRIPRESULT_H
-#define SPVFLOW_VALIDATE_ROUNDTRIPRESULT_H
+#ifndef SPVFLOW_VALIDATE_ROUNDTRIP_ROUNDTRIPRESULT_H
+#define SPVFLOW_VALIDATE_ROUNDTRIP_ROUNDTRIPRESULT_H
 
-#include "spvflow/validate/Finding.h"
+#include "support/Finding.h"
 
 namespace spvflow::validate {
 
@@ -52,4 +52,4 @@ struct RoundTripResult {
 
 } // namespace spvflow::validate
 
-#endif // SPVFLOW_VALIDATE_ROUNDTRIPRESULT_H
+#endif // SPVFLOW_VALIDATE_ROUNDTRIP_ROUNDTRIPRESULT_H

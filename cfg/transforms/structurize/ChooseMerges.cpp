@@ -6,12 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/serializer/structurize/Outline.h"
+#include "cfg/transforms/structurize/Outline.h"
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 namespace {
 /// By block, the header of the innermost construct of the source that holds it.
 /// No block may be taken out of one.
@@ -258,4 +257,4 @@ void chooseMerges(Work &work) {
   chooseSwitchMerges(work, outline, isFar);
 }
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg

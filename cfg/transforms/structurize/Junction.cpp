@@ -1,11 +1,10 @@
 //===- Junction.cpp - Edges that share a block ----------------------------===//
 
-#include "spvflow/serializer/structurize/Junction.h"
+#include "cfg/transforms/structurize/Junction.h"
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 
 /// Zero if the slot holds undef.
 static Id valueIn(const Junction &junction, uint32_t slot) {
@@ -22,8 +21,8 @@ SmallVector<uint32_t> Router::slotsOf(BlockIndex target) {
     // A phi of these may have to be rebuilt, which needs its inputs to be
     // alike.
     bool staysApart =
-        is_contained({Op::OpTypePointer, Op::OpTypeImage, Op::OpTypeSampler,
-                      Op::OpTypeSampledImage},
+        is_contained({spv::Op::OpTypePointer, spv::Op::OpTypeImage,
+                      spv::Op::OpTypeSampler, spv::Op::OpTypeSampledImage},
                      binary::opcodeOf(module.declaration(parameter.type)[0]));
     std::pair<Id, uint32_t> key(staysApart ? parameter.id : parameter.type,
                                 staysApart ? 0 : counts[parameter.type]++);
@@ -97,9 +96,9 @@ FlatEdge Router::take(Junction &junction, BlockIndex target) {
 Id Router::test(const Junction &junction, BlockIndex target, BlockIndex block) {
   Id result = module.newId();
   function[block].body = function.append(
-      {binary::firstWord(Op::OpIEqual, 5), module.boolType(), result,
+      {binary::firstWord(spv::Op::OpIEqual, 5), module.boolType(), result,
        junction.selector, module.integer(codeOf(target))});
   return result;
 }
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg

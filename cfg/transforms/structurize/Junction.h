@@ -10,12 +10,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_SERIALIZER_STRUCTURIZE_JUNCTION_H
-#define SPVFLOW_SERIALIZER_STRUCTURIZE_JUNCTION_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_JUNCTION_H
+#define SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_JUNCTION_H
 
-#include "spvflow/serializer/Declarations.h"
+#include "cfg/FlatFunction.h"
 
-namespace spvflow::serializer {
+#include "llvm/ADT/DenseMap.h"
+
+namespace spvflow::cfg {
 
 /// What is known where edges have joined.
 struct Junction {
@@ -24,49 +26,48 @@ struct Junction {
   /// Values by slot, sorted; a slot that is not listed holds undef.
   llvm::SmallVector<std::pair<uint32_t, Id>, 2> slots;
   /// Never iterated unless it has one element, so its order does not matter.
-  llvm::SmallDenseSet<cfg::BlockIndex, 4> targets;
+  llvm::SmallDenseSet<BlockIndex, 4> targets;
 
-  cfg::BlockIndex onlyTarget() const {
-    return targets.size() == 1 ? *targets.begin() : cfg::kNoBlock;
+  BlockIndex onlyTarget() const {
+    return targets.size() == 1 ? *targets.begin() : kNoBlock;
   }
 };
 
 /// Edges that wait for the block at which they will join.
 struct Bundle {
   /// Each is bound for its own target, or for those of its junction.
-  std::vector<std::pair<cfg::EdgeRef, std::unique_ptr<Junction>>> edges;
+  std::vector<std::pair<EdgeRef, std::unique_ptr<Junction>>> edges;
 };
 
 class Router {
 public:
-  Router(cfg::FlatFunction &function, Declarations &module)
+  Router(FlatFunction &function, FlatModuleWithIntegers &module)
       : function(function), module(module) {}
 
   /// Whether all the edges lead straight to `target`; true if there are none.
-  bool allLeadTo(const Bundle &bundle, cfg::BlockIndex target);
+  bool allLeadTo(const Bundle &bundle, BlockIndex target);
   /// Sends the edges to `block`, a new block, and gives that its parameters.
-  Junction join(Bundle bundle, cfg::BlockIndex block);
+  Junction join(Bundle bundle, BlockIndex block);
   /// An edge to `target` with its arguments, for use after the junction, which
   /// no longer counts that target.
-  cfg::FlatEdge take(Junction &junction, cfg::BlockIndex target);
+  FlatEdge take(Junction &junction, BlockIndex target);
   /// Makes it the body of `block` to test whether the selector names `target`.
-  Id test(const Junction &junction, cfg::BlockIndex target,
-          cfg::BlockIndex block);
+  Id test(const Junction &junction, BlockIndex target, BlockIndex block);
   /// The selector's value for `target`.
-  uint32_t codeOf(cfg::BlockIndex target) {
+  uint32_t codeOf(BlockIndex target) {
     return codes.try_emplace(target, codes.size()).first->second;
   }
 
 private:
-  llvm::SmallVector<uint32_t> slotsOf(cfg::BlockIndex target);
+  llvm::SmallVector<uint32_t> slotsOf(BlockIndex target);
 
-  cfg::FlatFunction &function;
-  Declarations &module;
-  llvm::DenseMap<cfg::BlockIndex, uint32_t> codes;
+  FlatFunction &function;
+  FlatModuleWithIntegers &module;
+  llvm::DenseMap<BlockIndex, uint32_t> codes;
   llvm::DenseMap<std::pair<Id, uint32_t>, uint32_t> slotNumbers;
   std::vector<Id> slotTypes;
 };
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg
 
-#endif // SPVFLOW_SERIALIZER_STRUCTURIZE_JUNCTION_H
+#endif // SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_JUNCTION_H

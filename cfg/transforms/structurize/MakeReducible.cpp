@@ -5,12 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/serializer/structurize/Steps.h"
+#include "cfg/transforms/structurize/Steps.h"
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 namespace {
 bool isReducible(const Graph &graph) {
   DominatorTree dominators(graph);
@@ -133,4 +132,4 @@ void makeReducible(Work &work) {
   }
 }
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg

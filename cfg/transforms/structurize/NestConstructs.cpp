@@ -17,12 +17,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/serializer/structurize/Outline.h"
+#include "cfg/transforms/structurize/Outline.h"
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 namespace {
 /// What the edges that leave a sequence can reach.
 struct Level {
@@ -394,7 +393,8 @@ void Nester::sequence(BlockIndex block, Level level) {
         block,
         "structured, this control flow would nest more deeply than the " +
             std::to_string(binary::kMaxNestingDepth) +
-            " levels that SPIR-V allows [" + binary::kLimitRule.str() + "]"};
+            " levels that SPIR-V allows",
+        binary::kLimitRule};
   while (block != kNoBlock && !problem)
     block = step(block, level);
 }
@@ -404,4 +404,4 @@ std::optional<FlatProblem> nestConstructs(Work &work) {
   return Nester(work).run();
 }
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg

@@ -1,13 +1,12 @@
 //===- Outline.cpp - The dominator tree as a nest -------------------------===//
 
-#include "spvflow/serializer/structurize/Outline.h"
+#include "cfg/transforms/structurize/Outline.h"
 
 #include <numeric>
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 
 Outline::Outline(const FlatFunction &function)
     : graph(structuralGraph(function)), reversed(graph.reversed()),
@@ -85,4 +84,4 @@ bool Outline::isOnCycle(BlockIndex header, BlockIndex block) const {
   return cycle == header;
 }
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg

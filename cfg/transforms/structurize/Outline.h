@@ -7,16 +7,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_SERIALIZER_STRUCTURIZE_OUTLINE_H
-#define SPVFLOW_SERIALIZER_STRUCTURIZE_OUTLINE_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_OUTLINE_H
+#define SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_OUTLINE_H
 
-#include "spvflow/serializer/structurize/Steps.h"
+#include "cfg/transforms/structurize/Steps.h"
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 
 class Outline {
 public:
-  using BlockIndex = cfg::BlockIndex;
+  using BlockIndex = BlockIndex;
 
   /// A target of the edges that leave a subtree.
   struct Exit {
@@ -29,7 +29,7 @@ public:
   /// of break and a continue.
   static constexpr unsigned kMaxExits = 6;
 
-  explicit Outline(const cfg::FlatFunction &function);
+  explicit Outline(const FlatFunction &function);
 
   /// Each block before its children, and before the targets of its forward
   /// edges.
@@ -68,20 +68,20 @@ public:
 private:
   struct Node {
     uint32_t depth = 0;
-    BlockIndex cycle = cfg::kNoBlock, outerCycle = cfg::kNoBlock;
+    BlockIndex cycle = kNoBlock, outerCycle = kNoBlock;
     bool isFollower = false, isProposed = false;
     llvm::SmallVector<BlockIndex, 2> children;
     llvm::SmallVector<Exit, 2> exits;
   };
-  void findExits(const cfg::FlatFunction &function);
+  void findExits(const FlatFunction &function);
   void findCycles();
 
-  cfg::Graph graph, reversed;
-  cfg::DominatorTree tree;
+  Graph graph, reversed;
+  DominatorTree tree;
   std::vector<BlockIndex> topological;
   std::vector<Node> nodes;
 };
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg
 
-#endif // SPVFLOW_SERIALIZER_STRUCTURIZE_OUTLINE_H
+#endif // SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_OUTLINE_H

@@ -1,12 +1,12 @@
 //===- Steps.h - What the structurizer's steps share ------------*- C++ -*-===//
 
-#ifndef SPVFLOW_SERIALIZER_STRUCTURIZE_STEPS_H
-#define SPVFLOW_SERIALIZER_STRUCTURIZE_STEPS_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_STEPS_H
+#define SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_STEPS_H
 
-#include "spvflow/cfg/Dominators.h"
-#include "spvflow/serializer/structurize/Junction.h"
+#include "cfg/Dominators.h"
+#include "cfg/transforms/structurize/Junction.h"
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 
 struct BlockFacts {
   bool isLoop = false;
@@ -18,14 +18,14 @@ struct BlockFacts {
 
 class Work {
 public:
-  Work(cfg::FlatFunction &function, Declarations &module)
+  Work(FlatFunction &function, FlatModuleWithIntegers &module)
       : function(function), module(module), router(function, module) {}
 
-  cfg::FlatFunction &function;
-  Declarations &module;
+  FlatFunction &function;
+  FlatModuleWithIntegers &module;
   Router router;
 
-  BlockFacts &facts(cfg::BlockIndex block) {
+  BlockFacts &facts(BlockIndex block) {
     if (block >= all.size())
       all.resize(function.size());
     return all[block];
@@ -36,7 +36,7 @@ private:
 };
 
 /// The branches, and edges from each header to its merge and continue target.
-cfg::Graph structuralGraph(const cfg::FlatFunction &function);
+Graph structuralGraph(const FlatFunction &function);
 
 /// Sends all edges into a cycle that has several entries to one new block,
 /// which switches on a selector.
@@ -48,8 +48,8 @@ void makeReducible(Work &work);
 void chooseMerges(Work &work);
 
 /// Replaces all merges by final ones. Definitions may lose dominance.
-std::optional<cfg::FlatProblem> nestConstructs(Work &work);
+std::optional<FlatProblem> nestConstructs(Work &work);
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg
 
-#endif // SPVFLOW_SERIALIZER_STRUCTURIZE_STEPS_H
+#endif // SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_STEPS_H

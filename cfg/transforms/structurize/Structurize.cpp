@@ -1,16 +1,15 @@
 //===- Structurize.cpp - Structure for any graph --------------------------===//
 
-#include "spvflow/serializer/structurize/Structurize.h"
+#include "cfg/transforms/structurize/Structurize.h"
 
-#include "spvflow/cfg/RestoreDominance.h"
-#include "spvflow/serializer/structurize/Steps.h"
+#include "cfg/transforms/RestoreDominance.h"
+#include "cfg/transforms/structurize/Steps.h"
 
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
-using namespace spvflow::cfg;
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 namespace {
 /// Whether a declared continue block leads nowhere but to its back edge, and
 /// from there to the loop's merge.
@@ -70,7 +69,8 @@ void prepareLoops(Work &work) {
   }
 }
 
-void dropImproperContinues(FlatFunction &function, FlatModule &module) {
+void dropImproperContinues(FlatFunction &function,
+                           FlatModuleWithIntegers &module) {
   std::vector<SmallVector<EdgeRef, 2>> incoming;
   for (BlockIndex header = 0, end = function.size(); header < end; ++header) {
     if (!function[header].merge.isLoop() || isProperContinue(function, header))
@@ -103,8 +103,8 @@ Graph structuralGraph(const FlatFunction &function) {
   return graph;
 }
 
-std::variant<std::vector<bool>, FlatProblem> structurize(FlatFunction &function,
-                                                         Declarations &module) {
+std::variant<std::vector<bool>, FlatProblem>
+structurize(FlatFunction &function, FlatModuleWithIntegers &module) {
   Work work(function, module);
   dropImproperContinues(function, module);
   makeReducible(work);
@@ -119,4 +119,4 @@ std::variant<std::vector<bool>, FlatProblem> structurize(FlatFunction &function,
   return isAffected;
 }
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg

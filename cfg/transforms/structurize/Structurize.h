@@ -14,22 +14,22 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_SERIALIZER_STRUCTURIZE_STRUCTURIZE_H
-#define SPVFLOW_SERIALIZER_STRUCTURIZE_STRUCTURIZE_H
+#ifndef SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_STRUCTURIZE_H
+#define SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_STRUCTURIZE_H
 
-#include "spvflow/serializer/Declarations.h"
+#include "cfg/FlatFunction.h"
 
 #include <variant>
 
-namespace spvflow::serializer {
+namespace spvflow::cfg {
 
 /// The function's declared merges must come from region ops; they stay merges.
 /// Returns, by block, whether the choice of structure may decide which
 /// invocations run it together; or the place where the nest gets too deep for
 /// SPIR-V.
-std::variant<std::vector<bool>, cfg::FlatProblem>
-structurize(cfg::FlatFunction &function, Declarations &module);
+std::variant<std::vector<bool>, FlatProblem>
+structurize(FlatFunction &function, FlatModuleWithIntegers &module);
 
-} // namespace spvflow::serializer
+} // namespace spvflow::cfg
 
-#endif // SPVFLOW_SERIALIZER_STRUCTURIZE_STRUCTURIZE_H
+#endif // SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_STRUCTURIZE_H

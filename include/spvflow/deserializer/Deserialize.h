@@ -3,6 +3,7 @@
 #ifndef SPVFLOW_DESERIALIZER_DESERIALIZE_H
 #define SPVFLOW_DESERIALIZER_DESERIALIZE_H
 
+#include "mlir/IR/Location.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/StringRef.h"
@@ -25,9 +26,12 @@ struct DeserializationOptions {
   /// Refuse a binary that needs a raw spelling.
   bool stockOnly = false;
   /// The file that errors are located in. Their line is the number of the
-  /// instruction,
-  /// counted from 1, or 0 where the words do not form instructions.
+  /// instruction, counted from 1, or 0 where the words do not form
+  /// instructions.
   llvm::StringRef sourceName;
+  /// If given, maps the binary to the module: an op that no OpLine covers gets
+  /// the location that this returns for the index of its instruction.
+  llvm::function_ref<mlir::Location(size_t instruction)> sourceMap;
 };
 
 /// Returns a module that verifies, or reports an error and returns null. Takes

@@ -1,6 +1,6 @@
 //===- Backend.cpp - What the three driver APIs share ---------------------===//
 
-#include "spvflow/runtime/runner/Backend.h"
+#include "runtime/drivers/runner/Backend.h"
 
 #include <utility>
 

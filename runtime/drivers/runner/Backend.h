@@ -1,10 +1,10 @@
 //===- Backend.h - One driver API, as the runner uses it --------*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_RUNNER_BACKEND_H
-#define SPVFLOW_RUNTIME_RUNNER_BACKEND_H
+#ifndef SPVFLOW_RUNTIME_DRIVERS_RUNNER_BACKEND_H
+#define SPVFLOW_RUNTIME_DRIVERS_RUNNER_BACKEND_H
 
-#include "spvflow/runtime/runner/Library.h"
-#include "spvflow/runtime/runner/Protocol.h"
+#include "runtime/drivers/runner/Library.h"
+#include "runtime/drivers/runner/Protocol.h"
 
 #include <functional>
 #include <memory>
@@ -91,4 +91,4 @@ std::unique_ptr<Backend> makeVulkanBackend();
 #define SPVFLOW_CALL(function, ...)                                            \
   check(#function, SPVFLOW_FIND(loader, function)(__VA_ARGS__))
 
-#endif // SPVFLOW_RUNTIME_RUNNER_BACKEND_H
+#endif // SPVFLOW_RUNTIME_DRIVERS_RUNNER_BACKEND_H

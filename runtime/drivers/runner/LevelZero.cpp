@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/runtime/runner/Backend.h"
+#include "runtime/drivers/runner/Backend.h"
 
 #include <level_zero/ze_api.h>
 

@@ -1,7 +1,7 @@
 //===- Library.h - A loader that a machine need not have --------*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_RUNNER_LIBRARY_H
-#define SPVFLOW_RUNTIME_RUNNER_LIBRARY_H
+#ifndef SPVFLOW_RUNTIME_DRIVERS_RUNNER_LIBRARY_H
+#define SPVFLOW_RUNTIME_DRIVERS_RUNNER_LIBRARY_H
 
 #include <cstdio>
 #include <cstdlib>
@@ -37,4 +37,4 @@ public:
 #define SPVFLOW_FIND(library, function)                                        \
   reinterpret_cast<decltype(&::function)>((library).find(#function))
 
-#endif // SPVFLOW_RUNTIME_RUNNER_LIBRARY_H
+#endif // SPVFLOW_RUNTIME_DRIVERS_RUNNER_LIBRARY_H

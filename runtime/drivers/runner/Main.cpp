@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/runtime/runner/Backend.h"
+#include "runtime/drivers/runner/Backend.h"
 
 #include <fcntl.h>
 #include <unistd.h>

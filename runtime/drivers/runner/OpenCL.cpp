@@ -1,7 +1,7 @@
 //===- OpenCL.cpp - Runs kernels through OpenCL 2.1 or later --------------===//
 
-#include "spvflow/runtime/runner/Backend.h"
-#include "spvflow/runtime/runner/OpenCLQueries.h"
+#include "runtime/drivers/runner/Backend.h"
+#include "runtime/drivers/runner/OpenCLQueries.h"
 
 namespace spvflow::runner {
 namespace {

@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_RUNTIME_RUNNER_OPENCLQUERIES_H
-#define SPVFLOW_RUNTIME_RUNNER_OPENCLQUERIES_H
+#ifndef SPVFLOW_RUNTIME_DRIVERS_RUNNER_OPENCLQUERIES_H
+#define SPVFLOW_RUNTIME_DRIVERS_RUNNER_OPENCLQUERIES_H
 
-#include "spvflow/runtime/runner/Library.h"
+#include "runtime/drivers/runner/Library.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
@@ -108,4 +108,4 @@ inline cl_int enqueueGrid(const Library &loader, cl_command_queue queue,
 
 } // namespace spvflow::runner::opencl
 
-#endif // SPVFLOW_RUNTIME_RUNNER_OPENCLQUERIES_H
+#endif // SPVFLOW_RUNTIME_DRIVERS_RUNNER_OPENCLQUERIES_H

@@ -8,12 +8,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_RUNTIME_RUNNER_PROTOCOL_H
-#define SPVFLOW_RUNTIME_RUNNER_PROTOCOL_H
+#ifndef SPVFLOW_RUNTIME_DRIVERS_RUNNER_PROTOCOL_H
+#define SPVFLOW_RUNTIME_DRIVERS_RUNNER_PROTOCOL_H
 
+#include "runtime/launch/Limits.h"
+#include "runtime/launch/ParameterKind.h"
 #include "spvflow/runtime/Launch.h"
-#include "spvflow/runtime/Limits.h"
-#include "spvflow/runtime/ParameterKind.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -229,4 +229,4 @@ struct Channel {
 
 } // namespace spvflow::runner
 
-#endif // SPVFLOW_RUNTIME_RUNNER_PROTOCOL_H
+#endif // SPVFLOW_RUNTIME_DRIVERS_RUNNER_PROTOCOL_H

@@ -1,7 +1,7 @@
 //===- Vulkan.cpp - Runs compute shaders through Vulkan 1.2 or later ------===//
 
-#include "spvflow/runtime/runner/Backend.h"
-#include "spvflow/runtime/runner/VulkanFeatures.h"
+#include "runtime/drivers/runner/Backend.h"
+#include "runtime/drivers/runner/VulkanFeatures.h"
 
 namespace spvflow::runner {
 namespace {

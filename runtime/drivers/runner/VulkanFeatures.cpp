@@ -1,6 +1,6 @@
 //===- VulkanFeatures.cpp - What a Vulkan device can do -------------------===//
 
-#include "spvflow/runtime/runner/VulkanFeatures.h"
+#include "runtime/drivers/runner/VulkanFeatures.h"
 
 #include <algorithm>
 #include <spirv/unified1/spirv.hpp11>

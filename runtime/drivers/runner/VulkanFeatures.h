@@ -1,9 +1,9 @@
 //===- VulkanFeatures.h - What a Vulkan device can do -----------*- C++ -*-===//
 
-#ifndef SPVFLOW_RUNTIME_RUNNER_VULKANFEATURES_H
-#define SPVFLOW_RUNTIME_RUNNER_VULKANFEATURES_H
+#ifndef SPVFLOW_RUNTIME_DRIVERS_RUNNER_VULKANFEATURES_H
+#define SPVFLOW_RUNTIME_DRIVERS_RUNNER_VULKANFEATURES_H
 
-#include "spvflow/runtime/runner/Library.h"
+#include "runtime/drivers/runner/Library.h"
 
 #include <vector>
 #include <vulkan/vulkan_core.h>
@@ -46,4 +46,4 @@ private:
 
 } // namespace spvflow::runner
 
-#endif // SPVFLOW_RUNTIME_RUNNER_VULKANFEATURES_H
+#endif // SPVFLOW_RUNTIME_DRIVERS_RUNNER_VULKANFEATURES_H

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/runtime/test-driver/Driver.h"
+#include "runtime/drivers/test-driver/Driver.h"
 
 #include <cstring>
 #include <functional>

@@ -13,10 +13,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_RUNTIME_TEST_DRIVER_DRIVER_H
-#define SPVFLOW_RUNTIME_TEST_DRIVER_DRIVER_H
+#ifndef SPVFLOW_RUNTIME_DRIVERS_TEST_DRIVER_DRIVER_H
+#define SPVFLOW_RUNTIME_DRIVERS_TEST_DRIVER_DRIVER_H
 
-#include "spvflow/runtime/runner/OpenCLQueries.h"
+#include "runtime/drivers/runner/OpenCLQueries.h"
 
 #include <level_zero/ze_ddi.h>
 
@@ -55,4 +55,4 @@ void define(ze_result_t (*&entry)(Arguments...), Body) {
 
 } // namespace spvflow::test_driver
 
-#endif // SPVFLOW_RUNTIME_TEST_DRIVER_DRIVER_H
+#endif // SPVFLOW_RUNTIME_DRIVERS_TEST_DRIVER_DRIVER_H

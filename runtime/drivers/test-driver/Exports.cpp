@@ -1,6 +1,6 @@
 //===- Exports.cpp - What the Level Zero loader looks for in a driver -----===//
 
-#include "spvflow/runtime/test-driver/Driver.h"
+#include "runtime/drivers/test-driver/Driver.h"
 
 #include <csignal>
 #include <unistd.h>

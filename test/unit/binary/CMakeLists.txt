@@ -1,1 +1,5 @@
-spvflow_add_unit_tests(binary SOURCES ModuleTest.cpp LINK spvflow::binary)
+spvflow_add_unit_tests(binary
+  SOURCES
+    ModuleTest.cpp
+    SpirvToolsTest.cpp
+  LINK spvflow::binary)

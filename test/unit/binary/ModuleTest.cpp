@@ -1,4 +1,4 @@
-#include "spvflow/binary/Module.h"
+#include "binary/Module.h"
 #include "test/unit/support/Assembly.h"
 
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
 //===- DifferentialTest.cpp - Our rules against spirv-val's ---------------===//
 
-#include "spvflow/cfg/Check.h"
+#include "cfg/rules/Check.h"
 #include "test/unit/cfg/RandomFunction.h"
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Files.h"
@@ -16,7 +16,7 @@ std::string firstError(llvm::ArrayRef<uint32_t> words) {
   llvm::Expected<binary::Module> module = binary::Module::parse(words);
   if (!module)
     return llvm::toString(module.takeError());
-  for (const cfg::Finding &finding : cfg::check(*module))
+  for (const cfg::Violation &finding : cfg::check(*module))
     if (finding.isError())
       return cfg::ruleName(finding.rule).str() + ": " + finding.message;
   return "";
@@ -36,7 +36,7 @@ TEST(Differential, LegalGraphsHaveNoFinding) {
     std::string objection = validatorMessage(words);
     ASSERT_TRUE(objection.empty() || isDoubtful(objection))
         << objection << disassemble(words);
-    for (const cfg::Finding &finding :
+    for (const cfg::Violation &finding :
          cfg::check(llvm::cantFail(binary::Module::parse(words))))
       FAIL() << finding.message << "\n" << disassemble(words);
   }

@@ -1,4 +1,4 @@
-#include "spvflow/cfg/Dominators.h"
+#include "cfg/Dominators.h"
 
 #include <gtest/gtest.h>
 #include <random>

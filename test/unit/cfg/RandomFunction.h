@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_TEST_CFG_RANDOMFUNCTION_H
 #define SPVFLOW_TEST_CFG_RANDOMFUNCTION_H
 
-#include "spvflow/binary/Words.h"
+#include "binary/Words.h"
 
 #include <random>
 #include <vector>

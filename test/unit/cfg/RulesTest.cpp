@@ -1,6 +1,6 @@
 //===- RulesTest.cpp - A failing and a passing module for each rule -------===//
 
-#include "spvflow/cfg/Check.h"
+#include "cfg/rules/Check.h"
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Files.h"
 #include "test/unit/support/Variants.h"
@@ -61,7 +61,7 @@ std::vector<uint32_t> build(const Example &example, bool good) {
 
 std::string findingsOf(llvm::ArrayRef<uint32_t> words) {
   std::string text;
-  for (const cfg::Finding &finding :
+  for (const cfg::Violation &finding :
        cfg::check(llvm::cantFail(binary::Module::parse(words)))) {
     text += (finding.isError() ? "" : "warning ") +
             cfg::ruleName(finding.rule).str() + ": " + finding.message;
@@ -119,8 +119,8 @@ TEST(Rules, EachHasAnExampleAndAnEntryInTheManual) {
   for (const Example &example : examples())
     shown += " " + example.expected;
   for (std::string name : {
-#define RULE(Enumerator, name) name,
-#include "spvflow/cfg/Rules.def"
+#define RULE(Enumerator, name, ...) name,
+#include "cfg/rules/Rules.def"
        }) {
     EXPECT_TRUE(llvm::StringRef(shown).contains(" " + name + ": ")) << name;
     EXPECT_TRUE(llvm::StringRef(manual).contains("| `" + name + "` |")) << name;

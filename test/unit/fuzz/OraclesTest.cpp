@@ -1,10 +1,10 @@
 //===- OraclesTest.cpp - Judging, reducing and reproducing ----------------===//
 
-#include "spvflow/fuzz/Oracles.h"
-#include "spvflow/fuzz/Build.h"
-#include "spvflow/fuzz/Generate.h"
-#include "spvflow/fuzz/Reduce.h"
-#include "spvflow/fuzz/Reproducer.h"
+#include "fuzz/oracles/Oracles.h"
+#include "fuzz/generators/Build.h"
+#include "fuzz/generators/Generate.h"
+#include "fuzz/reducers/Reduce.h"
+#include "fuzz/reducers/Reproducer.h"
 #include "test/unit/support/Translate.h"
 
 #include <gmock/gmock.h>
@@ -23,7 +23,7 @@ TEST(Oracles, NoticeAnAnswerThatTheProgramDoesNotGive) {
     Program program =
         programOf(generate(1, {.shape = shape}), oracles.context());
     EXPECT_FALSE(oracles.judge(program));
-    ++program.trials[0].expected[0].bytes.back();
+    ++program.testCases[0].expected[0].bytes.back();
     std::optional<Failure> failure = oracles.judge(program);
     ASSERT_TRUE(failure);
     EXPECT_EQ(failure->cause, cause);
@@ -44,8 +44,9 @@ TEST(Reproducer, HoldsTheProgramAndItsLaunch) {
     auto launches =
         llvm::cantFail(runtime::findLaunches(replay.input.contents));
     ASSERT_EQ(launches.size(), 1U);
-    replay.trials = {llvm::cantFail(runtime::parseTrial(launches[0].options))};
-    EXPECT_EQ(replay.trials[0].expected, program.trials[0].expected);
+    replay.testCases = {
+        llvm::cantFail(runtime::parseTestCase(launches[0].options))};
+    EXPECT_EQ(replay.testCases[0].expected, program.testCases[0].expected);
     uint64_t before = oracles.tally.interpreted;
     EXPECT_FALSE(oracles.judge(replay));
     EXPECT_EQ(oracles.tally.interpreted, before + 1);
@@ -93,7 +94,7 @@ TEST(Reduce, CutsABinaryDownToWhatMatters) {
                           return inst.opcode() == spv::Op::OpSwitch &&
                                  module.caseWords(inst[1]) == 2;
                         }) &&
-           validate::runSpirvVal(words).verdict == validate::Validation::Valid;
+           binary::runSpirvVal(words).verdict == binary::Validation::Valid;
   };
   for (const Recipe &recipe : withWideSwitch(Shape::Binary)) {
     binary::Words words = buildBinary(recipe);
@@ -101,7 +102,7 @@ TEST(Reduce, CutsABinaryDownToWhatMatters) {
         reduceBinary(llvm::cantFail(binary::Module::parse(words)), fails);
     EXPECT_TRUE(fails(small.words()));
     EXPECT_LT(small.words().size(), words.size() / 3)
-        << llvm::cantFail(validate::disassemble(small.words()));
+        << llvm::cantFail(binary::disassemble(small.words()));
   }
 }
 

@@ -1,11 +1,11 @@
 //===- ParsersTest.cpp - The libFuzzer targets, on seeds and slips --------===//
 
-#include "spvflow/fuzz/Build.h"
-#include "spvflow/fuzz/Generate.h"
-#include "spvflow/fuzz/Random.h"
-#include "spvflow/fuzz/parsers/Targets.h"
-#include "spvflow/runtime/Npy.h"
-#include "spvflow/validate/SpirvTools.h"
+#include "binary/SpirvTools.h"
+#include "fuzz/generators/Build.h"
+#include "fuzz/generators/Generate.h"
+#include "fuzz/generators/Random.h"
+#include "fuzz/parsers/Targets.h"
+#include "runtime/launch/Npy.h"
 #include "test/unit/support/Files.h"
 
 #include <gmock/gmock.h>
@@ -32,7 +32,7 @@ TEST(Parsers, SurviveBinaries) {
   for (const std::string &path :
        test::filesIn(test::sourcePath("test/cases/spvasm"), ".spvasm"))
     feed(spvflowFuzzBinary, binary::bytesOf(llvm::cantFail(
-                                validate::assemble(test::readFile(path)))));
+                                binary::assemble(test::readFile(path)))));
   for (uint64_t seed = 0; seed < 10; ++seed)
     feed(spvflowFuzzBinary, binary::bytesOf(fuzz::buildBinary(fuzz::generate(
                                 seed, {.shape = fuzz::Shape::Binary}))));

@@ -1,12 +1,12 @@
 //===- ProgramsTest.cpp - Generating, enumerating and shrinking -----------===//
 
-#include "spvflow/fuzz/Answer.h"
-#include "spvflow/fuzz/Build.h"
-#include "spvflow/fuzz/Enumerate.h"
-#include "spvflow/fuzz/Features.h"
-#include "spvflow/fuzz/Generate.h"
-#include "spvflow/fuzz/Shrink.h"
-#include "spvflow/validate/SpirvTools.h"
+#include "binary/SpirvTools.h"
+#include "fuzz/generators/Answer.h"
+#include "fuzz/generators/Build.h"
+#include "fuzz/generators/Enumerate.h"
+#include "fuzz/generators/Features.h"
+#include "fuzz/generators/Generate.h"
+#include "fuzz/generators/Shrink.h"
 #include "test/unit/support/Translate.h"
 
 #include "mlir/IR/Verifier.h"
@@ -54,7 +54,7 @@ TEST(Generate, RegionsNeedNoStructurizer) {
                               session.context.get());
     std::vector<uint32_t> words =
         session.serialize(*module, {.structurize = Structurize::Error});
-    ASSERT_EQ(session.messages + validate::runSpirvVal(words).message, "")
+    ASSERT_EQ(session.messages + binary::runSpirvVal(words).message, "")
         << seed << test::print(*module);
   }
 }
@@ -62,8 +62,8 @@ TEST(Generate, RegionsNeedNoStructurizer) {
 TEST(Generate, BinariesAreValid) {
   for (uint64_t seed = 0; seed < 200; ++seed) {
     binary::Words words = buildBinary(generate(seed, {.shape = Shape::Binary}));
-    ASSERT_EQ(validate::runSpirvVal(words).message, "")
-        << seed << llvm::cantFail(validate::disassemble(words));
+    ASSERT_EQ(binary::runSpirvVal(words).message, "")
+        << seed << llvm::cantFail(binary::disassemble(words));
   }
 }
 

@@ -1,3 +1,3 @@
 spvflow_add_unit_tests(input
   SOURCES InputTest.cpp
-  LINK spvflow::dialect MLIRBytecodeWriter)
+  LINK spvflow::input MLIRBytecodeWriter)

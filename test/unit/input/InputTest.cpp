@@ -1,8 +1,8 @@
 //===- InputTest.cpp - Kinds of file, and the module found in MLIR --------===//
 
-#include "spvflow/dialect/Input.h"
-#include "spvflow/dialect/InputText.h"
-#include "spvflow/dialect/Print.h"
+#include "input/Input.h"
+#include "input/Print.h"
+#include "input/Text.h"
 #include "test/unit/support/Files.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"

@@ -2,7 +2,7 @@
 
 #include "test/unit/prover/Mutator.h"
 
-#include "spvflow/cfg/Function.h"
+#include "cfg/Function.h"
 
 #include "llvm/ADT/STLExtras.h"
 

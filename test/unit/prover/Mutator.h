@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_TEST_PROVER_MUTATOR_H
 #define SPVFLOW_TEST_PROVER_MUTATOR_H
 
-#include "spvflow/binary/Module.h"
+#include "binary/Module.h"
 
 #include <random>
 

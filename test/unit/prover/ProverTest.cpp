@@ -1,11 +1,12 @@
 //===- ProverTest.cpp - What is proved, and how a refutation reads --------===//
 
+#include "dialect/Diagnostics.h"
 #include "spvflow/deserializer/Deserialize.h"
-#include "spvflow/validate/Prove.h"
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Files.h"
 #include "test/unit/support/Translate.h"
 #include "test/unit/support/Variants.h"
+#include "validate/prover/Prove.h"
 
 #include <gmock/gmock.h>
 
@@ -24,7 +25,7 @@ std::string outcomeOf(mlir::spirv::ModuleOp source,
   if (proof.verdict == validate::Proof::Proved)
     return "proved";
   std::string text = proof.finding.rule + ": " + proof.finding.message;
-  for (const validate::Note &note : proof.finding.notes)
+  for (const Note &note : proof.finding.notes)
     text += " // " + note.message;
   return text;
 }
@@ -38,7 +39,7 @@ std::string compareModules(const std::string &both) {
       other.serialize(kernelModule(variant(both, true, "<<", ">>")));
   if (!source || words.empty())
     return "not built: " + session.messages + other.messages;
-  std::string file = validate::Place::of(source->getLoc(), "").file;
+  std::string file = dialect::placeOf(source->getLoc(), "").file;
   return outcomeOf(*source, words, {.names = {file, text}});
 }
 
@@ -77,7 +78,7 @@ TEST(Prover, ProvesEveryRoundTripOfTheCorpus) {
   for (const std::string &path : filesIn(corpus, ".spvasm")) {
     // Debian's assembler lacks the newest instructions.
     llvm::Expected<std::vector<uint32_t>> words =
-        validate::assemble(readFile(path));
+        binary::assemble(readFile(path));
     if (llvm::errorToBool(words.takeError()))
       continue;
     Session session;

@@ -1,15 +1,15 @@
 //===- SoundnessTest.cpp - Generated programs, right and wrong ------------===//
 
-#include "spvflow/cfg/Check.h"
+#include "cfg/rules/Check.h"
+#include "fuzz/generators/Answer.h"
+#include "fuzz/generators/Build.h"
+#include "fuzz/generators/Generate.h"
 #include "spvflow/deserializer/Deserialize.h"
-#include "spvflow/fuzz/Answer.h"
-#include "spvflow/fuzz/Build.h"
-#include "spvflow/fuzz/Generate.h"
 #include "spvflow/runtime/Interpreter.h"
-#include "spvflow/validate/Prove.h"
 #include "test/unit/prover/Mutator.h"
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Translate.h"
+#include "validate/prover/Prove.h"
 
 #include <gtest/gtest.h>
 
@@ -101,7 +101,7 @@ bool behavesDifferently(fuzz::Recipe recipe, llvm::ArrayRef<uint32_t> words,
 
 bool isValid(llvm::ArrayRef<uint32_t> words) {
   return llvm::none_of(cfg::check(llvm::cantFail(binary::Module::parse(words))),
-                       std::mem_fn(&cfg::Finding::isError)) &&
+                       std::mem_fn(&cfg::Violation::isError)) &&
          validatorMessage(words).empty();
 }
 

@@ -3,4 +3,4 @@ spvflow_add_unit_tests(runtime
     DeviceSuiteTest.cpp
     InterpreterTest.cpp
     LaunchFormatTest.cpp
-  LINK spvflow::runtime spvflow::serializer)
+  LINK spvflow::runtime spvflow::validate)

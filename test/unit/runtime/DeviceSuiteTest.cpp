@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "input/Input.h"
+#include "runtime/CrossCheck.h"
 #include "spvflow/deserializer/Deserialize.h"
-#include "spvflow/dialect/Input.h"
-#include "spvflow/runtime/CrossCheck.h"
 #include "spvflow/serializer/Serialize.h"
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Files.h"
@@ -60,18 +60,18 @@ protected:
     std::vector<StoredLaunch> stored = llvm::cantFail(findLaunches(text));
     if (!takes(text) || (stored.empty() && !derive))
       return;
-    auto context = dialect::createContext();
+    auto context = input::createContext();
     mlir::OwningOpRef<mlir::spirv::ModuleOp> source;
     llvm::SmallVector<uint32_t> first, second;
     if (StringRef(path).ends_with(".mlir")) {
-      source = dialect::loadModule({path, dialect::InputKind::MlirText, text},
-                                   context.get());
+      source = input::loadModule({path, input::InputKind::MlirText, text},
+                                 context.get());
       ASSERT_TRUE(source && succeeded(serialize(*source, first)));
     } else {
       llvm::append_range(first, test::assemble(text));
     }
     std::vector<NamedBinary> binaries = {{"the binary", first}};
-    auto fresh = dialect::createContext();
+    auto fresh = input::createContext();
     auto reread = deserialize(first, fresh.get());
     ASSERT_TRUE(reread && succeeded(serialize(*reread, second)));
     // Drivers are slow to build the larger kernels.

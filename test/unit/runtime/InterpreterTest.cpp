@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "spvflow/runtime/Interpreter.h"
-#include "spvflow/dialect/Input.h"
-#include "spvflow/runtime/Trial.h"
-#include "spvflow/runtime/interpreter/Semantics.h"
+#include "input/Input.h"
+#include "runtime/interpreter/Semantics.h"
+#include "runtime/launch/TestCase.h"
 
-#include "spvflow/binary/Grammar.h"
+#include "binary/Grammar.h"
 
 #include <gmock/gmock.h>
 
@@ -26,7 +26,7 @@ namespace {
 Outcome run(StringRef parameters, StringRef body, StringRef options,
             InterpreterOptions limits = {.maxSteps = 20000},
             StringRef declarations = "") {
-  static std::unique_ptr<mlir::MLIRContext> context = dialect::createContext();
+  static std::unique_ptr<mlir::MLIRContext> context = input::createContext();
   std::string text = formatv(
       "!p = !spirv.ptr<i32, CrossWorkgroup> !in = !spirv.ptr<i32, Input> "
       "spirv.module Physical64 OpenCL requires #spirv.vce<v1.4, [Kernel], []> "
@@ -36,11 +36,12 @@ Outcome run(StringRef parameters, StringRef body, StringRef options,
       "%c1 = spirv.Constant 1 : i32\n{1}\nspirv.Return } {2} "
       "spirv.EntryPoint \"Kernel\" @k, @id }",
       parameters, body, declarations);
-  auto module = dialect::loadModule({"k", dialect::InputKind::MlirText, text},
-                                    context.get());
+  auto module =
+      input::loadModule({"k", input::InputKind::MlirText, text}, context.get());
   if (!module)
     return {.message = "the test does not parse"};
-  return interpret(*module, llvm::cantFail(parseTrial(options)).launch, limits);
+  return interpret(*module, llvm::cantFail(parseTestCase(options)).launch,
+                   limits);
 }
 
 /// The first buffer, or else what went wrong.

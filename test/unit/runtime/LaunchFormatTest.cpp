@@ -1,7 +1,7 @@
 //===- LaunchFormatTest.cpp - Values, launch comments and .npy ------------===//
 
-#include "spvflow/runtime/Npy.h"
-#include "spvflow/runtime/Trial.h"
+#include "runtime/launch/Npy.h"
+#include "runtime/launch/TestCase.h"
 
 #include <gmock/gmock.h>
 
@@ -122,12 +122,12 @@ TEST(LaunchComment, ReadsVersionOne) {
       "0\n"));
   ASSERT_EQ(launches.size(), 2U);
   EXPECT_EQ(launches[0].line, 2U);
-  Trial run = llvm::cantFail(parseTrial(launches[0].options));
+  TestCase run = llvm::cantFail(parseTestCase(launches[0].options));
   EXPECT_THAT(run.launch.inputs,
               testing::ElementsAre(wordBuffer({1, 2}, 64), wordBuffer({}, 64)));
   EXPECT_THAT(wordsOf(run.expected.at(1)), testing::ElementsAre(3, 4));
 
-  Trial full = llvm::cantFail(parseTrial(launches[1].options));
+  TestCase full = llvm::cantFail(parseTestCase(launches[1].options));
   EXPECT_EQ(full.launch.entry, "a b");
   EXPECT_EQ(full.launch.groups, (Extent{2, 3, 1}));
   EXPECT_EQ(full.launch.groupSize, (Extent{4, 1, 1}));
@@ -157,16 +157,16 @@ TEST(LaunchComment, RefusesWhatItDoesNotKnow) {
   EXPECT_THAT(
       problem(findLaunches("// launch: --input 1xi32\n// --expect 0:1xi32")),
       HasSubstr("line 2: the launch above needs"));
-  EXPECT_THAT(problem(parseTrial(
+  EXPECT_THAT(problem(parseTestCase(
                   "--input 1xi32 --expect 0:1xi32=1 --expect 0:1xi32=2")),
               HasSubstr("a second --expect"));
-  EXPECT_THAT(problem(parseTrial("--device vulkan")),
+  EXPECT_THAT(problem(parseTestCase("--device vulkan")),
               HasSubstr("no such option"));
-  EXPECT_THAT(problem(parseTrial("--input")), HasSubstr("needs a value"));
-  EXPECT_THAT(problem(parseTrial("--groups 1,0")), HasSubstr("at least 1"));
-  EXPECT_THAT(problem(parseTrial("--input 2xi32 --expect 0:2xf32")),
+  EXPECT_THAT(problem(parseTestCase("--input")), HasSubstr("needs a value"));
+  EXPECT_THAT(problem(parseTestCase("--groups 1,0")), HasSubstr("at least 1"));
+  EXPECT_THAT(problem(parseTestCase("--input 2xi32 --expect 0:2xf32")),
               HasSubstr("does not fit"));
-  EXPECT_THAT(problem(parseTrial("--input 2xi32 --expect 1:2xi32")),
+  EXPECT_THAT(problem(parseTestCase("--input 2xi32 --expect 1:2xi32")),
               HasSubstr("is not a buffer"));
 }
 

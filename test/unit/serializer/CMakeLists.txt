@@ -4,4 +4,8 @@ spvflow_add_unit_tests(serializer
     EncodingTest.cpp
     EveryOpTest.cpp
     StructurizeTest.cpp
-  LINK spvflow::runtime spvflow-fuzz-programs MLIRSPIRVSerialization)
+  LINK
+    spvflow-fuzz-programs
+    spvflow::runtime
+    spvflow::validate
+    MLIRSPIRVSerialization)

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/binary/Module.h"
-#include "spvflow/dialect/OpTable.h"
+#include "binary/Module.h"
+#include "dialect/OpTable.h"
 #include "test/unit/support/Files.h"
 #include "test/unit/support/Translate.h"
 

@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spvflow/cfg/Check.h"
-#include "spvflow/fuzz/Answer.h"
-#include "spvflow/fuzz/Build.h"
-#include "spvflow/fuzz/Generate.h"
-#include "spvflow/runtime/Data.h"
+#include "cfg/rules/Check.h"
+#include "fuzz/generators/Answer.h"
+#include "fuzz/generators/Build.h"
+#include "fuzz/generators/Generate.h"
+#include "runtime/launch/Data.h"
 #include "spvflow/runtime/Device.h"
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Files.h"

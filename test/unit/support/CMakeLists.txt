@@ -3,5 +3,5 @@ add_library(spvflow-test-support STATIC
   Translate.cpp
   Files.cpp)
 target_link_libraries(spvflow-test-support PUBLIC
-  spvflow::deserializer spvflow::serializer ${SPVFLOW_SPIRV_TOOLS} GTest::gmock)
+  spvflow::deserializer spvflow::input spvflow::serializer GTest::gmock)
 spvflow_use_pch(spvflow-test-support test)

@@ -2,7 +2,7 @@
 
 #include "test/unit/support/Translate.h"
 
-#include "spvflow/dialect/Input.h"
+#include "input/Input.h"
 #include "test/unit/support/Assembly.h"
 
 #include "mlir/IR/Verifier.h"
@@ -13,7 +13,7 @@ using namespace mlir;
 
 namespace spvflow::test {
 
-Session::Session() : context(dialect::createContext()) {
+Session::Session() : context(input::createContext()) {
   context->getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
     auto place = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
     bool isError = diagnostic.getSeverity() == DiagnosticSeverity::Error;
@@ -24,9 +24,8 @@ Session::Session() : context(dialect::createContext()) {
 }
 
 OwningOpRef<spirv::ModuleOp> Session::load(StringRef text) {
-  auto module = dialect::loadModule(
-      llvm::cantFail(dialect::makeInput("test.mlir", text.str())),
-      context.get());
+  auto module = input::loadModule(
+      llvm::cantFail(input::makeInput("test.mlir", text.str())), context.get());
   EXPECT_TRUE(module) << messages << text.take_front(4000).str();
   return module;
 }

@@ -2,5 +2,4 @@ spvflow_add_unit_tests(validate
   SOURCES
     InspectionTest.cpp
     RoundTripTest.cpp
-    SpirvToolsTest.cpp
   LINK spvflow::validate)

@@ -1,6 +1,7 @@
 //===- InspectionTest.cpp -------------------------------------------------===//
 
-#include "spvflow/validate/Inspection.h"
+#include "validate/Inspection.h"
+#include "dialect/Diagnostics.h"
 
 #include <gmock/gmock.h>
 
@@ -47,10 +48,10 @@ TEST(Inspection, AFindingSurvivesAsADiagnostic) {
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   std::vector<std::string> seen;
   context.getDiagEngine().registerHandler([&](mlir::Diagnostic &diagnostic) {
-    Finding finding = Finding::of(diagnostic, "");
+    Finding finding = dialect::findingOf(diagnostic, "");
     seen = {finding.place.file, finding.rule, finding.message};
   });
-  Inspection(module, "k.spv").runRules().at(0).emit(&context);
+  dialect::emit(Inspection(module, "k.spv").runRules().at(0), &context);
   EXPECT_THAT(seen, ElementsAre("k.spv", "return-type",
                                 HasSubstr("(word 39, `OpReturnValue %")));
 }

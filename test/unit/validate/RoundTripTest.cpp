@@ -1,11 +1,9 @@
 //===- RoundTripTest.cpp - The stages, as a library -----------------------===//
 
-#include "spvflow/validate/RoundTrip.h"
+#include "validate/roundtrip/RoundTrip.h"
 #include "test/unit/support/Files.h"
 
 #include <gmock/gmock.h>
-
-using mlir::DiagnosticSeverity;
 
 namespace spvflow::validate {
 namespace {
@@ -13,9 +11,9 @@ namespace {
 TEST(RoundTrip, TakesItsStagesInOrder) {
   std::vector<std::string> stages;
   unsigned examined = 0;
-  auto context = dialect::createContext();
+  auto context = input::createContext();
   RoundTripResult result = roundTrip(
-      llvm::cantFail(dialect::readInput(
+      llvm::cantFail(input::readInput(
           test::sourcePath("test/cases/spvasm/break-from-nested-if.spvasm"))),
       context.get(),
       {.onStage =
@@ -51,27 +49,27 @@ TEST(RoundTrip, NamesTheFirstChange) {
               testing::EndsWith("its header"));
 }
 
-StageFinding make(Stage stage, DiagnosticSeverity severity,
-                  std::string message = "", std::string rule = "mlir") {
+StageFinding make(Stage stage, Severity severity, std::string message = "",
+                  std::string rule = "mlir") {
   return {{{{}, std::move(message)}, severity, std::move(rule)}, stage};
 }
 
 TEST(RoundTrip, TheWorstFindingDecides) {
-  RoundTripResult result{{make(Stage::Validate, DiagnosticSeverity::Warning)}};
+  RoundTripResult result{{make(Stage::Validate, Severity::Warning)}};
   EXPECT_EQ(result.verdict(), Verdict::Pass);
   result.findings[0].isUnknown = true;
   EXPECT_EQ(result.verdict(), Verdict::Unknown);
-  result.findings.push_back(make(Stage::Read, DiagnosticSeverity::Error));
+  result.findings.push_back(make(Stage::Read, Severity::Error));
   EXPECT_EQ(result.verdict(), Verdict::Unreadable);
-  result.findings.push_back(make(Stage::Check, DiagnosticSeverity::Error));
-  result.findings.push_back(make(Stage::Prove, DiagnosticSeverity::Error));
+  result.findings.push_back(make(Stage::Check, Severity::Error));
+  result.findings.push_back(make(Stage::Prove, Severity::Error));
   EXPECT_EQ(result.verdict(), Verdict::Fail);
   EXPECT_EQ(result.decisive()->stage, Stage::Check);
 }
 
 TEST(RoundTrip, ACauseLeavesOutNamesAndNumbers) {
   auto cause = [](const char *message, const char *rule) {
-    return make(Stage::Check, DiagnosticSeverity::Error, message, rule).cause();
+    return make(Stage::Check, Severity::Error, message, rule).cause();
   };
   EXPECT_EQ(cause("phi %x is wrong", "phi-parents"), "phi-parents");
   EXPECT_EQ(cause("%a.1 in @f needs 70003 of Int16\nmore", "spirv-val"),

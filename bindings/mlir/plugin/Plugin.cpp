@@ -5,10 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "bindings/mlir/plugin/LegalizeEdges.h"
+#include "dialect/Diagnostics.h"
 #include "spvflow/gpu/Target.h"
 #include "spvflow/serializer/Serialize.h"
-#include "spvflow/validate/Inspection.h"
-#include "tools/plugin/LegalizeEdges.h"
+#include "validate/Inspection.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
@@ -16,7 +17,7 @@
 
 using namespace mlir;
 
-namespace spvflow::tools {
+namespace spvflow::plugin {
 namespace {
 
 struct LegalizeEdgesPass : PassWrapper<LegalizeEdgesPass, OperationPass<>> {
@@ -40,8 +41,8 @@ LogicalResult refuseParallelEdges(Operation *root) {
     found = true;
     emitError(op->getLoc(),
               "several edges lead from here to one block, which MLIR's "
-              "serializer gets wrong; run spvflow-legalize-edges first "
-              "[parallel-edges]");
+              "serializer gets wrong; run spvflow-legalize-edges first")
+        << dialect::BrokenRule{"parallel-edges"};
   });
   return failure(found);
 }
@@ -57,7 +58,7 @@ LogicalResult checkModule(spirv::ModuleOp source, StringRef targetEnv) {
   if (!module)
     return emitError(source.getLoc(), toString(module.takeError()));
   validate::Inspection inspection(
-      *module, validate::Place::of(source.getLoc(), "<module>").file);
+      *module, dialect::placeOf(source.getLoc(), "<module>").file);
   inspection.setLocations(map.instructions);
   return inspection.runAndEmit(source.getContext(), {targetEnv});
 }
@@ -75,7 +76,7 @@ struct CheckPass : PassWrapper<CheckPass, OperationPass<>> {
   }
   void runOnOperation() override {
     markAllAnalysesPreserved();
-    if (llvm::Error error = validate::checkTargetEnv(targetEnv)) {
+    if (llvm::Error error = binary::checkTargetEnv(targetEnv)) {
       emitError(getOperation()->getLoc(), toString(std::move(error)));
       return signalPassFailure();
     }
@@ -93,12 +94,12 @@ struct CheckPass : PassWrapper<CheckPass, OperationPass<>> {
 };
 
 } // namespace
-} // namespace spvflow::tools
+} // namespace spvflow::plugin
 
 extern "C" PassPluginLibraryInfo mlirGetPassPluginInfo() {
   return {MLIR_PLUGIN_API_VERSION, "spvflow", SPVFLOW_VERSION, [] {
-            PassRegistration<spvflow::tools::LegalizeEdgesPass>();
-            PassRegistration<spvflow::tools::CheckPass>();
+            PassRegistration<spvflow::plugin::LegalizeEdgesPass>();
+            PassRegistration<spvflow::plugin::CheckPass>();
           }};
 }
 

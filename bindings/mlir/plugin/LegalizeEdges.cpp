@@ -1,8 +1,8 @@
 //===- LegalizeEdges.cpp - Parallel edges, removed in the dialect ---------===//
 
-#include "tools/plugin/LegalizeEdges.h"
+#include "bindings/mlir/plugin/LegalizeEdges.h"
 
-#include "spvflow/dialect/TargetEnv.h"
+#include "input/TargetEnv.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/Builders.h"
@@ -10,7 +10,7 @@
 
 using namespace mlir;
 
-namespace spvflow::tools {
+namespace spvflow::plugin {
 
 SmallVector<Block *> findParallelTargets(Operation *op) {
   if (!isa<spirv::BranchConditionalOp, spirv::SwitchOp>(op))
@@ -48,7 +48,7 @@ static void clearValuesOn(Operation *branch, unsigned edge) {
 static bool isKernel(Operation *op) {
   if (auto module = op->getParentOfType<spirv::ModuleOp>())
     return module.getMemoryModel() == spirv::MemoryModel::OpenCL;
-  spirv::TargetEnvAttr target = dialect::findTargetEnv(op);
+  spirv::TargetEnvAttr target = input::findTargetEnv(op);
   return target && llvm::is_contained(target.getCapabilities(),
                                       spirv::Capability::Kernel);
 }
@@ -87,7 +87,7 @@ static bool allowsChoiceOf(spirv::PointerType pointer, Operation *branch) {
   auto module = branch->getParentOfType<spirv::ModuleOp>();
   spirv::VerCapExtAttr triple = module ? module.getVceTripleAttr() : nullptr;
   if (spirv::TargetEnvAttr target =
-          triple ? nullptr : dialect::findTargetEnv(branch))
+          triple ? nullptr : input::findTargetEnv(branch))
     triple = target.getTripleAttr();
   auto has = [&](Capability capability) {
     return triple && llvm::is_contained(triple.getCapabilities(), capability);
@@ -254,4 +254,4 @@ LogicalResult legalizeEdges(Operation *root) {
   return success();
 }
 
-} // namespace spvflow::tools
+} // namespace spvflow::plugin

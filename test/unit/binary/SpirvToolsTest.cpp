@@ -1,15 +1,15 @@
 //===- SpirvToolsTest.cpp -------------------------------------------------===//
 
-#include "spvflow/validate/SpirvTools.h"
+#include "binary/SpirvTools.h"
 
-#include "spvflow/binary/Words.h"
+#include "binary/Words.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
 #include <gmock/gmock.h>
 
 using namespace spvflow;
-using namespace spvflow::validate;
+using namespace spvflow::binary;
 using testing::HasSubstr;
 using testing::StartsWith;
 

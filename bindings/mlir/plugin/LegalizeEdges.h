@@ -18,12 +18,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_TOOLS_PLUGIN_LEGALIZEEDGES_H
-#define SPVFLOW_TOOLS_PLUGIN_LEGALIZEEDGES_H
+#ifndef SPVFLOW_BINDINGS_MLIR_PLUGIN_LEGALIZEEDGES_H
+#define SPVFLOW_BINDINGS_MLIR_PLUGIN_LEGALIZEEDGES_H
 
 #include "mlir/IR/Operation.h"
 
-namespace spvflow::tools {
+namespace spvflow::plugin {
 
 /// The blocks that `op` reaches by several edges where that can go wrong: those
 /// with arguments, and any that is both targets of a conditional branch.
@@ -32,6 +32,6 @@ llvm::SmallVector<mlir::Block *> findParallelTargets(mlir::Operation *op);
 /// Rewrites the SPIR-V functions in `root` until no op has such a target.
 mlir::LogicalResult legalizeEdges(mlir::Operation *root);
 
-} // namespace spvflow::tools
+} // namespace spvflow::plugin
 
-#endif // SPVFLOW_TOOLS_PLUGIN_LEGALIZEEDGES_H
+#endif // SPVFLOW_BINDINGS_MLIR_PLUGIN_LEGALIZEEDGES_H

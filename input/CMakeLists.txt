@@ -1,0 +1,30 @@
+spvflow_add_library(input PCH mlir
+  SOURCES
+    Context.cpp
+    Dumps.cpp
+    Faults.cpp
+    Input.cpp
+    LoadModule.cpp
+    Parse.cpp
+    Print.cpp
+    Sources.cpp
+    TargetEnv.cpp
+    TargetRequirements.cpp
+    Text.cpp
+  LINK
+    spvflow::dialect
+    MLIRParser
+    MLIRSPIRVTransforms
+    # Host code beside a spirv.module.
+    MLIRAffineDialect
+    MLIRArithDialect
+    MLIRControlFlowDialect
+    MLIRFuncDialect
+    MLIRGPUDialect
+    MLIRIndexDialect
+    MLIRMathDialect
+    MLIRMemRefDialect
+    MLIRSCFDialect
+    MLIRTensorDialect
+    MLIRUBDialect
+    MLIRVectorDialect)

@@ -1,0 +1,19 @@
+# The prover judges both translators, so it links neither.
+spvflow_add_library(prover PCH mlir
+  SOURCES
+    Explain.cpp
+    Expressions.cpp
+    Flow.cpp
+    Interface.cpp
+    Obligations.cpp
+    Print.cpp
+    Product.cpp
+    Program.cpp
+    Prove.cpp
+    ReadBinary.cpp
+    ReadMlirBody.cpp
+    ReadMlirModule.cpp
+    ReadMlirTypes.cpp
+    Terms.cpp
+    Walker.cpp
+  LINK spvflow::inspection)

@@ -1,0 +1,11 @@
+spvflow_add_library(validate PCH mlir
+  SOURCES
+    ExternalSerializer.cpp
+    Reread.cpp
+    RoundTrip.cpp
+    RoundTripResult.cpp
+  LINK
+    spvflow::deserializer
+    spvflow::input
+    spvflow::prover
+    spvflow::serializer)
