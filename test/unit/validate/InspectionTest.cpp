@@ -23,7 +23,8 @@ OpNop"
 OpFunctionEnd)";
 
 binary::Module parse(llvm::StringRef text) {
-  return llvm::cantFail(binary::Module::parse(llvm::cantFail(assemble(text))));
+  return llvm::cantFail(
+      binary::Module::parse(llvm::cantFail(binary::assemble(text))));
 }
 
 TEST(Inspection, AssemblyKeepsItsLinesAndNames) {

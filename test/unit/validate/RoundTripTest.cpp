@@ -36,7 +36,7 @@ TEST(RoundTrip, TakesItsStagesInOrder) {
 TEST(RoundTrip, NamesTheFirstChange) {
   auto change = [](llvm::StringRef before, llvm::StringRef after) {
     auto parse = [](llvm::StringRef text) {
-      return cantFail(binary::Module::parse(cantFail(assemble(text))));
+      return cantFail(binary::Module::parse(cantFail(binary::assemble(text))));
     };
     binary::Module first = parse(before), second = parse(after);
     auto finding = findChange(Inspection(first, "a"), Inspection(second, "b"));
