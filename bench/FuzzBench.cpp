@@ -45,7 +45,7 @@ void judgeAll(benchmark::State &state, std::vector<Recipe> (*programs)()) {
   };
   while (state.KeepRunning())
     for (const Recipe &recipe : recipes)
-      if (Program program; oracles.judge(recipe, program))
+      if (TestProgram program; oracles.judge(recipe, program))
         state.SkipWithError("a program fails; run spv-fuzz");
   double total = last - start;
   state.counters = {{"programs_per_s", oracles.tally.programs / total},

@@ -20,7 +20,7 @@ spvflow_add_library(fuzz INTERNAL PCH mlir
     campaigns/Report.cpp
     campaigns/Space.cpp
     oracles/Oracles.cpp
-    oracles/Program.cpp
+    oracles/TestProgram.cpp
     reducers/Reduce.cpp
     reducers/ReduceBinary.cpp
     reducers/ReduceModule.cpp

@@ -81,7 +81,8 @@ bool keepAlive(FlatFunction &function, FlatModule &module) {
     for (BlockIndex dead : {merge.block, merge.continueTarget}) {
       if (dead == kNoBlock || !std::exchange(function[dead].isDead, false))
         continue;
-      // A selection's header has its hands full, so its first arm does the job.
+      // A selection's header already has a conditional branch, so the new
+      // branch goes into its first arm.
       BlockIndex from =
           merge.isLoop() ? header : function[header].branch.edges[0].target;
       BlockIndex rest = function.splitBeforeBranch(from);
@@ -118,9 +119,9 @@ Id soleStore(const FlatFunction &function, BlockIndex block, BlockIndex merge) {
 
 /// Adds a block to each if/else with results whose arms just store to one
 /// place.
-bool keepResults(FlatFunction &function, const ConstructTree &nest) {
+bool keepResults(FlatFunction &function, const ConstructTree &tree) {
   size_t before = function.size();
-  for (const ConstructTree::Construct &construct : nest.constructs()) {
+  for (const ConstructTree::Construct &construct : tree.constructs()) {
     const FlatBlock &header = function[construct.head];
     if (construct.kind != ConstructTree::Kind::Selection ||
         function[header.merge.block].parameters.empty())
@@ -135,9 +136,9 @@ bool keepResults(FlatFunction &function, const ConstructTree &nest) {
 }
 
 /// In a continue construct, a branch with equal targets is a link of the chain.
-void straightenContinues(FlatFunction &function, const ConstructTree &nest) {
-  for (BlockIndex block : nest.order()) {
-    const ConstructTree::Construct &construct = nest[nest.inside(block)];
+void straightenContinues(FlatFunction &function, const ConstructTree &tree) {
+  for (BlockIndex block : tree.order()) {
+    const ConstructTree::Construct &construct = tree[tree.inside(block)];
     if (construct.kind == ConstructTree::Kind::Continue &&
         construct.leadsTo != block &&
         function[block].branch.kind == BranchKind::Conditional)
@@ -158,26 +159,26 @@ std::variant<ConstructTree, FlatProblem> fitRegions(FlatFunction &function,
     hasDead = true;
     order = structuredOrder(function);
   }
-  ConstructTree nest(function, ConstructTree::Rules::Declared,
+  ConstructTree tree(function, ConstructTree::Rules::Declared,
                      std::move(order));
-  if (nest.violation())
-    return *nest.violation();
-  if (const ConstructTree::Construct *deep = nest.findTooDeep())
+  if (tree.violation())
+    return *tree.violation();
+  if (const ConstructTree::Construct *deep = tree.findTooDeep())
     return FlatProblem{deep->head,
                        "it nests more deeply than the " +
                            std::to_string(binary::kMaxNestingDepth) +
                            " levels that SPIR-V allows"};
   if (hasLoops)
-    straightenContinues(function, nest);
-  bool losesDominance = nest.closeDeadEnds(function, module);
-  losesDominance |= routeExits(function, module, nest);
-  bool changed = keepResults(function, nest);
+    straightenContinues(function, tree);
+  bool losesDominance = tree.closeDeadEnds(function, module);
+  losesDominance |= routeExits(function, module, tree);
+  bool changed = keepResults(function, tree);
   changed |= hasDead && keepAlive(function, module);
   if (!changed && !losesDominance)
-    return nest;
+    return tree;
 
   if (losesDominance) {
-    if (nest.hasUndeclaredCycle())
+    if (tree.hasUndeclaredCycle())
       return FlatProblem{
           0, "this function has both a cycle that no merge declares "
              "and an exit that crosses a selection"};

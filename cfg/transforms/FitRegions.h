@@ -20,8 +20,8 @@
 
 namespace spvflow::cfg {
 
-/// Returns the nest of the function as it is afterwards, or else why its merges
-/// describe no nest; the function is then of no further use.
+/// Returns the construct tree of the function as it is afterwards, or else why
+/// its constructs do not nest; the function is then of no further use.
 std::variant<ConstructTree, FlatProblem> fitRegions(FlatFunction &function,
                                                     FlatModule &module);
 

@@ -77,17 +77,17 @@ SmallVector<EdgeRef> reroute(FlatFunction &function, FlatModule &module,
 } // namespace
 
 bool routeExits(FlatFunction &function, FlatModule &module,
-                const ConstructTree &nest) {
+                const ConstructTree &tree) {
   auto forEachExit = [&](auto visit) {
-    for (BlockIndex block : nest.order()) {
-      ConstructTree::Index construct = nest.whole(nest.inside(block));
-      if (!isSelection(nest[construct]))
+    for (BlockIndex block : tree.order()) {
+      ConstructTree::Index construct = tree.whole(tree.inside(block));
+      if (!isSelection(tree[construct]))
         continue;
       uint32_t index = 0;
       for (const FlatEdge &edge : function[block].branch.edges) {
-        if (nest.isMergeOrContinue(edge.target))
+        if (tree.isMergeOrContinue(edge.target))
           visit(construct, EdgeRef{block, index},
-                nest.mergedAt(edge.target) != construct);
+                tree.mergedAt(edge.target) != construct);
         ++index;
       }
     }
@@ -99,13 +99,13 @@ bool routeExits(FlatFunction &function, FlatModule &module,
   if (!anyCrosses)
     return false;
 
-  std::vector<SmallVector<EdgeRef, 2>> exits(nest.constructs().size());
+  std::vector<SmallVector<EdgeRef, 2>> exits(tree.constructs().size());
   forEachExit([&](ConstructTree::Index construct, EdgeRef edge, bool) {
     exits[construct].push_back(edge);
   });
   // Children come after their parents, so this goes from the inside out.
   for (ConstructTree::Index construct = exits.size(); construct-- > 0;) {
-    BlockIndex header = nest[construct].head;
+    BlockIndex header = tree[construct].head;
     // Rerouting an inner selection does away with its merge, if that is dead.
     erase_if(exits[construct], [&](EdgeRef exit) {
       return function[exit.source].branch.edges.empty();
@@ -116,8 +116,8 @@ bool routeExits(FlatFunction &function, FlatModule &module,
       continue;
     SmallVector<EdgeRef> further =
         reroute(function, module, header, exits[construct]);
-    if (ConstructTree::Index outer = nest.whole(nest[construct].parent);
-        isSelection(nest[outer]))
+    if (ConstructTree::Index outer = tree.whole(tree[construct].parent);
+        isSelection(tree[outer]))
       exits[outer].append(further);
   }
   return true;

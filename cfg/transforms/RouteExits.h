@@ -21,10 +21,10 @@
 
 namespace spvflow::cfg {
 
-/// Returns whether any edge crossed. If so, `nest` is out of date, and some
+/// Returns whether any edge crossed. If so, `tree` is out of date, and some
 /// definitions may no longer dominate their uses.
 bool routeExits(FlatFunction &function, FlatModule &module,
-                const ConstructTree &nest);
+                const ConstructTree &tree);
 
 } // namespace spvflow::cfg
 

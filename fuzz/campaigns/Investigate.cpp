@@ -12,8 +12,8 @@
 
 using namespace llvm;
 using spvflow::fuzz::Failure;
-using spvflow::fuzz::Program;
 using spvflow::fuzz::Recipe;
+using spvflow::fuzz::TestProgram;
 using spvflow::validate::Stage;
 using Clock = std::chrono::steady_clock;
 
@@ -74,16 +74,16 @@ Investigator::guardText(function_ref<std::string()> make) {
 
 std::optional<Failure> Investigator::judge(const Recipe &recipe) {
   return guard([&] {
-    Program program;
+    TestProgram program;
     return oracles.judge(recipe, program);
   });
 }
 
 /// The first of a recipe's forms that fails, or the one before a crash of the
 /// canonicalizer.
-Program Investigator::failingForm(const Recipe &recipe,
-                                  const Failure &failure) {
-  Program program = programOf(recipe, oracles.context());
+TestProgram Investigator::failingForm(const Recipe &recipe,
+                                      const Failure &failure) {
+  TestProgram program = programOf(recipe, oracles.context());
   if (!program.module || StringRef(failure.cause).starts_with("canonicalize:"))
     return program;
   Canonicalizer canonicalizer(oracles.context());
@@ -97,7 +97,7 @@ Program Investigator::failingForm(const Recipe &recipe,
   return program;
 }
 
-FuzzFinding Investigator::describe(const Program &program,
+FuzzFinding Investigator::describe(const TestProgram &program,
                                    const Failure &failure, StringRef origin,
                                    bool isHurried) {
   input::Input file =
@@ -118,7 +118,7 @@ FuzzFinding Investigator::describe(const Program &program,
   SmallString<128> path(options.folder);
   sys::path::append(path, file.name);
   file.name = path.str();
-  Program replay{.input = std::move(file), .testCases = program.testCases};
+  TestProgram replay{.input = std::move(file), .testCases = program.testCases};
   std::optional<Failure> again = guard([&] { return oracles.judge(replay); });
   if (again && again->cause == failure.cause)
     finding.message = again->message;
@@ -171,13 +171,13 @@ launchesOf(const input::Input &input) {
 }
 
 /// Of several modules, the first that fails.
-Expected<Program> Investigator::load(const input::Input &input) {
-  Program program;
+Expected<TestProgram> Investigator::load(const input::Input &input) {
+  TestProgram program;
   if (!input.isMlir()) {
     Expected<binary::Module> module = input::readBinary(input);
     if (!module)
       return module.takeError();
-    program = Program::ofWords(module->words());
+    program = TestProgram::ofWords(module->words());
     program.input.name = input.name;
   }
   if (Error error = launchesOf(input).moveInto(program.testCases))
@@ -214,7 +214,7 @@ static bool isPastLimit(const Failure &failure) {
 
 Expected<FuzzReport> Investigator::reduce(const input::Input &input,
                                           function_ref<bool()> shouldStop) {
-  Program program;
+  TestProgram program;
   if (Error error = load(input).moveInto(program))
     return error;
   FuzzReport report;
@@ -227,7 +227,7 @@ Expected<FuzzReport> Investigator::reduce(const input::Input &input,
         "the module is past a limit, which is no fault to reduce:\n" +
         StringRef(failure->message).rtrim());
 
-  auto stillFails = [&](Program candidate) {
+  auto stillFails = [&](TestProgram candidate) {
     candidate.testCases = program.testCases;
     std::optional<Failure> again =
         shouldStop() ? std::nullopt
@@ -245,9 +245,9 @@ Expected<FuzzReport> Investigator::reduce(const input::Input &input,
     binary::Module small =
         reduceBinary(cantFail(binary::Module::parse(program.words())),
                      [&](ArrayRef<uint32_t> words) {
-                       return stillFails(Program::ofWords(words));
+                       return stillFails(TestProgram::ofWords(words));
                      });
-    program.input = Program::ofWords(small.words()).input;
+    program.input = TestProgram::ofWords(small.words()).input;
   }
   // Launches that play no part may no longer fit the module.
   std::vector<runtime::TestCase> testCases =

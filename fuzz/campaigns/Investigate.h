@@ -44,10 +44,10 @@ private:
   std::optional<Failure> guard(Judgement judgement);
   std::optional<std::string> guardText(llvm::function_ref<std::string()> make);
   /// If `isHurried`, it judges nothing more.
-  FuzzFinding describe(const Program &program, const Failure &failure,
+  FuzzFinding describe(const TestProgram &program, const Failure &failure,
                        llvm::StringRef origin, bool isHurried = false);
-  Program failingForm(const Recipe &recipe, const Failure &failure);
-  llvm::Expected<Program> load(const input::Input &input);
+  TestProgram failingForm(const Recipe &recipe, const Failure &failure);
+  llvm::Expected<TestProgram> load(const input::Input &input);
 
   const InvestigationOptions &options;
   bool isolates;

@@ -41,7 +41,7 @@ public:
       : nodes(recipe.nodes), distances(distances), answer(answer),
         random(recipe.seed), values(nodes.size()) {}
 
-  /// Appends one invocation's stretch to the tape.
+  /// Appends one invocation's log to the tape.
   void walk();
 
 private:
@@ -71,7 +71,7 @@ const Edge &Walker::choose(const Node &node, bool hurries) {
     unsigned distance = distances[edge.target];
     if (distance == kEndless)
       continue;
-    // Among equals, staying finds more than leaving.
+    // Other things being equal, a longer path tests more than a return.
     uint64_t cost =
         hurries ? distance
                 : 8 * timesTaken[&edge] + 3 * (distance == 0) + random.below(5);

@@ -8,7 +8,7 @@
 namespace spvflow::fuzz {
 
 /// The program's only buffer. It holds the table that pointers point into, if
-/// there are any; each invocation's position; and then a stretch for each one.
+/// there are any; each invocation's position; and then a log for each one.
 struct Answer {
   std::vector<int32_t> before;
   std::vector<int32_t> after;

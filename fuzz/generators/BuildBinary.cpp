@@ -71,7 +71,7 @@ private:
     appendInstruction(annotations, Op::OpDecorate, operands);
   }
   void declareGlobals();
-  Id startFunction(Id result, unsigned count, Handles &given);
+  Id startFunction(Id result, unsigned count, Handles &arguments);
   void writeVisit();
   void writeMerge(NodeIndex index);
   void writeTerminator(const Node &node, Id choice);
@@ -176,7 +176,7 @@ void BinaryBuilder::declareGlobals() {
 }
 
 /// The function takes `count` words, and in a Kernel then the tape.
-Id BinaryBuilder::startFunction(Id result, unsigned count, Handles &given) {
+Id BinaryBuilder::startFunction(Id result, unsigned count, Handles &arguments) {
   Operands signature = {result};
   signature.append(count, typeOf(Type::I32));
   if (!recipe.isShader())
@@ -184,17 +184,17 @@ Id BinaryBuilder::startFunction(Id result, unsigned count, Handles &given) {
   Id function = define(functions, Op::OpFunction, result,
                        {0, declare(Op::OpTypeFunction, 0, signature)});
   for (Id type : drop_begin(signature))
-    given.push_back(define(functions, Op::OpFunctionParameter, type, {}));
+    arguments.push_back(define(functions, Op::OpFunctionParameter, type, {}));
   if (!recipe.isShader())
-    tape = given.pop_back_val();
+    tape = arguments.pop_back_val();
   return function;
 }
 
 void BinaryBuilder::writeVisit() {
-  Handles given;
-  visit = startFunction(typeOf(Type::I32), 2, given);
+  Handles arguments;
+  visit = startFunction(typeOf(Type::I32), 2, arguments);
   define(functions, Op::OpLabel, 0, {});
-  Id old = fillVisit(given[0], given[1]);
+  Id old = fillVisit(arguments[0], arguments[1]);
   appendInstruction(functions, Op::OpReturnValue, old);
   appendInstruction(functions, Op::OpFunctionEnd, {});
 }

@@ -106,11 +106,11 @@ Flesh::Handle Flesh::evaluate(Type type, const Operand &operand) {
                                 : constant(type, number);
   }
   Handle value = parameters[operand.node][operand.parameter];
-  Type given = recipe.nodes[operand.node].parameters[operand.parameter];
-  if (given == type && operand.number == 0)
+  Type actual = recipe.nodes[operand.node].parameters[operand.parameter];
+  if (actual == type && operand.number == 0)
     return value;
   return fromWord(type, emit(Op::OpIAdd, Type::I32,
-                             {toWord(given, value), word(operand.number)}));
+                             {toWord(actual, value), word(operand.number)}));
 }
 
 Flesh::Handle Flesh::choose(const Node &node, Handle direction) {

@@ -53,7 +53,7 @@ public:
   }
 
 private:
-  bool hasRoom() const { return nodes.size() < size; }
+  bool canGrow() const { return nodes.size() < size; }
   bool allowsEqualLabels() const {
     return !recipe.isBinary || recipe.minorVersion < 6;
   }
@@ -92,7 +92,7 @@ private:
 
 /// `next` is kNoNode for the end of the function.
 void GraphGenerator::fill(NodeIndex node, const Place &place, NodeIndex next) {
-  while (hasRoom() && (next == kNoNode || !random.oneIn(3))) {
+  while (canGrow() && (next == kNoNode || !random.oneIn(3))) {
     if (shape == Shape::Mixed && random.oneIn(3))
       return fillGraph(node, place, next, 1 + random.below(4));
     if (random.oneIn(4)) {
@@ -105,7 +105,7 @@ void GraphGenerator::fill(NodeIndex node, const Place &place, NodeIndex next) {
   if (next == kNoNode)
     return;
   // spirv-val 2023.1 wrongly rejects a dead branch to a continue target.
-  if (hasRoom() && random.oneIn(12) &&
+  if (canGrow() && random.oneIn(12) &&
       !(recipe.isBinary && is_contained(place.loopExits, next)))
     connect(add(place), next);
   if (place.mayReturn && random.oneIn(10))
@@ -142,7 +142,7 @@ void GraphGenerator::fillGraph(NodeIndex node, const Place &place,
   size_t reached = 0;
   for (size_t at = 0; at <= count && !targets.empty(); ++at) {
     NodeIndex from = at == 0 ? node : added[at - 1];
-    if (shape == Shape::Mixed && hasRoom() && random.oneIn(3))
+    if (shape == Shape::Mixed && canGrow() && random.oneIn(3))
       from = addConstruct(from, place);
     bool isOnlyWayOn = reached <= at && at < count;
     if (place.mayReturn && !isOnlyWayOn && random.oneIn(at == count ? 2 : 6))
@@ -255,7 +255,7 @@ void GraphGenerator::fillLoop(NodeIndex node, Place inside) {
     if (first != latch)
       fill(first, body, latch);
     inside.mayReturn = false;
-    while (hasRoom() && random.oneIn(5))
+    while (canGrow() && random.oneIn(5))
       latch = addConstruct(latch, inside);
   }
   if (random.oneIn(4) == testsFirst)
@@ -357,7 +357,7 @@ Recipe generate(uint64_t seed, const GeneratorOptions &options) {
   recipe.invocations = random.oneIn(3) ? 1 : 2 + random.below(3);
   recipe.seed = random.below(UINT32_MAX);
   unsigned largest = std::max(options.maxNodes, 2U);
-  // Exits across several constructs take room.
+  // Exits across several constructs need many nodes.
   bool isLarge = random.oneIn(recipe.isBinary ? 2 : 8);
   unsigned limit = isLarge ? largest : std::min(largest, 8U);
   unsigned size = 2 + random.below(limit - 1);

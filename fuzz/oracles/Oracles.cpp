@@ -80,10 +80,11 @@ std::optional<Failure> Oracles::runOnDevice(const validate::TripBinary &binary,
 std::optional<Failure> Oracles::run(const validate::Trip &trip,
                                     TestCase testCase, bool isProved) {
   if (testCase.expected.empty()) {
-    Outcome due = interpret(trip.source ? trip.source : trip.reread, testCase);
-    if (due.status != Status::Computed)
+    Outcome expected =
+        interpret(trip.source ? trip.source : trip.reread, testCase);
+    if (expected.status != Status::Computed)
       return std::nullopt;
-    for (auto [index, value] : enumerate(due.values))
+    for (auto [index, value] : enumerate(expected.values))
       testCase.expected[index] = std::move(value);
   }
   Outcome outcome = interpret(trip.reread, testCase);
@@ -116,7 +117,7 @@ static void draw(const validate::Trip &trip,
     binary->inspection.writeDot(out, binary->map.addedLabels);
 }
 
-std::optional<Failure> Oracles::judge(const Program &program,
+std::optional<Failure> Oracles::judge(const TestProgram &program,
                                       std::string *picture) {
   std::optional<Failure> failure;
   validate::RoundTripOptions trip;
@@ -140,7 +141,8 @@ std::optional<Failure> Oracles::judge(const Program &program,
   return failure || !result.decisive() ? failure : failureOf(result);
 }
 
-std::optional<Failure> Oracles::judge(const Recipe &recipe, Program &program) {
+std::optional<Failure> Oracles::judge(const Recipe &recipe,
+                                      TestProgram &program) {
   enter(Stage::Verify);
   ++tally.programs;
   program = programOf(recipe, context());

@@ -9,7 +9,7 @@
 #ifndef SPVFLOW_FUZZ_ORACLES_ORACLES_H
 #define SPVFLOW_FUZZ_ORACLES_ORACLES_H
 
-#include "fuzz/oracles/Program.h"
+#include "fuzz/oracles/TestProgram.h"
 #include "spvflow/runtime/Device.h"
 #include "validate/roundtrip/RoundTrip.h"
 
@@ -53,10 +53,10 @@ public:
   explicit Oracles(const OracleOptions &options);
 
   /// If `picture` is given, the binary at fault is drawn there, if it exists.
-  std::optional<Failure> judge(const Program &program,
+  std::optional<Failure> judge(const TestProgram &program,
                                std::string *picture = nullptr);
   /// Judges each form up to the first that fails, and leaves that in `program`.
-  std::optional<Failure> judge(const Recipe &recipe, Program &program);
+  std::optional<Failure> judge(const Recipe &recipe, TestProgram &program);
 
   mlir::MLIRContext *context() { return mlirContext.get(); }
 

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "fuzz/oracles/Program.h"
+#include "fuzz/oracles/TestProgram.h"
 #include "fuzz/reducers/Reduce.h"
 
 #include "mlir/IR/PatternMatch.h"

@@ -57,7 +57,7 @@ static std::string fileStem(StringRef cause, StringRef text) {
                  xxh3_64bits(text) >> 40);
 }
 
-input::Input writeReproducer(const Program &program, StringRef cause,
+input::Input writeReproducer(const TestProgram &program, StringRef cause,
                              StringRef origin, StringRef replayOptions) {
   std::string text;
   raw_string_ostream out(text);
@@ -87,7 +87,7 @@ input::Input writeReproducer(const Program &program, StringRef cause,
           input::InputKind::Binary, program.input.contents};
 }
 
-std::string drawAsWritten(const Program &program) {
+std::string drawAsWritten(const TestProgram &program) {
   SmallVector<uint32_t> words;
   if (program.module) {
     mlir::ScopedDiagnosticHandler silence(program.module.get().getContext(),
@@ -104,7 +104,7 @@ std::string drawAsWritten(const Program &program) {
   return picture;
 }
 
-unsigned countBlocks(const Program &program) {
+unsigned countBlocks(const TestProgram &program) {
   unsigned largest = 0, count = 0;
   if (program.module) {
     for (mlir::Operation &function : *program.module.get().getBody()) {

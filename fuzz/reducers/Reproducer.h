@@ -10,16 +10,16 @@ namespace spvflow::fuzz {
 /// The program as MLIR or assembly, under comments that give the cause, where
 /// it came from, how to replay it and its launches. The name is made from the
 /// cause and the text, so two different reproducers never share one.
-input::Input writeReproducer(const Program &program, llvm::StringRef cause,
+input::Input writeReproducer(const TestProgram &program, llvm::StringRef cause,
                              llvm::StringRef origin,
                              llvm::StringRef replayOptions);
 
 /// A picture for a program of which the oracles drew none, since there was no
 /// binary. Empty if its graph cannot even be written as it stands.
-std::string drawAsWritten(const Program &program);
+std::string drawAsWritten(const TestProgram &program);
 
 /// The blocks in its largest function, those in regions included.
-unsigned countBlocks(const Program &program);
+unsigned countBlocks(const TestProgram &program);
 
 } // namespace spvflow::fuzz
 

@@ -8,7 +8,7 @@ spvflow_add_library(prover PCH mlir
     Obligations.cpp
     Print.cpp
     Product.cpp
-    Program.cpp
+    ProgramModel.cpp
     Prove.cpp
     ReadBinary.cpp
     ReadMlirBody.cpp

@@ -28,7 +28,7 @@ Proof Explainer::otherVersion() {
 }
 
 Proof Explainer::unmatched(Side side, NodeId node) {
-  const Program &own = program(side);
+  const ProgramModel &own = program(side);
   return refuted(own.placeOf(node), "module-interface",
                  formatv("{0} has {1}, but {2} does not", title(side),
                          own[node].isSymbol() ? mention(own, node)
@@ -60,16 +60,16 @@ std::optional<std::string> Explainer::compareDecorations(Both<NodeId> nodes) {
 std::string Explainer::contrast(Both<NodeId> nodes) {
   constexpr unsigned kMaxSteps = 32;
   for (unsigned step = 0; step < kMaxSteps; ++step) {
-    const Node &due = program(kSource)[nodes[kSource]];
-    const Node &given = program(kResult)[nodes[kResult]];
-    if (due.opcode != given.opcode ||
-        due.operands.size() != given.operands.size())
+    const Node &expected = program(kSource)[nodes[kSource]];
+    const Node &actual = program(kResult)[nodes[kResult]];
+    if (expected.opcode != actual.opcode ||
+        expected.operands.size() != actual.operands.size())
       break;
     if (std::optional<std::string> text = compareDecorations(nodes))
       return *text;
-    SmallVector<Both<NodeId>> parts{{due.type, given.type}};
-    for (auto [source, result] : zip(due.operands, given.operands))
-      if (source.isNode && result.isNode && !due.isLocal)
+    SmallVector<Both<NodeId>> parts{{expected.type, actual.type}};
+    for (auto [source, result] : zip(expected.operands, actual.operands))
+      if (source.isNode && result.isNode && !expected.isLocal)
         parts.push_back({source.value, result.value});
     auto *unlike = find_if(parts, [&](Both<NodeId> part) {
       return terms.of(kSource, part[kSource]) !=
@@ -95,14 +95,13 @@ Proof Explainer::declaredOtherwise(Both<NodeId> nodes) {
   return proof;
 }
 
-std::string Explainer::edgeName(Side side, const Passage &passage) const {
-  switch (program(side)[passage.branch].opcode) {
+std::string Explainer::edgeName(Side side, const BodyEdge &taken) const {
+  switch (program(side)[taken.branch].opcode) {
   case Op::OpBranchConditional:
-    return passage.literal ? "the true edge" : "the false edge";
+    return taken.literal ? "the true edge" : "the false edge";
   case Op::OpSwitch:
-    return passage.literal
-               ? "the edge for case " + std::to_string(*passage.literal)
-               : "the default edge";
+    return taken.literal ? "the edge for case " + std::to_string(*taken.literal)
+                         : "the default edge";
   default:
     return "this edge";
   }
@@ -111,12 +110,12 @@ std::string Explainer::edgeName(Side side, const Passage &passage) const {
 void Explainer::notePath(Finding &finding, ArrayRef<Choice> path) const {
   constexpr size_t kMaxChoices = 8;
   auto choices = to_vector(make_filter_range(
-      path, [](const Choice &choice) { return choice.passage.branch != 0; }));
+      path, [](const Choice &choice) { return choice.taken.branch != 0; }));
   size_t skipped = choices.size() - std::min(choices.size(), kMaxChoices);
   for (const Choice &choice : drop_begin(choices, skipped))
     finding.notes.push_back(
-        note(choice.side, choice.passage.branch,
-             "the path there takes " + edgeName(choice.side, choice.passage) +
+        note(choice.side, choice.taken.branch,
+             "the path there takes " + edgeName(choice.side, choice.taken) +
                  " here" +
                  (skipped && &choice == &choices[skipped]
                       ? formatv(", after {0} earlier choices", skipped).str()
@@ -150,15 +149,15 @@ Proof Explainer::explainSteps(Both<NodeId> nodes) {
 
 Proof Explainer::explainValues(const Difference &difference,
                                const Product &product) {
-  std::string due = describe(difference.values[kSource], product);
-  std::string given = describe(difference.values[kResult], product);
+  std::string expected = describe(difference.values[kSource], product);
+  std::string actual = describe(difference.values[kResult], product);
   Place use = program(kSource).placeOf(difference.nodes[kSource]);
   Proof proof;
-  if (const Passage *edge = difference.carrier) {
-    proof =
-        refuted(program(kSource).placeOf(edge->branch), "edge-value",
-                formatv("{0} passes {1}, but {2} delivers {3}",
-                        edgeName(kSource, *edge), due, title(kResult), given));
+  if (const BodyEdge *edge = difference.carrier) {
+    proof = refuted(program(kSource).placeOf(edge->branch), "edge-value",
+                    formatv("{0} passes {1}, but {2} delivers {3}",
+                            edgeName(kSource, *edge), expected, title(kResult),
+                            actual));
     // A conditional lists its true edge first; a Body has the false edge there.
     proof.finding.place.edge =
         edge->index ^
@@ -167,17 +166,17 @@ Proof Explainer::explainValues(const Difference &difference,
   } else if (difference.kind == Difference::Condition) {
     proof = refuted(use, "condition-value",
                     formatv("this branch depends on {0}, but in {1} on {2}",
-                            due, title(kResult), given));
+                            expected, title(kResult), actual));
   } else {
     proof = refuted(use, "operand-value",
-                    formatv("this depends on {0}, but in {1} on {2}", due,
-                            title(kResult), given));
+                    formatv("this depends on {0}, but in {1} on {2}", expected,
+                            title(kResult), actual));
   }
   const Expression &source = product.expressions[difference.values[kSource]];
   const Expression &result = product.expressions[difference.values[kResult]];
   if (source.kind == result.kind && source.kind != Expression::Result &&
       source.head != result.head &&
-      (due == given || program(kSource)[source.node].isLocal))
+      (expected == actual || program(kSource)[source.node].isLocal))
     proof.finding.notes.push_back(
         note(kSource, source.node, contrast({source.node, result.node})));
   return proof;

@@ -12,9 +12,9 @@ Proof refuted(Place place, llvm::StringRef rule, const llvm::Twine &message);
 Proof unknown(Place place, const llvm::Twine &reason);
 
 /// A node as assembly, with its operands spelled out a few levels deep.
-std::string print(const Program &program, NodeId node);
+std::string print(const ProgramModel &program, NodeId node);
 /// A node as an operand: its name, or a constant's value.
-std::string mention(const Program &program, NodeId node);
+std::string mention(const ProgramModel &program, NodeId node);
 
 class Explainer {
 public:
@@ -28,7 +28,7 @@ public:
   Proof explain(const Difference &difference, const Product &product);
 
 private:
-  const Program &program(Side side) const { return terms.program(side); }
+  const ProgramModel &program(Side side) const { return terms.program(side); }
   std::string title(Side side) const { return program(side).title.str(); }
   Note note(Side side, NodeId node, const llvm::Twine &message) const {
     return {program(side).placeOf(node), message.str()};
@@ -38,7 +38,7 @@ private:
   std::string describe(ExprId value, const Product &product);
   Proof explainSteps(Both<NodeId> nodes);
   Proof explainValues(const Difference &difference, const Product &product);
-  std::string edgeName(Side side, const Passage &passage) const;
+  std::string edgeName(Side side, const BodyEdge &taken) const;
   void notePath(Finding &finding, llvm::ArrayRef<Choice> path) const;
 
   Terms &terms;

@@ -10,7 +10,7 @@ using Kind = Expression::Kind;
 
 /// Whether the instruction gives the same value whenever it is run, has no
 /// other effect, and is of a kind that translators add, move or repeat.
-bool isPure(const Program &program, const Node &node) {
+bool isPure(const ProgramModel &program, const Node &node) {
   switch (node.opcode) {
   case Op::OpAccessChain:
   case Op::OpInBoundsAccessChain:
@@ -42,7 +42,7 @@ bool isPure(const Program &program, const Node &node) {
   }
 }
 
-bool isSameWay(const Way &a, const Way &b) {
+bool isSameEdge(const FlowEdge &a, const FlowEdge &b) {
   return a.target == b.target && a.arguments == b.arguments;
 }
 
@@ -71,19 +71,19 @@ private:
   void addVariable(NodeId id, bool runsOnce);
   ExprId unsplat(ExprId condition) const;
   void addInstruction(NodeId id);
-  void addWays(BlockIndex block);
+  void addEdges(BlockIndex block);
   void shorten(BlockIndex block);
   DenseSet<ExprId> findValuesInUse() const;
   void bypassRelays();
-  /// By block, the ways into it, each with the block that it leaves.
+  /// By block, the edges into it, each with the block that it leaves.
   using Sources =
-      std::vector<SmallVector<std::pair<BlockIndex, const Way *>, 2>>;
+      std::vector<SmallVector<std::pair<BlockIndex, const FlowEdge *>, 2>>;
   Sources findSources() const;
   void findTestedPhis(const Sources &sources);
   void findEndless(const Sources &sources);
 
   Flow &flow;
-  const Program &program;
+  const ProgramModel &program;
   const Body &body;
   Terms &terms;
   Expressions &expressions;
@@ -148,7 +148,8 @@ void FlowBuilder::findOrder() {
   }
 }
 
-/// The one value that a parameter ever gets, if that is plain to see.
+/// The value that every incoming edge passes to the parameter, or zero if the
+/// edges pass different values.
 ExprId FlowBuilder::soleInput(BlockIndex block, size_t parameter) {
   ExprId sole = 0;
   for (const Edge *edge : incoming[block]) {
@@ -173,7 +174,7 @@ void FlowBuilder::addPhis(BlockIndex block) {
   for (auto [index, node, value] : enumerate(parameters, inputs)) {
     if (!value) {
       value = expressions.add({Kind::Phi, side, node});
-      flow.stretches[block].phis.push_back(value);
+      flow.blocks[block].phis.push_back(value);
       kept[block].push_back(index);
     }
     if (Term decorations = terms.decorations(side, program[node]))
@@ -201,7 +202,8 @@ void FlowBuilder::addVariable(NodeId id, bool runsOnce) {
          0});
 }
 
-/// To select by a vector of one Boolean is to select by that Boolean.
+/// Replaces a vector that repeats one Boolean by that Boolean, as the condition
+/// of an OpSelect.
 ExprId FlowBuilder::unsplat(ExprId condition) const {
   const Expression &value = expressions[condition];
   const Node &node = program[value.node];
@@ -252,75 +254,77 @@ void FlowBuilder::addInstruction(NodeId id) {
   }
 }
 
-void FlowBuilder::addWays(BlockIndex index) {
+void FlowBuilder::addEdges(BlockIndex index) {
   const Block &block = body.blocks[index];
-  Stretch &stretch = flow.stretches[index];
+  FlowBlock &flowBlock = flow.blocks[index];
   for (const Edge &edge : takenEdges(index)) {
-    Passage passage{block.branch,
-                    static_cast<uint32_t>(&edge - block.edges.data()),
-                    edge.literal};
-    Way way{passage, passage, edge.target};
+    BodyEdge taken{block.branch,
+                   static_cast<uint32_t>(&edge - block.edges.data()),
+                   edge.literal};
+    FlowEdge flowEdge{taken, taken, edge.target};
     for (uint32_t parameter : kept[edge.target])
-      way.arguments.push_back(valueOf(edge.arguments[parameter]));
-    if (is_contained(way.arguments, 0U))
+      flowEdge.arguments.push_back(valueOf(edge.arguments[parameter]));
+    if (is_contained(flowEdge.arguments, 0U))
       expressions.budget.giveUp("an argument is not a value");
-    stretch.ways.push_back(std::move(way));
+    flowBlock.edges.push_back(std::move(flowEdge));
   }
-  if (stretch.ways.size() < 2)
+  if (flowBlock.edges.size() < 2)
     return;
-  stretch.condition = valueOf(program[block.branch][0]);
-  if (!stretch.condition)
+  flowBlock.condition = valueOf(program[block.branch][0]);
+  if (!flowBlock.condition)
     expressions.budget.giveUp("a condition is not a value");
-  sort(stretch.ways, [](const Way &a, const Way &b) {
+  sort(flowBlock.edges, [](const FlowEdge &a, const FlowEdge &b) {
     return a.start.literal < b.start.literal;
   });
-  for (size_t i = 1; i < stretch.ways.size(); ++i)
-    if (stretch.ways[i].start.literal == stretch.ways[i - 1].start.literal)
+  for (size_t i = 1; i < flowBlock.edges.size(); ++i)
+    if (flowBlock.edges[i].start.literal ==
+        flowBlock.edges[i - 1].start.literal)
       expressions.budget.giveUp("a switch repeats a case");
 }
 
 /// The blocks after this one in `order` have been shortened already.
 void FlowBuilder::shorten(BlockIndex block) {
-  Stretch &stretch = flow.stretches[block];
+  FlowBlock &flowBlock = flow.blocks[block];
   auto dropIdleChoice = [&] {
-    if (stretch.condition && all_of(stretch.ways, [&](const Way &way) {
-          return isSameWay(way, stretch.ways[0]);
+    if (flowBlock.condition &&
+        all_of(flowBlock.edges, [&](const FlowEdge &edge) {
+          return isSameEdge(edge, flowBlock.edges[0]);
         })) {
-      stretch.ways.truncate(1);
-      stretch.condition = 0;
+      flowBlock.edges.truncate(1);
+      flowBlock.condition = 0;
     }
   };
   dropIdleChoice();
-  for (Way &way : stretch.ways) {
-    const Stretch &next = flow.stretches[way.target];
-    if (ranks[way.target] <= ranks[block] || !next.phis.empty() ||
-        next.begin != next.end || next.ways.size() != 1)
+  for (FlowEdge &edge : flowBlock.edges) {
+    const FlowBlock &next = flow.blocks[edge.target];
+    if (ranks[edge.target] <= ranks[block] || !next.phis.empty() ||
+        next.begin != next.end || next.edges.size() != 1)
       continue;
-    expressions.budget.spend(next.ways[0].arguments.size());
-    Passage start = way.start;
-    way = next.ways[0];
-    way.start = start;
+    expressions.budget.spend(next.edges[0].arguments.size());
+    BodyEdge start = edge.start;
+    edge = next.edges[0];
+    edge.start = start;
   }
   if (reading.skipsIdleChoices)
     dropIdleChoice();
 }
 
-/// All values with a phi in them, but for the phis that do no more than leave
-/// their own block as arguments.
+/// The values that depend on a phi and are used. A phi that its own block only
+/// passes on as an argument does not count as used.
 DenseSet<ExprId> FlowBuilder::findValuesInUse() const {
   SmallVector<ExprId> work;
   for (const Step &step : flow.steps)
     append_range(work, step.operands);
   std::vector<bool> isEntered(body.blocks.size());
   isEntered[0] = true;
-  for (const Stretch &stretch : flow.stretches)
-    for (const Way &way : stretch.ways)
-      isEntered[way.target] = true;
-  for (auto [stretch, counts] : zip(flow.stretches, isEntered)) {
-    work.push_back(stretch.condition);
-    for (const Way &way : stretch.ways)
-      for (ExprId argument : way.arguments)
-        if (counts && !llvm::binary_search(stretch.phis, argument))
+  for (const FlowBlock &flowBlock : flow.blocks)
+    for (const FlowEdge &edge : flowBlock.edges)
+      isEntered[edge.target] = true;
+  for (auto [flowBlock, counts] : zip(flow.blocks, isEntered)) {
+    work.push_back(flowBlock.condition);
+    for (const FlowEdge &edge : flowBlock.edges)
+      for (ExprId argument : edge.arguments)
+        if (counts && !llvm::binary_search(flowBlock.phis, argument))
           work.push_back(argument);
   }
   DenseSet<ExprId> used;
@@ -331,45 +335,45 @@ DenseSet<ExprId> FlowBuilder::findValuesInUse() const {
   return used;
 }
 
-/// A relay only hands its phis on to the next block, as the merges of a nest
-/// do. Each way into a chain of them would otherwise be walked to its end.
+/// A relay only hands its phis on to the next block, as nested merges
+/// do. Each edge into a chain of them would otherwise be walked to its end.
 void FlowBuilder::bypassRelays() {
-  auto handsOn = [&](const Stretch &stretch) {
-    return !stretch.phis.empty() && stretch.begin == stretch.end &&
-           stretch.ways.size() == 1 &&
-           all_of(stretch.ways[0].arguments, [&](ExprId argument) {
-             return llvm::binary_search(stretch.phis, argument);
+  auto handsOn = [&](const FlowBlock &flowBlock) {
+    return !flowBlock.phis.empty() && flowBlock.begin == flowBlock.end &&
+           flowBlock.edges.size() == 1 &&
+           all_of(flowBlock.edges[0].arguments, [&](ExprId argument) {
+             return llvm::binary_search(flowBlock.phis, argument);
            });
   };
-  if (none_of(flow.stretches, handsOn))
+  if (none_of(flow.blocks, handsOn))
     return;
   DenseSet<ExprId> used = findValuesInUse();
   std::vector<bool> isRelay(body.blocks.size());
   for (BlockIndex block : reverse(order)) {
-    Stretch &stretch = flow.stretches[block];
-    for (Way &way : stretch.ways) {
-      if (!isRelay[way.target])
+    FlowBlock &flowBlock = flow.blocks[block];
+    for (FlowEdge &edge : flowBlock.edges) {
+      if (!isRelay[edge.target])
         continue;
-      const Stretch &relay = flow.stretches[way.target];
+      const FlowBlock &relay = flow.blocks[edge.target];
       SmallVector<ExprId, 2> arguments;
-      for (ExprId phi : relay.ways[0].arguments)
+      for (ExprId phi : relay.edges[0].arguments)
         arguments.push_back(
-            way.arguments[lower_bound(relay.phis, phi) - relay.phis.begin()]);
+            edge.arguments[lower_bound(relay.phis, phi) - relay.phis.begin()]);
       expressions.budget.spend(arguments.size());
-      way.target = relay.ways[0].target;
-      way.arguments = std::move(arguments);
+      edge.target = relay.edges[0].target;
+      edge.arguments = std::move(arguments);
     }
-    isRelay[block] = handsOn(stretch) && none_of(stretch.phis, [&](ExprId phi) {
-                       return used.contains(phi);
-                     });
+    isRelay[block] =
+        handsOn(flowBlock) &&
+        none_of(flowBlock.phis, [&](ExprId phi) { return used.contains(phi); });
   }
 }
 
 FlowBuilder::Sources FlowBuilder::findSources() const {
   Sources sources(body.blocks.size());
   for (BlockIndex block : order)
-    for (const Way &way : flow.stretches[block].ways)
-      sources[way.target].emplace_back(block, &way);
+    for (const FlowEdge &edge : flow.blocks[block].edges)
+      sources[edge.target].emplace_back(block, &edge);
   return sources;
 }
 
@@ -383,10 +387,10 @@ void FlowBuilder::findTestedPhis(const Sources &sources) {
   DenseMap<ExprId, Home> homes;
   SmallVector<std::pair<BlockIndex, ExprId>> uses;
   for (BlockIndex block : order) {
-    const Stretch &stretch = flow.stretches[block];
-    for (auto [index, phi] : enumerate(stretch.phis))
+    const FlowBlock &flowBlock = flow.blocks[block];
+    for (auto [index, phi] : enumerate(flowBlock.phis))
       homes[phi] = {block, index};
-    uses.emplace_back(block, stretch.condition);
+    uses.emplace_back(block, flowBlock.condition);
   }
   DenseSet<std::pair<BlockIndex, ExprId>> seen;
   while (!uses.empty() && expressions.budget.spend()) {
@@ -398,25 +402,25 @@ void FlowBuilder::findTestedPhis(const Sources &sources) {
       uses.emplace_back(block, operand);
     if (expressions[value].kind != Kind::Phi)
       continue;
-    flow.stretches[block].tested.push_back(value);
+    flow.blocks[block].tested.push_back(value);
     const Home &home = homes.at(value);
-    for (auto [source, way] : sources[block])
-      uses.emplace_back(source, block == home.block ? way->arguments[home.index]
-                                                    : value);
+    for (auto [source, edge] : sources[block])
+      uses.emplace_back(
+          source, block == home.block ? edge->arguments[home.index] : value);
   }
 }
 
 void FlowBuilder::findEndless(const Sources &sources) {
   SmallVector<BlockIndex> work;
   for (BlockIndex block : order) {
-    Stretch &stretch = flow.stretches[block];
-    stretch.isEndless = !stretch.ways.empty();
-    if (stretch.begin != stretch.end || stretch.ways.empty())
+    FlowBlock &flowBlock = flow.blocks[block];
+    flowBlock.isEndless = !flowBlock.edges.empty();
+    if (flowBlock.begin != flowBlock.end || flowBlock.edges.empty())
       work.push_back(block);
   }
   while (!work.empty())
     for (BlockIndex source : make_first_range(sources[work.pop_back_val()]))
-      if (std::exchange(flow.stretches[source].isEndless, false))
+      if (std::exchange(flow.blocks[source].isEndless, false))
         work.push_back(source);
 }
 
@@ -425,7 +429,7 @@ void FlowBuilder::run() {
     flow.parameters.push_back(slotOf(parameter) =
                                   leaf(Kind::Result, parameter));
   findOrder();
-  flow.stretches.resize(body.blocks.size());
+  flow.blocks.resize(body.blocks.size());
   kept.resize(body.blocks.size());
   size_t instructions = 0;
   for (BlockIndex block : order)
@@ -433,7 +437,7 @@ void FlowBuilder::run() {
   flow.steps.reserve(instructions);
   for (BlockIndex block : order) {
     addPhis(block);
-    flow.stretches[block].begin = flow.steps.size();
+    flow.blocks[block].begin = flow.steps.size();
     for (NodeId node : body.blocks[block].instructions) {
       if (program[node].opcode == Op::OpVariable)
         addVariable(node, block == 0 || (reading.hoistsEveryInitializer &&
@@ -441,10 +445,10 @@ void FlowBuilder::run() {
       else
         addInstruction(node);
     }
-    flow.stretches[block].end = flow.steps.size();
+    flow.blocks[block].end = flow.steps.size();
   }
   for (BlockIndex block : reverse(order)) {
-    addWays(block);
+    addEdges(block);
     shorten(block);
   }
   bypassRelays();
@@ -455,11 +459,11 @@ void FlowBuilder::run() {
 }
 } // namespace
 
-const Way &Stretch::wayFor(uint64_t value) const {
-  const Way *found = partition_point(
-      ways, [&](const Way &way) { return way.start.literal < value; });
-  return found != ways.end() && found->start.literal == value ? *found
-                                                              : ways[0];
+const FlowEdge &FlowBlock::edgeFor(uint64_t value) const {
+  const FlowEdge *found = partition_point(
+      edges, [&](const FlowEdge &edge) { return edge.start.literal < value; });
+  return found != edges.end() && found->start.literal == value ? *found
+                                                               : edges[0];
 }
 
 Flow::Flow(Terms &terms, Expressions &expressions, Side side, const Body &body,

@@ -13,13 +13,14 @@
 
 namespace spvflow::validate::prover {
 
-/// Where translators differ in ways that no run can observe, which way to look.
+/// Options for normalizing differences between translators that no run can
+/// observe.
 struct Reading {
-  /// Take a choice for a plain branch if its edges come to the same thing, and
-  /// not only if they are the same.
+  /// Treat a conditional branch as unconditional if its edges are equal once
+  /// empty blocks are skipped, and not only if they are equal as written.
   bool skipsIdleChoices;
-  /// Take a variable's initializer as given from the start wherever it is run
-  /// at most once, and not only in the entry block.
+  /// Hoist the initializer of every variable that is declared outside all
+  /// cycles, and not only of those in the entry block.
   bool hoistsEveryInitializer;
 };
 
@@ -33,37 +34,38 @@ struct Step {
 };
 
 /// Names an edge of the Body.
-struct Passage {
+struct BodyEdge {
   NodeId branch = 0;
   uint32_t index = 0;
   std::optional<uint64_t> literal;
 };
 
-struct Way {
-  Passage start;
-  /// The edge, at the end of the way, that passes the arguments.
-  Passage carrier;
+/// An edge after empty blocks are skipped, so it may stand for a path of edges.
+struct FlowEdge {
+  BodyEdge start;
+  /// The edge, at the end of that path, that passes the arguments.
+  BodyEdge carrier;
   BlockIndex target;
   llvm::SmallVector<ExprId, 2> arguments;
 };
 
-struct Stretch {
+struct FlowBlock {
   /// Sorted.
   llvm::SmallVector<ExprId, 2> phis;
   /// Its range of the flow's steps.
   uint32_t begin = 0, end = 0;
   /// Zero unless there is a choice.
   ExprId condition = 0;
-  /// The way for all other values, then the others in the order of their
+  /// The edge for all other values, then the others in the order of their
   /// values.
-  llvm::SmallVector<Way, 1> ways;
+  llvm::SmallVector<FlowEdge, 1> edges;
   /// The phis whose values, as they are here, a later choice may depend on.
   llvm::SmallVector<ExprId, 0> tested;
 
-  /// Whether no way on from its branch ever comes to a step.
+  /// Whether no path from its branch reaches a step.
   bool isEndless = false;
 
-  const Way &wayFor(uint64_t value) const;
+  const FlowEdge &edgeFor(uint64_t value) const;
 };
 
 class Flow {
@@ -71,10 +73,10 @@ public:
   Flow(Terms &terms, Expressions &expressions, Side side, const Body &body,
        Reading reading);
 
-  const Program &program;
+  const ProgramModel &program;
   const Body &body;
   /// By block; empty for one that no path reaches.
-  std::vector<Stretch> stretches;
+  std::vector<FlowBlock> blocks;
   std::vector<Step> steps;
   llvm::SmallVector<ExprId, 4> parameters;
 };

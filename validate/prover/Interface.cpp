@@ -19,7 +19,7 @@ struct Candidate {
 };
 
 std::vector<Candidate> findCandidates(Terms &terms, Side side) {
-  const Program &program = terms.program(side);
+  const ProgramModel &program = terms.program(side);
   DenseMap<NodeId, Term> entryPoints;
   for (NodeId fact : program.facts)
     if (const Node &node = program[fact]; node.opcode == Op::OpEntryPoint &&
@@ -68,15 +68,15 @@ Proof compareFunctions(Terms &terms, Both<NodeId> pair) {
   if (!source || !result || source->blocks.empty() != result->blocks.empty() ||
       source->parameters.size() != result->parameters.size())
     return explainer.unmatched(kSource, pair[kSource]);
-  for (auto [due, given] : zip(source->parameters, result->parameters))
-    if (terms.contents(kSource, terms.program(kSource)[due]) !=
-        terms.contents(kResult, terms.program(kResult)[given]))
-      return explainer.declaredOtherwise({due, given});
+  for (auto [expected, actual] : zip(source->parameters, result->parameters))
+    if (terms.contents(kSource, terms.program(kSource)[expected]) !=
+        terms.contents(kResult, terms.program(kResult)[actual]))
+      return explainer.declaredOtherwise({expected, actual});
   return {};
 }
 
 /// Whether the host can see the constant, even if nothing uses it.
-bool isExposed(const Program &program, const Node &node) {
+bool isExposed(const ProgramModel &program, const Node &node) {
   return node.type && !node.isLocal && !node.isSymbol() &&
          any_of(node.decorations, [&](NodeId decoration) {
            auto kind = static_cast<spv::Decoration>(program[decoration][1]);
@@ -89,7 +89,7 @@ Proof compareFacts(Terms &terms) {
   Both<std::vector<NodeId>> facts;
   Both<DenseSet<Term>> stated;
   for (Side side : kSides) {
-    const Program &program = terms.program(side);
+    const ProgramModel &program = terms.program(side);
     facts[side] = program.facts;
     for (NodeId node = 1; node < program.nodes.size(); ++node)
       if (isExposed(program, program[node]))
@@ -110,7 +110,7 @@ Proof compareFacts(Terms &terms) {
 }
 } // namespace
 
-Pairing pairSymbols(Both<const Program *> programs) {
+Pairing pairSymbols(Both<const ProgramModel *> programs) {
   Terms anonymous(programs, {});
   Both<std::vector<Candidate>> left{findCandidates(anonymous, kSource),
                                     findCandidates(anonymous, kResult)};
@@ -127,8 +127,8 @@ Pairing pairSymbols(Both<const Program *> programs) {
 }
 
 Proof compareInterfaces(Terms &terms, const Pairing &pairing) {
-  const Program &source = terms.program(kSource);
-  const Program &result = terms.program(kResult);
+  const ProgramModel &source = terms.program(kSource);
+  const ProgramModel &result = terms.program(kResult);
   Explainer explainer(terms);
   if (source.version && result.version && source.version != result.version)
     return explainer.otherVersion();

@@ -10,7 +10,7 @@ namespace spvflow::validate::prover {
 
 /// Guesses which variables and functions stand for each other, by what they are
 /// and what they are called. A wrong guess can only make the proof fail.
-Pairing pairSymbols(Both<const Program *> programs);
+Pairing pairSymbols(Both<const ProgramModel *> programs);
 
 /// Compares all but the functions' blocks. On success, paired functions have
 /// the same parameters, and either both have blocks or neither has.

@@ -47,14 +47,14 @@ private:
   std::vector<Claim> claims;
 };
 
-/// Stands for the state of a claim that holds in all or none.
+/// The state recorded for a claim whose truth does not depend on the state.
 constexpr StateId kEverywhere = ~0U - 2;
 
 /// Whether two values differ at most in their operands or their identity. The
 /// result may add NonUniform, which only takes an assumption away.
-bool areAlike(const Expression &due, const Expression &given) {
-  return due.kind == given.kind && due.head == given.head &&
-         (given.isNonUniform || !due.isNonUniform);
+bool areAlike(const Expression &expected, const Expression &actual) {
+  return expected.kind == actual.kind && expected.head == actual.head &&
+         (actual.isNonUniform || !expected.isNonUniform);
 }
 
 const Assignment *findAssignment(const Move &move, Side side, ExprId phi) {
@@ -91,17 +91,18 @@ bool Obligations::areTwins(Both<ExprId> phis) {
 /// Settles a claim or queues it. If it is false, it is the last of `claims`.
 bool Obligations::pose(const Claim &claim) {
   auto [source, result] = claim.values;
-  const Expression &due = expressions[source], &given = expressions[result];
-  if (due.kind == Kind::Undef)
+  const Expression &expected = expressions[source],
+                   &actual = expressions[result];
+  if (expected.kind == Kind::Undef)
     return true;
-  bool hasPhis = due.has(Kind::Phi) || given.has(Kind::Phi);
-  bool isAlike = areAlike(due, given);
+  bool hasPhis = expected.has(Kind::Phi) || actual.has(Kind::Phi);
+  bool isAlike = areAlike(expected, actual);
   auto mayChange = [](const Expression &value) {
     return value.kind == Kind::Phi ||
            (value.kind == Kind::Decorated && value.has(Kind::Phi));
   };
-  if (mayChange(due) || mayChange(given) ||
-      (isAlike && !due.operands.empty())) {
+  if (mayChange(expected) || mayChange(actual) ||
+      (isAlike && !expected.operands.empty())) {
     StateId state =
         hasPhis && !areTwins(claim.values) ? claim.state : kEverywhere;
     if (posed.insert({state, source, result}).second)
@@ -109,15 +110,16 @@ bool Obligations::pose(const Claim &claim) {
     return true;
   }
   if (isAlike &&
-      (due.kind == Kind::Global ||
-       (due.kind == Kind::Result && product.partner(source) == result) ||
-       (due.kind == Kind::Variable && product.pair(source, result))))
+      (expected.kind == Kind::Global ||
+       (expected.kind == Kind::Result && product.partner(source) == result) ||
+       (expected.kind == Kind::Variable && product.pair(source, result))))
     return true;
   claims.push_back(claim);
   return false;
 }
 
-/// Nothing that was assigned before a state can hold the results of its steps.
+/// Rewrites a value as it was before the state ran its steps. Their results did
+/// not exist yet, so they become values that are equal to nothing.
 ExprId Obligations::beforeSteps(StateId id, ExprId value) {
   const State &state = product.states()[id];
   return expressions.substitute(value, Kind::Result, [&](ExprId result) {
@@ -157,11 +159,11 @@ bool Obligations::poseAtSources(uint32_t index) {
 
 bool Obligations::reduce(uint32_t index) {
   Claim claim = claims[index];
-  const Expression &due = expressions[claim.values[kSource]];
-  const Expression &given = expressions[claim.values[kResult]];
-  if (due.kind == Kind::Phi || !areAlike(due, given))
+  const Expression &expected = expressions[claim.values[kSource]];
+  const Expression &actual = expressions[claim.values[kResult]];
+  if (expected.kind == Kind::Phi || !areAlike(expected, actual))
     return poseAtSources(index);
-  for (auto [source, result] : zip(due.operands, given.operands))
+  for (auto [source, result] : zip(expected.operands, actual.operands))
     if (!pose({claim.state, {source, result}, index, nullptr}))
       return false;
   return true;
@@ -177,7 +179,7 @@ Difference Obligations::describeLast() const {
     if (!claim.move)
       continue;
     difference.path.push_back(claim.move->choice);
-    // Blame the edge on which the value due set out.
+    // Report the edge that first passed the expected value.
     const Assignment *assignment = findAssignment(
         *claim.move, kSource, claims[claim.parent].values[kSource]);
     if (assignment && !difference.carrier &&
@@ -202,12 +204,12 @@ std::optional<Difference> Obligations::run(bool shortcuts) {
   posed.clear();
   for (auto [id, state] : enumerate(product.states())) {
     for (uint32_t index = 0; index < state.steps; ++index) {
-      const Step &due = product.stepOf(state, kSource, index);
-      const Step &given = product.stepOf(state, kResult, index);
-      for (auto [source, result] : zip(due.operands, given.operands)) {
+      const Step &expected = product.stepOf(state, kSource, index);
+      const Step &actual = product.stepOf(state, kResult, index);
+      for (auto [source, result] : zip(expected.operands, actual.operands)) {
         if (std::optional<Difference> found = prove(id, {source, result})) {
           found->kind = Difference::Operand;
-          found->nodes = {due.node, given.node};
+          found->nodes = {expected.node, actual.node};
           return found;
         }
       }
@@ -215,8 +217,8 @@ std::optional<Difference> Obligations::run(bool shortcuts) {
     if (!state.choosesOnBoth)
       continue;
     if (std::optional<Difference> found =
-            prove(id, {product.stretchOf(state, kSource).condition,
-                       product.stretchOf(state, kResult).condition})) {
+            prove(id, {product.blockOf(state, kSource).condition,
+                       product.blockOf(state, kResult).condition})) {
       found->kind = Difference::Condition;
       found->nodes = product.nodesOf(state);
       return found;

@@ -3,8 +3,8 @@
 // A claim says that two expressions are equal whenever a state has run its
 // steps. Constants, partnered results and variables settle a claim at once, and
 // pure instructions reduce it to their operands. A claim on a phi becomes one
-// at each state before, with what the move assigns put in. A claim that comes
-// round again is taken as given, so together they are an inductive invariant.
+// at each state before, with what the move assigns put in. A claim that recurs
+// is assumed, so together they are an inductive invariant.
 //
 //===----------------------------------------------------------------------===//
 

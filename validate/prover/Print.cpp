@@ -12,7 +12,7 @@ namespace {
 constexpr unsigned kMaxDepth = 3;
 constexpr size_t kMaxOperands = 12;
 
-std::string printAt(const Program &program, NodeId id, unsigned depth);
+std::string printAt(const ProgramModel &program, NodeId id, unsigned depth);
 
 /// The node as words, in which each id is the number of a node.
 binary::Words wordsOf(const Node &node) {
@@ -28,7 +28,7 @@ binary::Words wordsOf(const Node &node) {
   return words;
 }
 
-std::string printScalar(const Program &program, const Node &node) {
+std::string printScalar(const ProgramModel &program, const Node &node) {
   const Node &type = program[node.type];
   if (type.opcode == Op::OpTypeBool)
     return node.opcode == Op::OpConstantTrue ? "true" : "false";
@@ -39,7 +39,7 @@ std::string printScalar(const Program &program, const Node &node) {
   return binary::printNumber(words, &view);
 }
 
-std::string mentionAt(const Program &program, NodeId id, unsigned depth) {
+std::string mentionAt(const ProgramModel &program, NodeId id, unsigned depth) {
   const Node &node = program[id];
   if (node.isSymbol() && !program.symbolNames.lookup(id).empty())
     return "@" + program.symbolNames.lookup(id).str();
@@ -65,7 +65,7 @@ std::string mentionAt(const Program &program, NodeId id, unsigned depth) {
              : kind;
 }
 
-std::string printAt(const Program &program, NodeId id, unsigned depth) {
+std::string printAt(const ProgramModel &program, NodeId id, unsigned depth) {
   const Node &node = program[id];
   binary::Words words = wordsOf(node);
   SmallVector<binary::Operand> layout;
@@ -94,11 +94,11 @@ std::string printAt(const Program &program, NodeId id, unsigned depth) {
 }
 } // namespace
 
-std::string print(const Program &program, NodeId node) {
+std::string print(const ProgramModel &program, NodeId node) {
   return printAt(program, node, 0);
 }
 
-std::string mention(const Program &program, NodeId node) {
+std::string mention(const ProgramModel &program, NodeId node) {
   return mentionAt(program, node, 0);
 }
 

@@ -30,7 +30,7 @@ Both<NodeId> Product::nodesOf(const State &state) const {
   Both<NodeId> nodes{};
   for (Side side : kSides)
     nodes[side] =
-        state.positions[side].step < stretchOf(state, side).end
+        state.positions[side].step < blockOf(state, side).end
             ? stepOf(state, side, 0).node
             : flows[side]->body.blocks[state.positions[side].block].branch;
   return nodes;
@@ -82,7 +82,7 @@ void Product::finishMove(StateId from, Choice choice, Both<bool> advances) {
   }
   if (hasChanged && !std::exchange(all[move.to].isQueued, true))
     queue.push_back(move.to);
-  // This stands for the memory that a move takes.
+  // Charge for the memory that a move takes.
   expressions.budget.spend(8);
   all[from].moves.push_back(std::move(move));
 }
@@ -92,19 +92,21 @@ std::optional<Difference> Product::runSteps(StateId id) {
   State &state = all[id];
   Both<uint32_t> left{};
   for (Side side : kSides)
-    left[side] = stretchOf(state, side).end - origin[side].step;
+    left[side] = blockOf(state, side).end - origin[side].step;
   uint32_t count = std::min(left[kSource], left[kResult]);
   expressions.budget.spend(count);
   for (state.steps = 0; state.steps < count; ++state.steps) {
-    const Step &due = stepOf(state, kSource, state.steps);
-    const Step &given = stepOf(state, kResult, state.steps);
+    const Step &expected = stepOf(state, kSource, state.steps);
+    const Step &actual = stepOf(state, kResult, state.steps);
     // Where the source has no meaning, the result may do anything.
-    if (flows[kSource]->program[due.node].opcode == Op::OpUnreachable)
+    if (flows[kSource]->program[expected.node].opcode == Op::OpUnreachable)
       return std::nullopt;
-    if (due.head != given.head)
-      return Difference{Difference::Steps, {due.node, given.node}, pathTo(id)};
-    if (due.result && !pair(due.result, given.result)) {
-      // The operands may yet show that it is a wrong step and no copy.
+    if (expected.head != actual.head)
+      return Difference{
+          Difference::Steps, {expected.node, actual.node}, pathTo(id)};
+    if (expected.result && !pair(expected.result, actual.result)) {
+      // The result has another partner, so this step may be a copy. Its
+      // operands are still compared, as they may show that it is a wrong step.
       hasCopies = true;
       ++state.steps;
       return std::nullopt;
@@ -112,7 +114,7 @@ std::optional<Difference> Product::runSteps(StateId id) {
   }
   Both<bool> ends{};
   for (Side side : kSides)
-    ends[side] = left[side] == count && stretchOf(state, side).ways.empty();
+    ends[side] = left[side] == count && blockOf(state, side).edges.empty();
   if (ends[kSource] != ends[kResult])
     expressions.budget.giveUp("a block lacks its terminator");
   if (!ends[kSource]) {
@@ -131,10 +133,10 @@ void Product::choose(StateId id, Both<bool> sides) {
   for (Side side : kSides) {
     if (!sides[side])
       continue;
-    ArrayRef<Way> ways = stretchOf(all[id], side).ways;
-    for (const Way &way : ways.drop_front())
-      values.push_back(*way.start.literal);
-    isBoolean &= flows[side]->program[ways[0].start.branch].opcode ==
+    ArrayRef<FlowEdge> edges = blockOf(all[id], side).edges;
+    for (const FlowEdge &edge : edges.drop_front())
+      values.push_back(*edge.start.literal);
+    isBoolean &= flows[side]->program[edges[0].start.branch].opcode ==
                  Op::OpBranchConditional;
   }
   sort(values);
@@ -147,9 +149,9 @@ void Product::choose(StateId id, Both<bool> sides) {
     for (Side side : kSides) {
       if (!sides[side])
         continue;
-      const Way &way = walkers[side].decide(decision);
+      const FlowEdge &edge = walkers[side].decide(decision);
       if (side == shown)
-        choice.passage = way.start;
+        choice.taken = edge.start;
     }
     finishMove(id, choice, sides);
   };
@@ -165,12 +167,13 @@ Difference Product::spin(StateId id, Side spinner) const {
           .spinner = spinner};
 }
 
-/// The other side is endless, so this one may come to no step either.
+/// Follows one side while the other loops forever without a step. This side
+/// must not reach a step either.
 std::optional<Difference> Product::followAlone(StateId id, Side side) {
   Both<bool> only{side == kSource, side == kResult};
   if (all[id].branches[side]) {
     hasFollowedAlone = true;
-    if (walkers[side].knownWay())
+    if (walkers[side].knownEdge())
       finishMove(id, {}, only);
     else
       choose(id, only);
@@ -181,7 +184,7 @@ std::optional<Difference> Product::followAlone(StateId id, Side side) {
     return std::nullopt;
   if (!hasFollowedAlone)
     return spin(id, Side(!side));
-  // No run need take the choices that led here.
+  // This is no refutation, since no input may take the choices that led here.
   expressions.budget.giveUp(kIdleLoop);
   return std::nullopt;
 }
@@ -195,10 +198,9 @@ std::optional<Difference> Product::expand(StateId id) {
   Both<bool> branches{}, isForced{};
   for (Side side : kSides) {
     branches[side] = !walkers[side].isAtStep();
-    isForced[side] = branches[side] && walkers[side].knownWay();
-    all[id].isEndless[side] =
-        branches[side] && walkers[side].stretch().isEndless;
-    if (branches[side] && walkers[side].stretch().ways.empty())
+    isForced[side] = branches[side] && walkers[side].knownEdge();
+    all[id].isEndless[side] = branches[side] && walkers[side].block().isEndless;
+    if (branches[side] && walkers[side].block().edges.empty())
       expressions.budget.giveUp("a block lacks its terminator");
   }
   all[id].branches = branches;
@@ -252,9 +254,9 @@ std::optional<Difference> Product::findSpin(Side side) const {
 std::optional<Difference> Product::explore() {
   if (expressions.budget.problem())
     return std::nullopt;
-  all.reserve(std::max(flows[kSource]->stretches.size(),
-                       flows[kResult]->stretches.size()) +
-              1);
+  all.reserve(
+      std::max(flows[kSource]->blocks.size(), flows[kResult]->blocks.size()) +
+      1);
   all.emplace_back();
   startWalks(0);
   finishMove(0, {}, {true, true});

@@ -1,8 +1,8 @@
 //===- Product.h - Two functions, walked in step ----------------*- C++ -*-===//
 //
 // A state is a position on each side. From a state, either both run the steps
-// that are next, which must be alike, or both make the choice that is next, the
-// same way. Then each walks on by itself to its next step or open choice:
+// that are next, which must be alike, or both make the choice that is next,
+// alike. Then each walks on by itself to its next step or open choice:
 //
 //      source          result               state (if c, choose c)
 //      if c            choose c             | c: x = a, x' = a   | !c: x = b,
@@ -24,10 +24,11 @@ namespace spvflow::validate::prover {
 
 using StateId = uint32_t;
 
-/// A way that one side took at a choice; without a branch, none.
+/// The edge that one side took at a choice. Its branch is zero if the move made
+/// no choice.
 struct Choice {
   Side side = kSource;
-  Passage passage;
+  BodyEdge taken;
 };
 
 struct Move {
@@ -75,8 +76,8 @@ struct Difference {
   /// The choices that lead from the entry to `nodes`.
   std::vector<Choice> path;
   Both<ExprId> values{};
-  /// The source's edge that passed the value due, if any.
-  const Passage *carrier = nullptr;
+  /// The source's edge that passed the expected value, if any.
+  const BodyEdge *carrier = nullptr;
   Side spinner = kSource;
 };
 
@@ -93,8 +94,8 @@ public:
   const Step &stepOf(const State &state, Side side, uint32_t index) const {
     return flows[side]->steps[state.positions[side].step + index];
   }
-  const Stretch &stretchOf(const State &state, Side side) const {
-    return flows[side]->stretches[state.positions[side].block];
+  const FlowBlock &blockOf(const State &state, Side side) const {
+    return flows[side]->blocks[state.positions[side].block];
   }
   /// The step or branch at which each side stands.
   Both<NodeId> nodesOf(const State &state) const;
@@ -109,7 +110,8 @@ public:
   bool pair(ExprId source, ExprId result);
 
   Expressions &expressions;
-  /// Whether a step met a second partner, so that exploring stopped there.
+  /// Whether a step was matched with two steps, so that exploring stopped
+  /// there.
   bool hasCopies = false;
 
 private:

@@ -39,8 +39,8 @@ Proof proveFunction(Terms &terms, Both<const Body *> bodies) {
   return first;
 }
 
-Proof provePrograms(Both<const Program *> programs) {
-  for (const Program *program : programs)
+Proof provePrograms(Both<const ProgramModel *> programs) {
+  for (const ProgramModel *program : programs)
     if (program->obstacle)
       return unknown(program->placeOf(program->obstacle->first),
                      program->obstacle->second);
@@ -67,8 +67,8 @@ Proof provePrograms(Both<const Program *> programs) {
 
 Proof compare(mlir::spirv::ModuleOp module, const Inspection &binary,
               const ProofOptions &options) {
-  Program text = readMlir(module, options.names);
-  Program words = prover::readBinary(binary);
+  ProgramModel text = readMlir(module, options.names);
+  ProgramModel words = prover::readBinary(binary);
   if (options.isDeserialized)
     return provePrograms({&words, &text});
   text.title = "the source";

@@ -2,7 +2,7 @@
 //
 // docs/prover.md says what is proved and what is trusted. In prover/:
 //
-//   ReadBinary, ReadMlir*  either side becomes a Program
+//   ReadBinary, ReadMlir*  either side becomes a ProgramModel
 //   Terms, Interface       types, constants and symbols are compared
 //   Flow                   a function is cut down to steps and choices
 //   Walker, Product        two functions are walked in step

@@ -1,11 +1,11 @@
-//===- ReadBinary.cpp - A binary as a Program -----------------------------===//
+//===- ReadBinary.cpp - A binary as a ProgramModel ------------------------===//
 //
 // Instruction i becomes node i + 1.
 //
 //===----------------------------------------------------------------------===//
 
 #include "cfg/Function.h"
-#include "validate/prover/Program.h"
+#include "validate/prover/ProgramModel.h"
 
 using namespace llvm;
 using spvflow::binary::Id;
@@ -16,7 +16,7 @@ namespace spvflow::validate::prover {
 namespace {
 class BinaryReader {
 public:
-  BinaryReader(const binary::Module &module, Program &program)
+  BinaryReader(const binary::Module &module, ProgramModel &program)
       : module(module), program(program) {}
 
   void run();
@@ -42,7 +42,7 @@ private:
   void readPhis(const cfg::Function &function, Body &body);
 
   const binary::Module &module;
-  Program &program;
+  ProgramModel &program;
   SmallVector<binary::Operand, 16> operands;
 };
 
@@ -208,8 +208,8 @@ void BinaryReader::run() {
 }
 } // namespace
 
-Program readBinary(const Inspection &binary) {
-  Program program;
+ProgramModel readBinary(const Inspection &binary) {
+  ProgramModel program;
   program.title = "the binary";
   program.reserve(binary.module().instructions().size());
   program.placeOf = [&binary](NodeId node) {

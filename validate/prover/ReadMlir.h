@@ -10,7 +10,7 @@
 
 #include "dialect/Decorations.h"
 #include "dialect/ImpliedBlocks.h"
-#include "validate/prover/Program.h"
+#include "validate/prover/ProgramModel.h"
 
 namespace spvflow::validate::prover {
 
@@ -18,7 +18,7 @@ namespace spvflow::validate::prover {
 /// What it cannot read becomes the program's obstacle, and node zero.
 class MlirGlobals {
 public:
-  MlirGlobals(mlir::spirv::ModuleOp module, Program &program,
+  MlirGlobals(mlir::spirv::ModuleOp module, ProgramModel &program,
               std::vector<mlir::Location> &locations);
 
   void readModule();
@@ -46,7 +46,7 @@ public:
   /// Refuses if one of the dialect's readers has failed.
   bool accept(mlir::LogicalResult result);
 
-  Program &program;
+  ProgramModel &program;
   std::vector<mlir::Location> &locations;
   mlir::Operation *current;
 
@@ -74,7 +74,7 @@ private:
   mlir::spirv::ModuleOp module;
   unsigned depth = 0;
   llvm::StringMap<std::pair<mlir::Operation *, NodeId>> symbols;
-  llvm::DenseMap<mlir::Type, mlir::Operation *> standIns;
+  llvm::DenseMap<mlir::Type, mlir::Operation *> placeholderTypes;
   dialect::ImpliedBlocks impliedBlocks;
   llvm::DenseMap<mlir::Type, NodeId> types;
   llvm::DenseMap<std::pair<mlir::Attribute, NodeId>, NodeId> constants;

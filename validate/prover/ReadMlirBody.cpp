@@ -48,7 +48,7 @@ private:
   void addInstruction(Operation *op, Node node, BlockIndex here);
 
   MlirGlobals &globals;
-  Program &program;
+  ProgramModel &program;
   Body body;
   DenseMap<Value, NodeId> values;
   DenseMap<mlir::Block *, BlockIndex> blocks;

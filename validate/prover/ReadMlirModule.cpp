@@ -22,15 +22,15 @@ static StringAttr nameOf(Operation *op) {
   return op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
 }
 
-MlirGlobals::MlirGlobals(spirv::ModuleOp module, Program &program,
+MlirGlobals::MlirGlobals(spirv::ModuleOp module, ProgramModel &program,
                          std::vector<Location> &locations)
     : program(program), locations(locations), current(module), module(module),
       impliedBlocks(module) {
   for (Operation &op : *module.getBody()) {
     if (StringAttr name = nameOf(&op))
       symbols[name] = {&op, 0};
-    if (auto standIn = op.getAttrOfType<TypeAttr>(raw::kStandIn))
-      standIns[standIn.getValue()] = &op;
+    if (auto placeholder = op.getAttrOfType<TypeAttr>(raw::kStandIn))
+      placeholderTypes[placeholder.getValue()] = &op;
     if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op))
       impliedBlocks.add(variable);
   }
@@ -67,10 +67,10 @@ NodeId MlirGlobals::text(Op opcode, StringRef text) {
   return known;
 }
 
-void MlirGlobals::append(Operands &operands, ArrayRef<RawOperand> given,
+void MlirGlobals::append(Operands &operands, ArrayRef<RawOperand> spelled,
                          ArrayRef<NodeId> values) {
   auto addNode = [&](NodeId node) { operands.push_back(Operand::node(node)); };
-  for (const RawOperand &operand : given) {
+  for (const RawOperand &operand : spelled) {
     switch (operand.kind) {
     case RawOperand::Kind::Word:
       operands.push_back(Operand::word(operand.word));
@@ -104,10 +104,10 @@ void MlirGlobals::append(Operands &operands, ArrayRef<RawOperand> given,
 Operands MlirGlobals::control(Attribute list, uint32_t mask) {
   if (!list)
     return {Operand::word(mask)};
-  SmallVector<RawOperand> given;
-  accept(dialect::readRawOperands(current, list, given));
+  SmallVector<RawOperand> spelled;
+  accept(dialect::readRawOperands(current, list, spelled));
   Operands operands;
-  append(operands, given);
+  append(operands, spelled);
   return operands;
 }
 
@@ -132,13 +132,13 @@ Node MlirGlobals::describeRaw(Operation *op) {
     refuse("it does not follow '" + op->getName().getStringRef() + "'");
     return {};
   }
-  FailureOr<dialect::RawInstruction> given = dialect::readRawInstruction(op);
-  if (!accept(given))
+  FailureOr<dialect::RawInstruction> spelled = dialect::readRawInstruction(op);
+  if (!accept(spelled))
     return {};
-  Node node{given->opcode()};
+  Node node{spelled->opcode()};
   if (auto resultType = op->getAttrOfType<TypeAttr>(raw::kType))
     node.type = type(resultType.getValue());
-  append(node.operands, given->operands);
+  append(node.operands, spelled->operands);
   return node;
 }
 
@@ -284,10 +284,10 @@ void MlirGlobals::readModule() {
   locations.resize(program.nodes.size(), module.getLoc());
 }
 
-Program readMlir(spirv::ModuleOp module, const ValueNames &names) {
+ProgramModel readMlir(spirv::ModuleOp module, const ValueNames &names) {
   // The dialect's readers report what they refuse; here that is an obstacle.
   ScopedDiagnosticHandler silence(module.getContext(), [](Diagnostic &) {});
-  Program program;
+  ProgramModel program;
   program.title = "the MLIR";
   size_t count = 0;
   module.walk([&](mlir::Block *block) {

@@ -103,7 +103,7 @@ Node MlirGlobals::describeOpaque(Type opaque) {
 
 Node MlirGlobals::describeType(Type whole, NodeId node) {
   auto part = [&](Type inner) { return Operand::node(type(inner)); };
-  if (Operation *op = standIns.lookup(whole)) {
+  if (Operation *op = placeholderTypes.lookup(whole)) {
     decorate(node, op);
     return describeRaw(op);
   }

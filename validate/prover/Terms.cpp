@@ -30,7 +30,7 @@ uint32_t Numbering::number(ArrayRef<uint32_t> key) {
   return numbers.try_emplace(key.copy(keys), numbers.size() + 1).first->second;
 }
 
-Terms::Terms(Both<const Program *> programs, const Pairing &pairing)
+Terms::Terms(Both<const ProgramModel *> programs, const Pairing &pairing)
     : programs(programs) {
   Term unpaired = numbering.number({kSymbolTag});
   for (Side side : kSides) {

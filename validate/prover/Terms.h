@@ -9,7 +9,7 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_TERMS_H
 #define SPVFLOW_VALIDATE_PROVER_TERMS_H
 
-#include "validate/prover/Program.h"
+#include "validate/prover/ProgramModel.h"
 
 #include "llvm/Support/Allocator.h"
 
@@ -35,9 +35,9 @@ using Pairing = std::vector<Both<NodeId>>;
 class Terms {
 public:
   /// The symbols that `pairing` leaves out all get one term.
-  Terms(Both<const Program *> programs, const Pairing &pairing);
+  Terms(Both<const ProgramModel *> programs, const Pairing &pairing);
 
-  const Program &program(Side side) const { return *programs[side]; }
+  const ProgramModel &program(Side side) const { return *programs[side]; }
 
   /// A local node's term is equal to no other.
   Term of(Side side, NodeId node) const { return terms[side][node]; }
@@ -57,7 +57,7 @@ private:
   std::vector<Ref> numberAcyclic();
   void numberCyclic(llvm::ArrayRef<Ref> nodes);
 
-  Both<const Program *> programs;
+  Both<const ProgramModel *> programs;
   Both<std::vector<Term>> terms;
   Numbering numbering;
   llvm::SmallVector<uint32_t, 32> key;

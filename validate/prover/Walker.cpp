@@ -57,29 +57,29 @@ std::optional<uint64_t> Walker::evaluate(ExprId id, unsigned depth) const {
   return (first == second) == (opcode == Op::OpIEqual);
 }
 
-const Way *Walker::knownWay() {
-  ArrayRef<Way> ways = stretch().ways;
-  if (!stretch().condition)
-    return ways.empty() ? nullptr : ways.data();
-  ExprId condition = current(stretch().condition);
+const FlowEdge *Walker::knownEdge() {
+  ArrayRef<FlowEdge> edges = block().edges;
+  if (!block().condition)
+    return edges.empty() ? nullptr : edges.data();
+  ExprId condition = current(block().condition);
   if (std::optional<uint64_t> value = evaluate(condition))
-    return &stretch().wayFor(*value);
-  if (condition != decided || !expressions.budget.spend(ways.size()))
+    return &block().edgeFor(*value);
+  if (condition != decided || !expressions.budget.spend(edges.size()))
     return nullptr;
-  bool isRuledOut = all_of(ways.drop_front(), [&](const Way &way) {
-    return llvm::binary_search(decision.others, *way.start.literal);
+  bool isRuledOut = all_of(edges.drop_front(), [&](const FlowEdge &edge) {
+    return llvm::binary_search(decision.others, *edge.start.literal);
   });
-  return isRuledOut ? ways.data() : nullptr;
+  return isRuledOut ? edges.data() : nullptr;
 }
 
-void Walker::take(const Way &way) {
-  const Stretch &target = flow.stretches[way.target];
+void Walker::take(const FlowEdge &edge) {
+  const FlowBlock &target = flow.blocks[edge.target];
   // All arguments are read before any phi is written.
   SmallVector<Assignment, 8> incoming;
-  for (auto [phi, argument] : zip(target.phis, way.arguments)) {
+  for (auto [phi, argument] : zip(target.phis, edge.arguments)) {
     const Assignment *earlier = find(argument);
     incoming.push_back(
-        {phi, current(argument), earlier ? earlier->carrier : &way.carrier});
+        {phi, current(argument), earlier ? earlier->carrier : &edge.carrier});
   }
   for (const Assignment &assignment : incoming) {
     auto &[stamp, index] = slots[assignment.phi];
@@ -90,19 +90,19 @@ void Walker::take(const Way &way) {
     assigned[index] = assignment;
   }
   expressions.budget.spend(1 + incoming.size());
-  here = {way.target, target.begin};
+  here = {edge.target, target.begin};
 }
 
-const Way &Walker::decide(Decision chosen) {
+const FlowEdge &Walker::decide(Decision chosen) {
   decision = chosen;
   decidedAt = here.block;
   // Each use of an undefined value may see another.
-  if (!expressions[stretch().condition].has(Expression::Undef))
-    decided = stretch().condition;
-  const Way &way =
-      chosen.value ? stretch().wayFor(*chosen.value) : stretch().ways[0];
-  take(way);
-  return way;
+  if (!expressions[block().condition].has(Expression::Undef))
+    decided = block().condition;
+  const FlowEdge &edge =
+      chosen.value ? block().edgeFor(*chosen.value) : block().edges[0];
+  take(edge);
+  return edge;
 }
 
 void Walker::advance() {
@@ -111,10 +111,10 @@ void Walker::advance() {
          !expressions.budget.problem()) {
     auto &[stamp, count] = visits[here.block];
     count = std::exchange(stamp, walk) == walk ? count + 1 : 1;
-    const Way *way = count <= kMaxVisits ? knownWay() : nullptr;
-    if (!way)
+    const FlowEdge *edge = count <= kMaxVisits ? knownEdge() : nullptr;
+    if (!edge)
       return;
-    take(*way);
+    take(*edge);
   }
 }
 
@@ -130,8 +130,8 @@ Constants Walker::constants() {
   // a phi, so what was decided must not outlast the walk on either.
   decided = 0;
   Constants result;
-  expressions.budget.spend(stretch().tested.size());
-  for (ExprId phi : stretch().tested)
+  expressions.budget.spend(block().tested.size());
+  for (ExprId phi : block().tested)
     if (std::optional<uint64_t> value = evaluate(current(phi)))
       result.emplace_back(phi, *value);
   sort(result);

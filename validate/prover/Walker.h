@@ -1,9 +1,9 @@
 //===- Walker.h - Runs one side up to its next step or choice ---*- C++ -*-===//
 //
 // Between two steps a function only branches and assigns phis. The walker does
-// that symbolically, for as long as it knows which way each choice goes: from a
-// constant, such as an exit code, or from the one decision that the walk began
-// with, which is how it sees through choose-then-branch.
+// that symbolically, for as long as it knows which edge each choice takes: from
+// a constant, such as an exit code, or from the one decision that the walk
+// began with, which is how it sees through choose-then-branch.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,7 +29,7 @@ struct Assignment {
   ExprId phi;
   ExprId value;
   /// The edge that first passed the value.
-  const Passage *carrier;
+  const BodyEdge *carrier;
 };
 /// Sorted by phi.
 using Assignments = llvm::SmallVector<Assignment, 1>;
@@ -44,27 +44,27 @@ struct Decision {
 class Walker {
 public:
   Walker(const Flow &flow, Expressions &expressions)
-      : flow(flow), expressions(expressions), visits(flow.stretches.size()) {}
+      : flow(flow), expressions(expressions), visits(flow.blocks.size()) {}
 
   /// Starts a walk, with `constants` known; they must outlive it.
   void start(Position from, const Constants &constants);
-  /// At a branch, the way that it is sure to take; or null.
-  const Way *knownWay();
-  /// Takes the way that the decision chooses, and remembers the decision.
-  const Way &decide(Decision decision);
+  /// At a branch, the edge that it is sure to take; or null.
+  const FlowEdge *knownEdge();
+  /// Takes the edge that the decision chooses, and remembers the decision.
+  const FlowEdge &decide(Decision decision);
   /// Goes on to a step or an open choice. A walk that returns to its decision,
   /// or keeps coming back to one block, may never end, so it stops there too.
   void advance();
 
   Position position() const { return here; }
-  bool isAtStep() const { return here.step < stretch().end; }
-  const Stretch &stretch() const { return flow.stretches[here.block]; }
+  bool isAtStep() const { return here.step < block().end; }
+  const FlowBlock &block() const { return flow.blocks[here.block]; }
   Assignments assignments() const;
-  /// What is known at the end of the walk, whichever way it was decided.
+  /// What is known at the end of the walk, whatever the decision was.
   Constants constants();
 
 private:
-  void take(const Way &way);
+  void take(const FlowEdge &edge);
   const Assignment *find(ExprId phi) const;
   ExprId current(ExprId value);
   std::optional<uint64_t> evaluate(ExprId value, unsigned depth = 0) const;

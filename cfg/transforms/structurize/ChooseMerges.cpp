@@ -1,7 +1,7 @@
 //===- ChooseMerges.cpp - Where breaks lead -------------------------------===//
 //
 // Any choice gives right code. These choices spare selectors, by making the
-// joins that an edge reaches from deep inside a nest the targets of SPIR-V's
+// joins that an edge reaches from deeply nested code the targets of SPIR-V's
 // three far exits: a loop's merge, its continue target, and a switch's merge.
 //
 //===----------------------------------------------------------------------===//
@@ -25,8 +25,8 @@ std::vector<BlockIndex> findRegions(Work &work, const Outline &outline) {
   return regions;
 }
 
-/// The ways out of one cycle.
-struct WaysOut {
+/// The exits of one cycle.
+struct CycleExits {
   /// Blocks off the cycle whose parent is on it, in topological order.
   SmallVector<BlockIndex, 2> paths;
   /// Whether the cycle also branches straight to a block that it does not
@@ -34,8 +34,9 @@ struct WaysOut {
   bool hasFarEdge = false;
 };
 
-DenseMap<BlockIndex, WaysOut> findWaysOut(Work &work, const Outline &outline) {
-  DenseMap<BlockIndex, WaysOut> ways;
+DenseMap<BlockIndex, CycleExits> findCycleExits(Work &work,
+                                                const Outline &outline) {
+  DenseMap<BlockIndex, CycleExits> exits;
   std::vector<BlockIndex> regions = findRegions(work, outline);
   auto forEachCycleLeft = [&](BlockIndex from, BlockIndex to, auto visit) {
     BlockIndex kept = outline.cycleOf(to);
@@ -52,31 +53,31 @@ DenseMap<BlockIndex, WaysOut> findWaysOut(Work &work, const Outline &outline) {
     if (block != 0)
       forEachCycleLeft(outline.parent(block), block, [&](BlockIndex cycle) {
         if (regions[block] == regions[cycle])
-          ways[cycle].paths.push_back(block);
+          exits[cycle].paths.push_back(block);
       });
     for (const FlatEdge &edge : work.function[block].branch.edges)
       forEachCycleLeft(block, edge.target, [&](BlockIndex cycle) {
-        ways[cycle].hasFarEdge |= !outline.dominates(cycle, edge.target);
+        exits[cycle].hasFarEdge |= !outline.dominates(cycle, edge.target);
       });
   }
-  return ways;
+  return exits;
 }
 
 /// The path that is to follow the loop; the others stay inside it, as breaks
 /// do.
 BlockIndex choosePath(const Outline &outline, BlockIndex header,
-                      const WaysOut &ways) {
+                      const CycleExits &exits) {
   // A longer path could nest the loops on it too deeply.
   constexpr size_t kMaxKeptInside = 600;
   SmallVector<BlockIndex> leadingOn;
-  copy_if(ways.paths, std::back_inserter(leadingOn), [&](BlockIndex path) {
+  copy_if(exits.paths, std::back_inserter(leadingOn), [&](BlockIndex path) {
     return !outline.exits(path).empty() &&
            outline.exits(path)[0].depth < outline.depth(header);
   });
-  if (leadingOn.size() == 1 && !ways.hasFarEdge)
+  if (leadingOn.size() == 1 && !exits.hasFarEdge)
     return leadingOn[0];
   BlockIndex largest =
-      *max_element(ways.paths, [&](BlockIndex a, BlockIndex b) {
+      *max_element(exits.paths, [&](BlockIndex a, BlockIndex b) {
         return outline.subtree(a).size() < outline.subtree(b).size();
       });
   if (outline.subtree(largest).size() > kMaxKeptInside)
@@ -84,7 +85,7 @@ BlockIndex choosePath(const Outline &outline, BlockIndex header,
   // Where all lead on to one block, an empty merge before that serves them all.
   if (outline.exits(header).size() == 1)
     return kNoBlock;
-  for (BlockIndex path : reverse(ways.paths))
+  for (BlockIndex path : reverse(exits.paths))
     if (outline.isFollower(path))
       return path;
   return largest;
@@ -101,24 +102,24 @@ bool leavesAtTest(const FlatFunction &function, const Outline &outline,
 
 void chooseLoopMerges(Work &work) {
   const Outline outline(work.function);
-  DenseMap<BlockIndex, WaysOut> all = findWaysOut(work, outline);
+  DenseMap<BlockIndex, CycleExits> all = findCycleExits(work, outline);
   std::vector<bool> isTaken(work.function.size()), isBreakPath = isTaken;
   for (BlockIndex block : outline.order()) {
 
     auto found = all.find(block);
     if (found == all.end() || work.facts(block).isDeclared)
       continue;
-    WaysOut &ways = found->second;
-    ways.hasFarEdge |=
-        any_of(ways.paths, [&](BlockIndex path) { return isTaken[path]; });
-    erase_if(ways.paths, [&](BlockIndex path) { return isTaken[path]; });
+    CycleExits &exits = found->second;
+    exits.hasFarEdge |=
+        any_of(exits.paths, [&](BlockIndex path) { return isTaken[path]; });
+    erase_if(exits.paths, [&](BlockIndex path) { return isTaken[path]; });
     BlockIndex merge =
-        ways.paths.empty() ? kNoBlock : choosePath(outline, block, ways);
+        exits.paths.empty() ? kNoBlock : choosePath(outline, block, exits);
     // Whether a break path runs in the loop or after it is a choice, and a
     // group operation on it can tell.
-    for (BlockIndex path : ways.paths)
+    for (BlockIndex path : exits.paths)
       isBreakPath[path] =
-          path != merge || ((ways.paths.size() > 1 || ways.hasFarEdge) &&
+          path != merge || ((exits.paths.size() > 1 || exits.hasFarEdge) &&
                             !outline.isFollower(path) &&
                             !leavesAtTest(work.function, outline, block, path));
     if (merge != kNoBlock)
@@ -155,7 +156,7 @@ std::vector<bool> findFarJoins(const FlatFunction &function,
   return isFar;
 }
 
-/// The highest far join from which the only way on is to the loop's one back
+/// The highest far join from which every path leads to the loop's one back
 /// edge.
 BlockIndex chooseContinue(const FlatFunction &function, const Outline &outline,
                           BlockIndex header, BlockIndex latch,

@@ -18,8 +18,8 @@ SmallVector<uint32_t> Router::slotsOf(BlockIndex target) {
   SmallVector<uint32_t> slots;
   SmallDenseMap<Id, uint32_t> counts;
   for (const Parameter &parameter : function[target].parameters) {
-    // A phi of these may have to be rebuilt, which needs its inputs to be
-    // alike.
+    // A phi of these types may have to be replaced by phis of indices, which
+    // needs inputs of one form. So such parameters share no slot.
     bool staysApart =
         is_contained({spv::Op::OpTypePointer, spv::Op::OpTypeImage,
                       spv::Op::OpTypeSampler, spv::Op::OpTypeSampledImage},

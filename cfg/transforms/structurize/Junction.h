@@ -1,6 +1,6 @@
 //===- Junction.h - Edges that share a block --------------------*- C++ -*-===//
 //
-// Edges to different targets can share a way if each says where it is bound.
+// Edges to different targets can share a path if each names its target.
 // The block at which they join has a parameter for that selector, and slots for
 // their arguments. Only one target is meant at a time, so targets share slots.
 //
@@ -35,7 +35,7 @@ struct Junction {
 
 /// Edges that wait for the block at which they will join.
 struct Bundle {
-  /// Each is bound for its own target, or for those of its junction.
+  /// Each leads to its own target, or to the targets of its junction.
   std::vector<std::pair<EdgeRef, std::unique_ptr<Junction>>> edges;
 };
 

@@ -90,7 +90,8 @@ void addDispatcher(Work &work, ArrayRef<BlockIndex> entries,
       bundle.edges.emplace_back(edge, nullptr);
   BlockIndex block = function.addBlock(entries.front());
   Junction junction = work.router.join(std::move(bundle), block);
-  // A switch has room for only so many cases; its default leads on to the next.
+  // The number of a switch's cases is limited; its default leads on to the
+  // next.
   while (!entries.empty()) {
     ArrayRef<BlockIndex> cases =
         entries.drop_back().take_front(binary::kMaxSwitchCases);

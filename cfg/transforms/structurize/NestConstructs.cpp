@@ -1,6 +1,6 @@
-//===- NestConstructs.cpp - Builds the nest -------------------------------===//
+//===- NestConstructs.cpp - Builds the construct tree ---------------------===//
 //
-// A *sequence* is a run of blocks and constructs at one level of the nest. It
+// A *sequence* is a run of blocks and constructs at one level of nesting. It
 // starts at a block, which may open a construct around its arms, and goes on
 // with that block's followers. An edge that leaves a sequence takes the
 // furthest exit that SPIR-V has toward its target, and waits in a bundle for
@@ -315,7 +315,7 @@ void Nester::findFallThrough(BlockIndex block, Parts &parts,
 }
 
 /// Makes an arm the follower, as in `if (c) return; rest`, if that costs no
-/// selector. It keeps the nest shallow, and lets invocations meet again.
+/// selector. It keeps the nesting shallow, and lets invocations meet again.
 void Nester::promoteArm(BlockIndex block, Parts &parts, const Level &level) {
   bool isSwitch = function[block].branch.kind == BranchKind::Switch;
   auto needsMerge = [&](BlockIndex target) {

@@ -1,4 +1,4 @@
-//===- Outline.cpp - The dominator tree as a nest -------------------------===//
+//===- Outline.cpp - Arms and followers in the dominator tree -------------===//
 
 #include "cfg/transforms/structurize/Outline.h"
 

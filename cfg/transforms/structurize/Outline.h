@@ -1,9 +1,9 @@
-//===- Outline.h - The dominator tree as a nest -----------------*- C++ -*-===//
+//===- Outline.h - Arms and followers in the dominator tree -----*- C++ -*-===//
 //
 // In a reducible graph, a child of a block in the dominator tree is either an
-// *arm*, which only that block branches to, or a *follower*, where several ways
-// join. Arms nest within the block's construct; followers come after it, in
-// topological order. A proposed merge counts as one more way in.
+// *arm*, which only that block branches to, or a *follower*, where several
+// paths join. Arms nest within the block's construct; followers come after it,
+// in topological order. A proposed merge counts as one more incoming edge.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,8 +25,8 @@ public:
     BlockIndex target;
     auto operator<=>(const Exit &) const = default;
   };
-  /// More than a structured subtree has: the way on, a fall-through, two kinds
-  /// of break and a continue.
+  /// More than a structured subtree has: its successor, a fall-through, two
+  /// kinds of break and a continue.
   static constexpr unsigned kMaxExits = 6;
 
   explicit Outline(const FlatFunction &function);

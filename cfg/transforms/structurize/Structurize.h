@@ -5,8 +5,8 @@
 //
 //   MakeReducible   a cycle with several entries gets one, and a selector
 //   ChooseMerges    picks the blocks that breaks and continues will lead to
-//   NestConstructs  reads the nest off the dominator tree, and routes each edge
-//                   that SPIR-V has no exit for through the merges in its way
+//   NestConstructs  follows the dominator tree, and routes each edge
+//                   that SPIR-V has no exit for through the merges around it
 //
 // A merge that edges to several places pass through gets a selector
 // (Junction.h). A graph that has a structured shape needs none, so it gains
@@ -25,8 +25,8 @@ namespace spvflow::cfg {
 
 /// The function's declared merges must come from region ops; they stay merges.
 /// Returns, by block, whether the choice of structure may decide which
-/// invocations run it together; or the place where the nest gets too deep for
-/// SPIR-V.
+/// invocations run it together; or the place where constructs nest too deeply
+/// for SPIR-V.
 std::variant<std::vector<bool>, FlatProblem>
 structurize(FlatFunction &function, FlatModuleWithIntegers &module);
 

@@ -20,7 +20,7 @@ TEST(Oracles, NoticeAnAnswerThatTheProgramDoesNotGive) {
   Oracles oracles(options);
   for (auto [shape, cause] : {std::pair(Shape::Regions, "source: wrong result"),
                               {Shape::Binary, "run: wrong result"}}) {
-    Program program =
+    TestProgram program =
         programOf(generate(1, {.shape = shape}), oracles.context());
     EXPECT_FALSE(oracles.judge(program));
     ++program.testCases[0].expected[0].bytes.back();
@@ -34,10 +34,10 @@ TEST(Reproducer, HoldsTheProgramAndItsLaunch) {
   OracleOptions options;
   Oracles oracles(options);
   for (Shape shape : {Shape::Regions, Shape::Binary}) {
-    Program program =
+    TestProgram program =
         programOf(generate(2, {.shape = shape}), oracles.context());
-    Program replay{.input = writeReproducer(program, "a/../b\nlaunch: --x",
-                                            "--seed 2", "")};
+    TestProgram replay{.input = writeReproducer(program, "a/../b\nlaunch: --x",
+                                                "--seed 2", "")};
     EXPECT_THAT(
         replay.input.name,
         testing::MatchesRegex("a-b-launch-x-[0-9a-f]{6}.(mlir|spvasm)"));
@@ -77,7 +77,7 @@ TEST(Reduce, CutsAModuleDownToWhatMatters) {
   };
   test::Session session;
   for (const Recipe &recipe : withWideSwitch(Shape::Graph)) {
-    Program small{
+    TestProgram small{
         reduceModule(*buildModule(recipe, session.context.get()), fails)};
     std::string text = test::print(*small.module);
     EXPECT_TRUE(fails(*small.module));

@@ -1,4 +1,4 @@
-//===- Program.h - One side of a proof --------------------------*- C++ -*-===//
+//===- ProgramModel.h - One side of a proof ---------------------*- C++ -*-===//
 //
 // MLIR and binaries are both read into this form, so that the proof is the same
 // in either direction. A node is an instruction whose ids point at other nodes.
@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPVFLOW_VALIDATE_PROVER_PROGRAM_H
-#define SPVFLOW_VALIDATE_PROVER_PROGRAM_H
+#ifndef SPVFLOW_VALIDATE_PROVER_PROGRAMMODEL_H
+#define SPVFLOW_VALIDATE_PROVER_PROGRAMMODEL_H
 
 #include "cfg/Graph.h"
 #include "validate/Inspection.h"
@@ -22,7 +22,7 @@ namespace spvflow::validate::prover {
 using cfg::BlockIndex;
 using spv::Op;
 
-/// What was translated, and what came of it.
+/// The input and the output of a translation.
 enum Side : uint8_t { kSource, kResult };
 constexpr Side kSides[] = {kSource, kResult};
 template <typename T>
@@ -59,8 +59,8 @@ struct Node {
   uint32_t operator[](size_t index) const {
     return index < operands.size() ? operands[index].value : 0;
   }
-  /// Whether it is a thing of its own, as a variable or a function is, and not
-  /// the same as any other that is spelled alike.
+  /// Whether it has an identity, as a variable or a function does. Other nodes
+  /// are equal if they are built alike.
   bool isSymbol() const;
 };
 
@@ -95,7 +95,7 @@ struct Body {
   size_t size() const { return end - begin; }
 };
 
-struct Program {
+struct ProgramModel {
   std::vector<Node> nodes{1};
   uint32_t version = 0;
   /// What the module declares beside symbols: capabilities, entry points and so
@@ -120,8 +120,8 @@ struct Program {
 
   // For the readers. Adding a node invalidates references to the others.
 
-  /// Makes room for the nodes of so many instructions, and for those that come
-  /// on top.
+  /// Reserves nodes for `count` instructions and for those that normalization
+  /// adds.
   void reserve(size_t count) { nodes.reserve(count + count / 8 + 64); }
   NodeId add(Node node);
   void refuse(NodeId node, const llvm::Twine &why);
@@ -140,9 +140,9 @@ private:
 };
 
 /// The binary may break only the rules of structure, and `phi-parents`.
-Program readBinary(const Inspection &binary);
-Program readMlir(mlir::spirv::ModuleOp module, const ValueNames &names);
+ProgramModel readBinary(const Inspection &binary);
+ProgramModel readMlir(mlir::spirv::ModuleOp module, const ValueNames &names);
 
 } // namespace spvflow::validate::prover
 
-#endif // SPVFLOW_VALIDATE_PROVER_PROGRAM_H
+#endif // SPVFLOW_VALIDATE_PROVER_PROGRAMMODEL_H

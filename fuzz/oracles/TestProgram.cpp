@@ -1,6 +1,6 @@
-//===- Program.cpp - What the oracles judge -------------------------------===//
+//===- TestProgram.cpp - What the oracles judge ---------------------------===//
 
-#include "fuzz/oracles/Program.h"
+#include "fuzz/oracles/TestProgram.h"
 
 #include "fuzz/generators/Answer.h"
 #include "fuzz/generators/Build.h"
@@ -12,21 +12,22 @@ using namespace mlir;
 
 namespace spvflow::fuzz {
 
-Program Program::ofWords(ArrayRef<uint32_t> words) {
+TestProgram TestProgram::ofWords(ArrayRef<uint32_t> words) {
   return {.input = {"<generated>", input::InputKind::Binary,
                     binary::bytesOf(words).str()}};
 }
 
-std::vector<uint32_t> Program::words() const {
+std::vector<uint32_t> TestProgram::words() const {
   std::vector<uint32_t> all(input.contents.size() / sizeof(uint32_t));
   input.contents.copy(reinterpret_cast<char *>(all.data()),
                       all.size() * sizeof(uint32_t));
   return all;
 }
 
-Program programOf(const Recipe &recipe, MLIRContext *context) {
-  Program program = recipe.isBinary ? Program::ofWords(buildBinary(recipe))
-                                    : Program{buildModule(recipe, context)};
+TestProgram programOf(const Recipe &recipe, MLIRContext *context) {
+  TestProgram program = recipe.isBinary
+                            ? TestProgram::ofWords(buildBinary(recipe))
+                            : TestProgram{buildModule(recipe, context)};
   if (std::optional<Answer> answer = answerOf(recipe)) {
     size_t size = answer->before.size();
     runtime::TestCase &testCase = program.testCases.emplace_back();

@@ -1,7 +1,7 @@
-//===- Program.h - What the oracles judge -----------------------*- C++ -*-===//
+//===- TestProgram.h - What the oracles judge -------------------*- C++ -*-===//
 
-#ifndef SPVFLOW_FUZZ_ORACLES_PROGRAM_H
-#define SPVFLOW_FUZZ_ORACLES_PROGRAM_H
+#ifndef SPVFLOW_FUZZ_ORACLES_TESTPROGRAM_H
+#define SPVFLOW_FUZZ_ORACLES_TESTPROGRAM_H
 
 #include "fuzz/generators/Recipe.h"
 #include "input/Input.h"
@@ -11,19 +11,19 @@
 
 namespace spvflow::fuzz {
 
-struct Program {
+struct TestProgram {
   /// Null if the program is `input` instead.
   mlir::OwningOpRef<mlir::spirv::ModuleOp> module;
   input::Input input;
   /// A test case that expects nothing must give what the source gives.
   std::vector<runtime::TestCase> testCases;
 
-  static Program ofWords(llvm::ArrayRef<uint32_t> words);
+  static TestProgram ofWords(llvm::ArrayRef<uint32_t> words);
   /// The words of an `input` that is a binary.
   std::vector<uint32_t> words() const;
 };
 
-Program programOf(const Recipe &recipe, mlir::MLIRContext *context);
+TestProgram programOf(const Recipe &recipe, mlir::MLIRContext *context);
 
 bool verifiesQuietly(mlir::spirv::ModuleOp module);
 
@@ -44,4 +44,4 @@ private:
 
 } // namespace spvflow::fuzz
 
-#endif // SPVFLOW_FUZZ_ORACLES_PROGRAM_H
+#endif // SPVFLOW_FUZZ_ORACLES_TESTPROGRAM_H

@@ -1,6 +1,6 @@
-//===- Program.cpp - One side of a proof ----------------------------------===//
+//===- ProgramModel.cpp - One side of a proof -----------------------------===//
 
-#include "validate/prover/Program.h"
+#include "validate/prover/ProgramModel.h"
 
 #include "dialect/OpTable.h"
 
@@ -22,12 +22,12 @@ bool Node::isSymbol() const {
                        opcode);
 }
 
-const Body *Program::bodyOf(NodeId function) const {
+const Body *ProgramModel::bodyOf(NodeId function) const {
   auto found = bodies.find(function);
   return found == bodies.end() ? nullptr : &found->second;
 }
 
-std::optional<uint64_t> Program::scalar(NodeId id) const {
+std::optional<uint64_t> ProgramModel::scalar(NodeId id) const {
   const Node &node = nodes[id];
   if (!is_contained({Op::OpTypeInt, Op::OpTypeBool}, nodes[node.type].opcode))
     return std::nullopt;
@@ -38,25 +38,25 @@ std::optional<uint64_t> Program::scalar(NodeId id) const {
   return std::nullopt;
 }
 
-NodeId Program::add(Node node) {
+NodeId ProgramModel::add(Node node) {
   nodes.push_back(std::move(node));
   return nodes.size() - 1;
 }
 
-void Program::refuse(NodeId node, const Twine &why) {
+void ProgramModel::refuse(NodeId node, const Twine &why) {
   if (!obstacle)
     obstacle = {node, why.str()};
 }
 
-void Program::decorate(NodeId target, uint32_t member,
-                       ArrayRef<Operand> operands) {
+void ProgramModel::decorate(NodeId target, uint32_t member,
+                            ArrayRef<Operand> operands) {
   Node decoration{Op::OpDecorate, 0, false, {Operand::word(member)}};
   append_range(decoration.operands, operands);
   NodeId id = add(std::move(decoration));
   nodes[target].decorations.push_back(id);
 }
 
-bool Program::tryDecoration(Op opcode, ArrayRef<Operand> operands) {
+bool ProgramModel::tryDecoration(Op opcode, ArrayRef<Operand> operands) {
   if (operands.size() < 2 || !operands[0].isNode)
     return false;
   if (is_contained({Op::OpDecorate, Op::OpDecorateId, Op::OpDecorateString},
@@ -70,7 +70,7 @@ bool Program::tryDecoration(Op opcode, ArrayRef<Operand> operands) {
   return true;
 }
 
-void Program::addFact(NodeId id) {
+void ProgramModel::addFact(NodeId id) {
   Node fact = nodes[id];
   if (tryDecoration(fact.opcode, fact.operands)) {
     nodes[id] = {};
@@ -93,7 +93,7 @@ void Program::addFact(NodeId id) {
 }
 
 /// Whether every bit of a constant is zero. Its constituents are normal.
-static bool isZero(const Program &program, const Node &node) {
+static bool isZero(const ProgramModel &program, const Node &node) {
   if (node.opcode == Op::OpConstant)
     return all_of(node.operands, [](Operand word) { return word.value == 0; });
   if (node.opcode == Op::OpConstantComposite)
@@ -104,8 +104,9 @@ static bool isZero(const Program &program, const Node &node) {
   return node.opcode == Op::OpConstantFalse;
 }
 
-/// To select by a specialized vector of one Boolean is to select by that.
-static NodeId unsplat(const Program &program, NodeId condition) {
+/// Replaces a specialization constant vector that repeats one Boolean by that
+/// Boolean, as the condition of an OpSelect.
+static NodeId unsplat(const ProgramModel &program, NodeId condition) {
   const Node &node = program[condition];
   bool isSplat = node.opcode == Op::OpSpecConstantComposite &&
                  node.decorations.empty() && !node.operands.empty() &&
@@ -136,7 +137,7 @@ static bool isPlainNumber(Op opcode, size_t operand) {
          row->slots[operand].kind == dialect::SlotKind::EnumId;
 }
 
-void Program::normalizeNumbers() {
+void ProgramModel::normalizeNumbers() {
   NodeId word =
       add({Op::OpTypeInt, 0, false, {Operand::word(32), Operand::word(0)}});
   for (NodeId id = 1; id < word; ++id) {
@@ -154,7 +155,7 @@ void Program::normalizeNumbers() {
   }
 }
 
-void Program::normalize() {
+void ProgramModel::normalize() {
   using mlir::spirv::Opcode;
   bool isKernel = any_of(facts, [&](NodeId fact) {
     // The memory model shows it where other capabilities imply Kernel.
