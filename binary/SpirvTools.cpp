@@ -221,6 +221,8 @@ Error checkTargetEnv(StringRef name) {
                            "'; try vulkan1.2, opencl2.2 or spv1.5");
 }
 
+bool isQuickToValidate(ArrayRef<uint32_t> words) { return isSmall(words); }
+
 Validation runSpirvVal(ArrayRef<uint32_t> words,
                        const ValidationOptions &options) {
   std::optional<spv_target_env> environment =

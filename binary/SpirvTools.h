@@ -40,6 +40,9 @@ struct Validation {
   std::optional<size_t> instruction;
 };
 
+/// Whether spirv-val is sure to take well under a second.
+bool isQuickToValidate(llvm::ArrayRef<uint32_t> words);
+
 /// Runs spirv-val. A large module is judged in a child process, so that the
 /// time limit can end it. Safe to call from several threads.
 Validation runSpirvVal(llvm::ArrayRef<uint32_t> words,

@@ -3,6 +3,7 @@ spvflow_add_library(runtime PCH mlir
     CrossCheck.cpp
     Device.cpp
     launch/BinarySignature.cpp
+    launch/Bindings.cpp
     launch/Compare.cpp
     launch/Data.cpp
     launch/DerivedLaunch.cpp

@@ -5,4 +5,5 @@ spvflow_add_library(inspection PCH mlir
   LINK spvflow::cfg spvflow::dialect)
 
 add_subdirectory(prover)
+add_subdirectory(equivalence)
 add_subdirectory(roundtrip)

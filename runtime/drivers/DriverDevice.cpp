@@ -2,6 +2,7 @@
 
 #include "binary/Module.h"
 #include "runtime/drivers/RunnerProcess.h"
+#include "runtime/launch/Bindings.h"
 #include "runtime/launch/Data.h"
 #include "runtime/launch/Signature.h"
 
@@ -171,6 +172,9 @@ private:
     Expected<Signature> signature = signatureOf(*module, launch);
     if (!signature)
       return signature.takeError();
+    if (!launch.bindings.empty())
+      return runBound(*signature, launch, description(),
+                      [&](const Launch &bound) { return run(words, bound); });
     if (Error error = checkModule(*module, *signature))
       return error;
     if (Error error = checkLaunch(*signature, launch))

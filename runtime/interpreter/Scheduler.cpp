@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/interpreter/Machine.h"
+#include "runtime/launch/Bindings.h"
 #include "runtime/launch/Limits.h"
 
 using llvm::formatv;
@@ -194,6 +195,10 @@ Outcome Machine::run() {
 Outcome spvflow::runtime::interpret(mlir::spirv::ModuleOp module,
                                     const Launch &launch,
                                     const InterpreterOptions &options) {
+  if (!launch.bindings.empty())
+    return runBound(
+        signatureOf(module, launch), launch, interpreter::kDeviceName,
+        [&](const Launch &bound) { return interpret(module, bound, options); });
   interpreter::Program program(module, launch);
   if (llvm::Error error = program.readEntryPoint())
     return outcomeOf(std::move(error), interpreter::kDeviceName);

@@ -77,6 +77,26 @@ void setElement(Data &data, size_t index, uint64_t bits) {
   std::memcpy(&data.bytes[index * size], &bits, size);
 }
 
+uint64_t boundaryValue(ElementType type, uint64_t choice) {
+  unsigned width = 8 * infoOf(type).bytes;
+  uint64_t sign = uint64_t{1} << (width - 1);
+  auto choose = [&](std::initializer_list<uint64_t> values) {
+    return std::data(values)[choice % values.size()] & llvm::maxUIntN(width);
+  };
+  if (!isFloat(type))
+    return choose({0, 1, 2, ~0ULL, ~1ULL, sign, sign + 1, sign - 1, sign - 2,
+                   sign / 2, width - 1, width, uint64_t{1} << width / 2,
+                   llvm::maxUIntN(width / 2)});
+  auto bits = [&](double value) { return encodeFloat(type, value); };
+  uint64_t largest = bits(INFINITY) - 1;
+  uint64_t leastNormal = APFloat::getSmallestNormalized(semanticsOf(type))
+                             .bitcastToAPInt()
+                             .getZExtValue();
+  return choose({0, sign, bits(1), bits(-1), bits(1) + 1, bits(0.5), bits(0.1),
+                 bits(INFINITY), bits(-INFINITY), bits(NAN), largest,
+                 sign | largest, leastNormal, 1});
+}
+
 Expected<Data> makeData(ElementType type, std::vector<uint64_t> shape) {
   Data data{type, std::move(shape), {}};
   uint64_t size = infoOf(type).bytes;
@@ -163,6 +183,12 @@ void fillRandom(Data &data, uint32_t seed) {
     setElement(data, index, choices[random() % 64]);
 }
 
+void fillBoundary(Data &data, uint32_t seed) {
+  std::mt19937 random(seed);
+  for (size_t index = 0, end = elementCount(data); index < end; ++index)
+    setElement(data, index, boundaryValue(data.type, random()));
+}
+
 Error parseElements(Data &data, StringRef text) {
   constexpr StringRef separators = ", \t[]";
   const ElementInfo &info = infoOf(data.type);
@@ -197,11 +223,12 @@ Expected<Data> parseData(StringRef text) {
   if (!data || !text.contains('='))
     return data;
   values = values.trim();
-  if (values.consume_front("random:")) {
+  if (bool isRandom = values.consume_front("random:");
+      isRandom || values.consume_front("boundary:")) {
     uint32_t seed = 0;
     if (values.getAsInteger(10, seed))
       return makeError("'{0}' is not a seed", values);
-    fillRandom(*data, seed);
+    (isRandom ? fillRandom : fillBoundary)(*data, seed);
   } else if (Error error = parseElements(*data, values)) {
     return error;
   }

@@ -49,6 +49,10 @@ inline size_t elementCount(const Data &data) {
 uint64_t elementAt(const Data &data, size_t index);
 void setElement(Data &data, size_t index, uint64_t bits);
 
+/// The bits of a value at which arithmetic tends to go wrong, such as -1, the
+/// least integer, an infinity or NaN. Any `choice` selects one.
+uint64_t boundaryValue(ElementType type, uint64_t choice);
+
 /// Zeroed data. Fails on an empty dimension and above kMaxLaunchBytes.
 llvm::Expected<Data> makeData(ElementType type, std::vector<uint64_t> shape);
 

@@ -56,16 +56,6 @@ std::vector<std::string> gridsFor(const Signature &signature, bool quick) {
           "--group-size 1"};
 }
 
-std::string quote(llvm::StringRef word) {
-  std::string text;
-  for (char c : word) {
-    if (!llvm::isAlnum(c) && c != '_')
-      text += '\\';
-    text += c;
-  }
-  return text;
-}
-
 /// The first grid on which the inputs have a result that holds in any order.
 Expected<std::string> findGrid(mlir::spirv::ModuleOp module,
                                const Signature &signature,
@@ -111,7 +101,7 @@ Expected<std::vector<StoredLaunch>> deriveLaunches(mlir::spirv::ModuleOp module,
       problem = llvm::toString(signature.takeError());
       continue;
     }
-    std::string entry = names.size() > 1 ? " --entry " + quote(name) : "";
+    std::string entry = names.size() > 1 ? " --entry " + quoteWord(name) : "";
     for (unsigned seed = 1; seed <= (quick ? 1 : kSeeds); ++seed) {
       if (Expected<std::string> options = findGrid(
               module, *signature, entry + spellInputs(*signature, seed), quick))

@@ -9,6 +9,8 @@
 #include "runtime/launch/TestCase.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using llvm::Error;
 using llvm::Expected;
@@ -63,6 +65,20 @@ Expected<std::string> openLaunch(StringRef comment, bool followsLaunch) {
   return "";
 }
 
+/// Also takes the source text that readInput refuses.
+Expected<std::string> readText(StringRef path) {
+  Expected<input::Input> input = input::readInput(path);
+  if (input)
+    return std::move(input->contents);
+  if (llvm::sys::fs::is_regular_file(path))
+    if (auto file = llvm::MemoryBuffer::getFile(path);
+        file && (*file)->getBufferSize() <= input::kMaxInputBytes) {
+      llvm::consumeError(input.takeError());
+      return (*file)->getBuffer().str();
+    }
+  return input.takeError();
+}
+
 } // namespace
 
 Expected<std::vector<StoredLaunch>> findLaunches(StringRef text) {
@@ -102,6 +118,14 @@ Expected<std::vector<StoredLaunch>> findLaunches(const input::Input &input) {
   bool isText = input.kind == input::InputKind::MlirText ||
                 input.kind == input::InputKind::Assembly;
   return findLaunches(isText ? StringRef(input.contents) : "");
+}
+
+Expected<std::vector<StoredLaunch>> readLaunchFile(StringRef path) {
+  Expected<std::string> text = readText(path);
+  auto launches = text ? findLaunches(*text) : text.takeError();
+  if (launches && launches->empty())
+    return makeError("the file has no launch comment");
+  return launches;
 }
 
 } // namespace spvflow::runtime

@@ -3,6 +3,7 @@
 #include "runtime/launch/TestCase.h"
 #include "runtime/launch/Limits.h"
 #include "runtime/launch/Npy.h"
+#include "runtime/launch/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -67,6 +68,36 @@ Error checkTotal(auto &&values) {
   return Error::success();
 }
 
+/// Reads "VALUE" or "SET.BINDING:VALUE".
+Error addInput(Launch &launch, StringRef text, StringRef folder) {
+  Binding binding;
+  StringRef rest = text;
+  if (!rest.consumeInteger(10, binding.set) && rest.consume_front(".")) {
+    if (rest.consumeInteger(10, binding.binding) || !rest.consume_front(":"))
+      return makeError("expected SET.BINDING:VALUE, as in 0.1:4xi32");
+    if (launch.bindings.size() != launch.inputs.size())
+      return makeError("the inputs with a set and binding must come first");
+    launch.bindings.push_back(binding);
+    text = rest;
+  }
+  Error error = readValue(text, folder).moveInto(launch.inputs.emplace_back());
+  return error ? std::move(error) : checkTotal(launch.inputs);
+}
+
+/// Leaves out the zeros at the end.
+std::string formatValue(const Data &data) {
+  size_t count = elementCount(data), shown = count;
+  while (shown > data.shape.empty() && !elementAt(data, shown - 1))
+    --shown;
+  std::string text = formatType(data);
+  for (size_t index = 0; index < shown; ++index)
+    text +=
+        (index ? "," : "=") + formatElement(data.type, elementAt(data, index));
+  if (shown && shown < count)
+    text += shown + 1 == count ? ",0" : ",...";
+  return text;
+}
+
 Error dispatchOption(TestCase &testCase, StringRef name, StringRef value,
                      StringRef folder) {
   Launch &launch = testCase.launch;
@@ -82,11 +113,8 @@ Error dispatchOption(TestCase &testCase, StringRef name, StringRef value,
     return parseTolerance(value, testCase.tolerance.absolute);
   if (name == "rtol")
     return parseTolerance(value, testCase.tolerance.relative);
-  if (name == "input") {
-    Error error =
-        readValue(value, folder).moveInto(launch.inputs.emplace_back());
-    return error ? std::move(error) : checkTotal(launch.inputs);
-  }
+  if (name == "input")
+    return addInput(launch, value, folder);
   if (name == "expect") {
     Error error = addNumbered(testCase.expected, value, folder);
     return error ? std::move(error)
@@ -145,6 +173,36 @@ Expected<TestCase> parseTestCase(StringRef options, StringRef folder) {
   if (Error error = checkExpectations(testCase))
     return error;
   return testCase;
+}
+
+std::string quoteWord(StringRef word) {
+  std::string text;
+  for (char c : word) {
+    if (!llvm::isAlnum(c) && c != '_')
+      text += '\\';
+    text += c;
+  }
+  return text;
+}
+
+std::string formatLaunch(const Launch &launch) {
+  std::vector<std::string> options;
+  if (!launch.entry.empty())
+    options.push_back("--entry " + quoteWord(launch.entry));
+  if (volumeOf(launch.groups) != 1 || launch.inputs.empty())
+    options.push_back("--groups " + formatExtent(launch.groups));
+  if (launch.groupSize)
+    options.push_back("--group-size " + formatExtent(*launch.groupSize));
+  for (const auto &[id, value] : launch.specConstants)
+    options.push_back(llvm::formatv("--spec {0}:{1}", id, formatValue(value)));
+  for (auto [index, input] : llvm::enumerate(launch.inputs)) {
+    std::string name;
+    if (index < launch.bindings.size())
+      name = llvm::formatv("{0}.{1}:", launch.bindings[index].set,
+                           launch.bindings[index].binding);
+    options.push_back("--input " + name + formatValue(input));
+  }
+  return llvm::join(options, " ");
 }
 
 Error checkExpectations(const TestCase &testCase) {

@@ -1,5 +1,4 @@
-//===- TestCase.h - A launch as users write it, with its answers -*- C++
-//-*-===//
+//===- TestCase.h - A launch as text, with its answers ----------*- C++ -*-===//
 //
 // A launch is spelled as spv-run's options, on the command line and in a file's
 // comments alike. docs/running.md defines the stored format.
@@ -47,8 +46,17 @@ llvm::Expected<std::vector<StoredLaunch>> findLaunches(llvm::StringRef text);
 llvm::Expected<std::vector<StoredLaunch>>
 findLaunches(const input::Input &input);
 
+/// The launches of any text file, even of the GLSL or OpenCL C that a binary
+/// was compiled from. Fails if it has none.
+llvm::Expected<std::vector<StoredLaunch>> readLaunchFile(llvm::StringRef path);
+
 llvm::Expected<TestCase> parseTestCase(llvm::StringRef options,
                                        llvm::StringRef folder = {});
+/// The options that parseTestCase reads back as `launch`, but for the payloads
+/// of NaNs.
+std::string formatLaunch(const Launch &launch);
+/// Escapes `word` so that it is one argument in a launch or a shell.
+std::string quoteWord(llvm::StringRef word);
 
 /// Fails unless each expectation names a buffer that it fits.
 llvm::Error checkExpectations(const TestCase &testCase);

@@ -5,8 +5,6 @@
 #include "runtime/launch/TestCase.h"
 #include "tools/spv-run/Subject.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <deque>
@@ -111,31 +109,12 @@ ExitStatus exitStatusOf(Status status) {
   }
 }
 
-/// Also takes the GLSL or OpenCL C that a binary was compiled from.
-Expected<std::string> readLaunchesFile() {
-  Expected<input::Input> input = input::readInput(launchesPath);
-  if (input)
-    return std::move(input->contents);
-  if (llvm::sys::fs::is_regular_file(launchesPath))
-    if (auto file = llvm::MemoryBuffer::getFile(launchesPath);
-        file && (*file)->getBufferSize() <= input::kMaxInputBytes) {
-      llvm::consumeError(input.takeError());
-      return (*file)->getBuffer().str();
-    }
-  return input.takeError();
-}
-
 /// The stored launches, unless the command line has inputs.
 Expected<std::vector<StoredLaunch>> launchesOf(const input::Input &input) {
-  std::string other;
-  if (!launchesPath.empty())
-    if (Error error = readLaunchesFile().moveInto(other))
-      return error;
   Expected<std::vector<StoredLaunch>> launches =
-      launchesPath.empty() && inputs.empty() ? findLaunches(input)
-                                             : findLaunches(other);
-  if (launches && launches->empty() && !launchesPath.empty())
-    return makeError("the file has no launch comment");
+      !launchesPath.empty() ? readLaunchFile(launchesPath)
+      : inputs.empty()      ? findLaunches(input)
+                            : std::vector<StoredLaunch>();
   if (launches && launches->empty())
     launches->emplace_back();
   if (launches && launches->size() > 1 && !outputs.empty())

@@ -41,6 +41,14 @@ struct Data {
 /// Sizes along x, y and z.
 using Extent = std::array<uint32_t, 3>;
 
+/// Where a shader expects a buffer.
+struct Binding {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+
+  bool operator==(const Binding &) const = default;
+};
+
 struct Launch {
   /// May be empty where the module has one compute entry point.
   std::string entry;
@@ -52,6 +60,10 @@ struct Launch {
   std::vector<Data> inputs;
   /// Scalars, by SpecId.
   std::map<uint32_t, Data> specConstants;
+  /// If not empty, the set and binding of each buffer in `inputs`. The buffers
+  /// may then be in any order, and the module may lack some of them, the push
+  /// constants or a specialization constant.
+  std::vector<Binding> bindings;
 };
 
 enum class Status : uint8_t {
