@@ -10,9 +10,10 @@
 #include "bench/Shapes.h"
 #include "bench/Tangles.h"
 #include "cfg/rules/Check.h"
+#include "dialect/Workarounds.h"
 #include "input/Dumps.h"
+#include "input/Limits.h"
 #include "input/Print.h"
-#include "input/Text.h"
 #include "spvflow/runtime/Interpreter.h"
 #include "validate/prover/Prove.h"
 
@@ -51,10 +52,9 @@ struct Stage {
 constexpr Stage kStages[] = {
     {"scan",
      [](Subject &subject) {
-       input::respellSwitches(subject.text);
+       dialect::respellSwitches(subject.text);
        return input::findDumps(subject.text).empty() &&
-              !input::findExcess(subject.text, input::kMaxInputNesting,
-                                 input::kMaxInputBytes);
+              !input::findExcess(subject.text, input::kMaxInputNesting);
      }},
     {"serialize",
      [](Subject &subject) { return !serializeOrDie(subject.source).empty(); }},

@@ -6,18 +6,20 @@ set(inputs
   "${CMAKE_CURRENT_SOURCE_DIR}/GrammarSupplement.json"
   "${grammars}/extinst.glsl.std.450.grammar.json"
   "${grammars}/extinst.opencl.std.100.grammar.json")
-add_custom_command(OUTPUT Grammar.inc
-  COMMAND spvflow-grammar-gen ${inputs} Grammar.inc
+add_custom_command(OUTPUT Grammar.inc Availability.inc
+  COMMAND spvflow-grammar-gen ${inputs} Grammar.inc Availability.inc
   DEPENDS spvflow-grammar-gen ${inputs})
 
 spvflow_add_library(binary PCH llvm
   SOURCES
     AssemblyMap.cpp
+    Availability.cpp
     Grammar.cpp
     Module.cpp
     Names.cpp
     Operands.cpp
     SpirvTools.cpp
     Words.cpp
+    Availability.inc
     Grammar.inc
   LINK spvflow::support ${SPVFLOW_SPIRV_TOOLS})

@@ -1,12 +1,13 @@
-//===- GrammarGen.cpp - Writes Grammar.inc at build time ------------------===//
+//===- GrammarGen.cpp - Writes the grammar's tables at build time ---------===//
 //
-//   spvflow-grammar-gen CORE SUPPLEMENT GLSL OPENCL OUTPUT
+//   spvflow-grammar-gen CORE SUPPLEMENT GLSL OPENCL LAYOUTS AVAILABILITY
 //
 // An operand kind that this program does not know fails the build.
 //
 //===----------------------------------------------------------------------===//
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Error.h"
@@ -16,6 +17,7 @@
 
 #include <map>
 #include <numeric>
+#include <set>
 
 using namespace llvm;
 
@@ -27,6 +29,7 @@ struct Row {
   std::string name;
   uint32_t number;
   const json::Array *operands;
+  const json::Object *entry;
 };
 
 json::Value readJson(const char *path) {
@@ -51,10 +54,10 @@ void addRows(std::vector<Row> &rows, const json::Array &entries,
     if (std::optional<StringRef> hex = object.getString(numberKey))
       hex->getAsInteger(0, number);
     const json::Array *operands = object.getArray(operandsKey);
-    rows.push_back({stringOf(entry, nameKey).str(), number, operands});
+    rows.push_back({stringOf(entry, nameKey).str(), number, operands, &object});
     if (const json::Array *aliases = object.getArray("aliases"))
       for (const json::Value &alias : *aliases)
-        rows.push_back({alias.getAsString()->str(), number, operands});
+        rows.push_back({alias.getAsString()->str(), number, operands, &object});
   }
   stable_sort(rows,
               [](const Row &a, const Row &b) { return a.number < b.number; });
@@ -176,11 +179,53 @@ void Generator::addCoreIndices(ArrayRef<Row> rows) {
   interleaveComma(byName, out);
   out << "};\n";
 }
+
+/// The rows of Availability.inc, by kind and number.
+class AvailabilityTable {
+public:
+  void add(StringRef kind, ArrayRef<Row> rows);
+  void print(raw_ostream &out) const;
+
+private:
+  struct Entry {
+    int minorVersion = -1;
+    std::set<StringRef> capabilities, extensions;
+  };
+  std::map<std::pair<StringRef, uint32_t>, Entry> entries;
+};
+
+/// Older grammars give each alias an entry of its own, so those are merged.
+void AvailabilityTable::add(StringRef kind, ArrayRef<Row> rows) {
+  for (const Row &row : rows) {
+    Entry &entry = entries[{kind, row.number}];
+    StringRef version = row.entry->getString("version").value_or("1.0");
+    if (version.consume_front("1."))
+      version.getAsInteger(10, entry.minorVersion);
+    for (auto [key, names] : {std::pair("capabilities", &entry.capabilities),
+                              std::pair("extensions", &entry.extensions)})
+      if (const json::Array *list = row.entry->getArray(key))
+        for (const json::Value &name : *list)
+          names->insert(*name.getAsString());
+  }
+}
+
+void AvailabilityTable::print(raw_ostream &out) const {
+  out << "constexpr AvailabilityRow kAvailability[] = {\n";
+  for (const auto &[key, entry] : entries)
+    if (entry.minorVersion != 0 || !entry.capabilities.empty() ||
+        !entry.extensions.empty())
+      out << formatv("{{\"{0}\", {1}U, {2}, \"{3}\", \"{4}\"},\n", key.first,
+                     key.second, entry.minorVersion,
+                     join(entry.capabilities, " "),
+                     join(entry.extensions, " "));
+  out << "};\n";
+}
 } // namespace
 
 int main(int argc, char **argv) {
-  if (argc != 6)
-    exitOnError(createStringError("give CORE SUPPLEMENT GLSL OPENCL OUTPUT"));
+  if (argc != 7)
+    exitOnError(createStringError(
+        "give CORE SUPPLEMENT GLSL OPENCL LAYOUTS AVAILABILITY"));
   const json::Value core = readJson(argv[1]), supplement = readJson(argv[2]),
                     glsl = readJson(argv[3]), openCl = readJson(argv[4]);
   auto instructions = [](std::initializer_list<const json::Value *> grammars) {
@@ -203,6 +248,20 @@ int main(int argc, char **argv) {
   generator.addInstructions("kOpenClInstructions", instructions({&openCl}));
   exitOnError(writeToOutput(argv[5], [&](raw_ostream &file) {
     file << generator.text();
+    return Error::success();
+  }));
+  AvailabilityTable availability;
+  availability.add("Op", instructions({&core}));
+  availability.add("GLSL", instructions({&glsl}));
+  for (const json::Value &kind : arrayOf(core, "operand_kinds")) {
+    std::vector<Row> rows;
+    if (stringOf(kind, "category").ends_with("Enum"))
+      addRows(rows, arrayOf(kind, "enumerants"), "enumerant", "value",
+              "parameters");
+    availability.add(stringOf(kind, "kind"), rows);
+  }
+  exitOnError(writeToOutput(argv[6], [&](raw_ostream &file) {
+    availability.print(file);
     return Error::success();
   }));
   return 0;

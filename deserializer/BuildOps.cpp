@@ -1,6 +1,8 @@
 //===- BuildOps.cpp - Instructions to ops ---------------------------------===//
 
 #include "deserializer/BuildOps.h"
+#include "dialect/Consistency.h"
+#include "dialect/Workarounds.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -20,16 +22,10 @@ bool OpFactory::verifies(Operation *op) {
   llvm::SaveAndRestore testCase(isOnTrial, true);
   Block alone;
   alone.push_back(op);
-  bool agrees = succeeded(op->getName().verifyInvariants(op));
+  bool agrees = succeeded(op->getName().verifyInvariants(op)) &&
+                succeeded(dialect::checkTypes(op));
   op->remove();
   return agrees;
-}
-
-/// False for the ops whose printed form stock MLIR cannot parse.
-static bool parsesBack(Operation *op) {
-  return !isa<spirv::INTELSubgroupBlockWriteOp>(op) &&
-         !(isa<spirv::AccessChainOp>(op) && op->getNumOperands() == 1) &&
-         !(isa<spirv::CompositeConstructOp>(op) && op->getNumOperands() == 0);
 }
 
 /// What the verifiers of two ops require only once they are in a module.
@@ -292,7 +288,7 @@ Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
   if (isNew && !isExit &&
       (op->hasTrait<OpTrait::IsTerminator>() !=
            binary::isTerminator(row.opcode) ||
-       !verifies(op) || !parsesBack(op) ||
+       !verifies(op) || !dialect::parsesBack(op) ||
        !suitsAddressing(op, source.addressingModel()))) {
     verdict.verifies = false;
     op->destroy();
@@ -367,8 +363,7 @@ void OpFactory::buildAfresh(WordsRef words, Block *block) {
       taken = nameOf(*row).getAttributeNames();
     decorations = globals.spellDecorations(globals.decorationsOf(result), taken)
                       .getDictionary(source.context);
-    // The text of these two has no place for attributes.
-    if (opcode == Op::OpCompositeExtract || opcode == Op::OpCompositeInsert)
+    if (row && !dialect::printsAttributes(nameOf(*row)))
       row = nullptr;
   }
   Operation *op = nullptr;

@@ -122,6 +122,12 @@ ConstantValue Globals::constant(Id id) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
   if (isTooDeep())
     return {builder.getStringAttr(dialect::raw::kUndef)};
+  bool isSpecOperation = inst->opcode() == Op::OpSpecConstantOp;
+  llvm::SaveAndRestore deeperInChain(specDepth, specDepth + isSpecOperation);
+  if (isSpecOperation && specDepth == Source::kMaxSpecRecursion)
+    for (Id below : source.specOperationsBelow(
+             *inst, [&](Id operand) { return constants.contains(operand); }))
+      constant(below);
   ConstantValue value = inlineConstant(*inst);
   if (!value.attribute)
     value = {symbol(id)};

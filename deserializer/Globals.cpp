@@ -62,6 +62,7 @@ ArrayAttr Globals::spellOperands(WordsRef words, size_t first,
                    << " is malformed: " << problem;
   SmallVector<Attribute> list;
   auto add = [&](const RawOperand &operand) {
+    source.checkEncoding(operand.text);
     list.push_back(dialect::spellRawOperand(context, operand));
   };
   for (const binary::Operand &operand : operands) {
@@ -153,6 +154,8 @@ dialect::Decorations Globals::decorationsOf(Id id) {
       else
         decoration.operands.push_back(RawOperand::ofWord(own[0]));
     }
+    for (const RawOperand &operand : decoration.operands)
+      source.checkEncoding(operand.text);
     decorations.push_back(std::move(decoration));
   }
   return decorations;

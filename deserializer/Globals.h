@@ -125,7 +125,7 @@ private:
   /// Has no insertion point.
   mlir::OpBuilder builder;
   mlir::Operation *firstAppended = nullptr;
-  unsigned depth = 0;
+  unsigned depth = 0, specDepth = 0;
 
   std::vector<mlir::Type> types;
   /// How many types the text of each holds.

@@ -1,6 +1,7 @@
 //===- Materialize.cpp - Module-level values as ops in a function ---------===//
 
 #include "deserializer/BuildOps.h"
+#include "dialect/Workarounds.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -13,10 +14,13 @@ namespace raw = dialect::raw;
 /// Null unless the stock op says the same and would survive canonicalization,
 /// which it does not if the op inside it folds.
 Operation *OpFactory::wrapSpecOperation(const Instruction &inst, Type type) {
-  constexpr unsigned kMaxDepth = 64;
   llvm::SaveAndRestore deeper(specDepth, specDepth + 1);
+  if (specDepth == Source::kMaxSpecRecursion)
+    for (Id id : source.specOperationsBelow(
+             inst, [&](Id operand) { return values.isDefined(operand); }))
+      values.find(id);
   const OpRow *row = dialect::findRow(static_cast<Op>(inst[3]));
-  if (!row || specDepth > kMaxDepth ||
+  if (!row || specDepth > 2 * Source::kMaxSpecRecursion ||
       !nameOf(*row).hasTrait<OpTrait::spirv::UsableInSpecConstantOp>())
     return nullptr;
   Operation *inner = buildStock(*row, type, inst.from(4), {});
@@ -43,17 +47,6 @@ Operation *OpFactory::wrapSpecOperation(const Instruction &inst, Type type) {
   return wrapper;
 }
 
-/// The verifier of a replicated constant follows first elements without looking
-/// whether there are any.
-static bool leadsToEmptyStruct(Type type) {
-  while (auto composite = dyn_cast<spirv::CompositeType>(type)) {
-    if (isa<spirv::StructType>(type) && composite.getNumElements() == 0)
-      return true;
-    type = composite.getElementType(0);
-  }
-  return false;
-}
-
 /// The ops that hold a module-level instruction whole, with no symbol.
 Operation *OpFactory::stockValue(const Instruction &inst, Type type) {
   if (!source.annotationsOf(inst.result).empty())
@@ -70,7 +63,7 @@ Operation *OpFactory::stockValue(const Instruction &inst, Type type) {
   if (inst.opcode() != Op(spirv::Opcode::OpConstantCompositeReplicateEXT))
     return nullptr;
   ConstantValue part = globals.constant(inst[3]);
-  if (!part.isStock || leadsToEmptyStruct(type))
+  if (!part.isStock || dialect::crashesReplicateVerifier(type))
     return nullptr;
   Operation *op = spirv::EXTConstantCompositeReplicateOp::create(
       builder, source.location(), type, part.attribute);

@@ -5,6 +5,8 @@
 #include "dialect/Capabilities.h"
 #include "dialect/Decorations.h"
 
+#include "llvm/Support/JSON.h"
+
 using namespace mlir;
 
 namespace spvflow::deserializer {
@@ -89,6 +91,10 @@ void Source::annotate(Id target, Annotation annotation) {
             << " decorations";
   else if (!definition)
     error() << "this decorates %" << target << ", which nothing defines";
+  else if (definition->opcode() == Op::OpDecorationGroup &&
+           definition < annotation.inst)
+    error() << "this decorates the group %" << target
+            << " after its OpDecorationGroup, which SPIR-V forbids";
   else if (annotation.member != Annotation::kWhole &&
            (definition->opcode() != Op::OpTypeStruct ||
             annotation.member >= definition->from(2).size()))
@@ -129,6 +135,35 @@ void Source::readLine(WordsRef words) {
     line = FileLineColLoc::get(context, file->stringAt(2), words[2], words[3]);
   else
     line = {};
+}
+
+std::vector<Id>
+Source::specOperationsBelow(const Instruction &inst,
+                            function_ref<bool(Id)> isDone) const {
+  SmallVector<const Instruction *> found{&inst};
+  DenseSet<const Instruction *> seen{&inst};
+  SmallVector<binary::Operand> operands;
+  for (size_t next = 0; next < found.size(); ++next) {
+    const Instruction &user = *found[next];
+    (void)module.decode(user.words(), operands); // The checker has decoded it.
+    for (const binary::Operand &operand : operands)
+      if (const Instruction *used = global(user[operand.offset]);
+          operand.operandClass == binary::OperandClass::Id && used &&
+          used->opcode() == Op::OpSpecConstantOp && !isDone(used->result) &&
+          seen.insert(used).second)
+        found.push_back(used);
+  }
+  llvm::sort(llvm::drop_begin(found));
+  std::vector<Id> ids;
+  for (const Instruction *each : llvm::drop_begin(found))
+    ids.push_back(each->result);
+  return ids;
+}
+
+void Source::checkEncoding(StringRef text) {
+  if (!llvm::json::isUTF8(text))
+    error() << StringAttr::get(context, text)
+            << " is not UTF-8, as each name and string in SPIR-V must be";
 }
 
 bool Source::usesCopyLogical() const {

@@ -75,6 +75,17 @@ public:
   /// Sets `line` by an OpLine or OpNoLine.
   void readLine(WordsRef words);
 
+  /// A chain of OpSpecConstantOp is translated by recursion up to this depth,
+  /// and the rest of it by a loop over specOperationsBelow.
+  static constexpr unsigned kMaxSpecRecursion = 64;
+  /// The OpSpecConstantOps that `inst` depends on, directly or not, apart from
+  /// those that are done. They are in the order of the binary.
+  std::vector<Id>
+  specOperationsBelow(const Instruction &inst,
+                      llvm::function_ref<bool(Id)> isDone) const;
+  /// Refuses a name or string that is not UTF-8.
+  void checkEncoding(llvm::StringRef text);
+
   llvm::StringRef nameOf(Id id) const { return names.lookup(id); }
   size_t nameCount() const { return names.size(); }
   /// The ids that have annotations, in no order.

@@ -18,6 +18,7 @@ void Globals::preferName(Id id, StringRef name) {
   Symbol &entry = symbols[id];
   if (entry.name || name.empty())
     return;
+  source.checkEncoding(name);
   auto attribute = StringAttr::get(source.context, name);
   if (symbolNames.try_emplace(attribute).second)
     entry.name = FlatSymbolRefAttr::get(attribute);
@@ -31,6 +32,7 @@ FlatSymbolRefAttr Globals::nameSymbol(Symbol &entry, const Instruction &inst) {
     text = hasBody(inst)                     ? "fn"
            : inst.opcode() == Op::OpVariable ? "var"
                                              : "value";
+  source.checkEncoding(text);
   const auto base = StringAttr::get(source.context, text);
   StringAttr name = base;
   while (!symbolNames.try_emplace(name).second)
@@ -51,7 +53,8 @@ Operation *Globals::globalVariable(const Instruction &inst, StringAttr name) {
     Attribute value = constant(inst[4]).attribute;
     if (isa<FlatSymbolRefAttr>(value) &&
         isa_and_present<spirv::SpecConstantOp, spirv::SpecConstantCompositeOp>(
-            symbolOp(inst[4]))) {
+            symbolOp(inst[4])) &&
+        type(source.global(inst[4])->type) == pointer.getPointeeType()) {
       initializer = cast<FlatSymbolRefAttr>(value);
     } else {
       source.needRaw("this variable's initializer");

@@ -24,7 +24,7 @@ void Values::leave() {
 }
 
 Value Values::findElsewhere(Id id) {
-  if (id < slots.size() && slots[id].scope >= root) {
+  if (isDefined(id)) {
     Slot &slot = slots[id];
     while (!scopes[slot.scope].isOpen) {
       Scope &closed = scopes[slot.scope];

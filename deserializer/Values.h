@@ -33,6 +33,10 @@ public:
   void finish();
 
   void define(Id id, mlir::Value value) { defineIn(scope, id, value); }
+  /// Whether the id has a value in this function yet.
+  bool isDefined(Id id) const {
+    return id < slots.size() && slots[id].scope >= root;
+  }
   /// Null, with no error, if the id is not a value.
   mlir::Value find(Id id) {
     if (id < slots.size() && scopes[slots[id].scope].isOpen)

@@ -11,10 +11,13 @@ add_custom_command(OUTPUT OpTable.inc
 
 spvflow_add_library(dialect PCH mlir
   SOURCES
+    Consistency.cpp
     Decorations.cpp
     Diagnostics.cpp
     ImpliedBlocks.cpp
     OpTable.cpp
     Raw.cpp
+    Scanner.cpp
+    Workarounds.cpp
     OpTable.inc
   LINK spvflow::binary MLIRSPIRVDialect)

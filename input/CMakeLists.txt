@@ -3,14 +3,17 @@ spvflow_add_library(input PCH mlir
     Context.cpp
     Dumps.cpp
     Faults.cpp
+    HostCode.cpp
     Input.cpp
+    Limits.cpp
     LoadModule.cpp
+    OpUses.cpp
     Parse.cpp
     Print.cpp
+    Requirements.cpp
     Sources.cpp
     TargetEnv.cpp
-    TargetRequirements.cpp
-    Text.cpp
+    TypeUses.cpp
   LINK
     spvflow::dialect
     MLIRParser

@@ -20,6 +20,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/BuiltinDialect.h"
 
 using namespace mlir;
 
@@ -32,6 +33,11 @@ std::unique_ptr<MLIRContext> createContext() {
                   index::IndexDialect, math::MathDialect, memref::MemRefDialect,
                   scf::SCFDialect, tensor::TensorDialect, ub::UBDialect,
                   vector::VectorDialect>();
+  // A gpu.binary may hold objects for targets of dialects that are not here,
+  // and its parser takes only attributes that claim to be targets.
+  registry.addExtension(+[](MLIRContext *, BuiltinDialect *builtin) {
+    builtin->declarePromisedInterface<gpu::TargetAttrInterface, OpaqueAttr>();
+  });
   auto context =
       std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
   context->allowUnregisteredDialects();

@@ -22,17 +22,30 @@ static StringRef trimDump(StringRef dump) {
   return dump;
 }
 
-std::vector<StringRef> findDumps(StringRef text) {
+/// The offset of the first banner from `at` on. One that follows a quote on its
+/// line is part of a string.
+static size_t findBanner(StringRef text, size_t at) {
   constexpr StringLiteral kBanner = "// -----// IR Dump ";
-  const size_t first = text.find(kBanner);
+  while ((at = text.find(kBanner, at)) != StringRef::npos) {
+    size_t last = text.find_last_of("\n\"", at);
+    if (last == StringRef::npos || text[last] == '\n')
+      break;
+    at = text.find('\n', at);
+  }
+  return at;
+}
+
+std::vector<StringRef> findDumps(StringRef text) {
+  const size_t first = findBanner(text, 0);
   std::vector<StringRef> dumps;
   for (size_t at = first; at != StringRef::npos;) {
-    size_t next = text.find(kBanner, at + 1);
+    size_t next = findBanner(text, text.find('\n', at));
     // One banner at the top is a comment like any other.
     if (at == first && next == StringRef::npos && isBlank(text.take_front(at)))
       break;
     StringRef dump = trimDump(text.slice(std::exchange(at, next), next));
-    if (dump.contains("spirv.func") || dump.contains("spirv.module"))
+    if (dump.contains("spirv.func") || dump.contains("spirv.module") ||
+        dump.contains("gpu.binary"))
       dumps.push_back(dump);
   }
   return dumps;

@@ -2,8 +2,11 @@
 
 #include "input/Faults.h"
 
+#include "dialect/Consistency.h"
 #include "dialect/Diagnostics.h"
-#include "input/Text.h"
+#include "dialect/Scanner.h"
+#include "dialect/Workarounds.h"
+#include "input/Parse.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/Dominance.h"
@@ -45,9 +48,9 @@ void explainMissingValue(Diagnostic &error, StringRef text) {
     return locateOffset(file.getFilename(), text, at);
   };
   StringRef name =
-      isErased
-          ? "the value"
-          : here.take_front(1 + here.substr(1).take_while(isNamePart).size());
+      isErased ? "the value"
+               : here.take_front(
+                     1 + here.substr(1).take_while(dialect::isNamePart).size());
   error << (isErased ? "" : " " + name.str())
         << "; was its definition erased or moved while it still had uses?"
         << dialect::BrokenRule{"undefined-id"};
@@ -168,17 +171,8 @@ static bool consumeNumber(StringRef &text, StringRef prefix, unsigned &number) {
   return text.consume_front(prefix) && !text.consumeInteger(10, number);
 }
 
-/// The verifier of spirv.SpecConstantOperation crashes on a block argument.
-static WalkResult checkSpecOperands(spirv::SpecConstantOperationOp wrapper) {
-  return wrapper.getBody().walk([&](Operation *op) -> WalkResult {
-    if (llvm::any_of(op->getOperands(), llvm::IsaPred<BlockArgument>))
-      return wrapper.emitOpError("takes constants only, not a block argument");
-    return WalkResult::advance();
-  });
-}
-
 LogicalResult verifyAndExplain(Operation *root) {
-  if (root->walk(checkSpecOperands).wasInterrupted())
+  if (failed(dialect::checkBeforeVerifier(root)))
     return failure();
   ScopedDiagnosticHandler explain(root->getContext(), [&](Diagnostic &error) {
     std::string message = error.str();
@@ -192,7 +186,8 @@ LogicalResult verifyAndExplain(Operation *root) {
       explainDominance(error, root, first);
     return failure();
   });
-  return verify(root);
+  return success(succeeded(verify(root)) &&
+                 succeeded(dialect::checkConsistency(root)));
 }
 
 } // namespace spvflow::input

@@ -19,7 +19,8 @@ namespace spvflow::input {
 /// in `text` defines.
 void explainMissingValue(mlir::Diagnostic &error, llvm::StringRef text);
 
-/// mlir::verify, with the other two faults explained.
+/// mlir::verify, with the other two faults explained, and then the checks of
+/// dialect/Consistency.h.
 mlir::LogicalResult verifyAndExplain(mlir::Operation *root);
 
 } // namespace spvflow::input

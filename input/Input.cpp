@@ -57,12 +57,8 @@ static Expected<std::string> readBytes(StringRef path) {
   return readBounded(*file);
 }
 
-/// Brings UTF-16, with or without its mark, to UTF-8, and drops the mark.
+/// Converts UTF-16 that has a byte-order mark to UTF-8, and drops the mark.
 static Error decodeText(std::string &bytes) {
-  bool unmarked = bytes.size() >= 4 && !bytes[0] != !bytes[1] &&
-                  !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
-  if (unmarked)
-    bytes.insert(0, bytes[0] ? "\xff\xfe" : "\xfe\xff");
   ArrayRef<char> encoded(bytes.data(), bytes.size());
   if (hasUTF16ByteOrderMark(encoded)) {
     std::string text;
@@ -122,46 +118,43 @@ static StringRef skipComments(StringRef text) {
 
 bool isBlank(StringRef text) { return skipComments(text).empty(); }
 
-static bool startsWithAny(StringRef text, ArrayRef<StringRef> prefixes) {
-  return any_of(prefixes,
-                [&](StringRef prefix) { return text.starts_with(prefix); });
-}
-
 static bool startsWithInstruction(StringRef code) {
   if (code.starts_with("%"))
     code = code.split('=').second.ltrim();
   return code.size() > 2 && code.starts_with("Op") && isUpper(code[2]);
 }
 
-/// What the bytes are, if they are a kind of file that is often given in error.
-static const char *describeForeignBinary(StringRef bytes) {
-  if (bytes.starts_with("BC\xc0\xde"))
-    return "this is LLVM bitcode; translate it to SPIR-V first";
-  if (startsWithAny(bytes, {"\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd"}))
-    return "this is a compressed file; unpack it first";
-  if (bytes.starts_with("\177ELF"))
-    return "this is an ELF file; extract the SPIR-V module from it first";
-  return nullptr;
-}
-
-static const char *describeForeignText(StringRef code) {
-  // An alias in MLIR may have any name.
-  if (code.starts_with("#") && code.split(' ').second.ltrim().starts_with("="))
-    return nullptr;
-  if (startsWithAny(code, {"#version ", "#extension ", "layout(", "layout (",
-                           "precision ", "uniform ", "void main"}))
-    return "this is GLSL source; compile it first, as with "
-           "`glslangValidator -V`";
-  if (startsWithAny(code, {"#include ", "#define ", "#pragma ", "#if ",
-                           "#ifdef ", "#ifndef ", "__kernel ", "kernel ",
-                           "typedef ", "struct ", "void ", "[numthreads",
-                           "cbuffer ", "RWStructuredBuffer", "@compute"}))
-    return "this is shader or kernel source; compile it to SPIR-V first";
-  if (startsWithAny(code, {"source_filename", "target datalayout",
-                           "target triple", "define "}))
-    return "this is LLVM IR; translate it to SPIR-V first";
-  if (code.starts_with("version https://git-lfs"))
-    return "this is a Git LFS pointer; fetch the file with `git lfs pull`";
+/// What the input is, if it starts like a kind of file that is often given in
+/// error. MLIR and SPIR-V assembly never start like this.
+static const char *describeForeign(StringRef start) {
+  constexpr const char *kLlvm = "this is LLVM IR; translate it to SPIR-V first";
+  constexpr const char *kPacked = "this is a compressed file; unpack it first";
+  constexpr const char *kSource =
+      "this is shader or kernel source; compile it to SPIR-V first";
+  static constexpr std::pair<StringLiteral, const char *> kSignatures[] = {
+      {"BC\xc0\xde", kLlvm},
+      {"source_filename", kLlvm},
+      {"target ", kLlvm},
+      {"define ", kLlvm},
+      {"\x1f\x8b", kPacked},
+      {"PK\x03\x04", kPacked},
+      {"\x28\xb5\x2f\xfd", kPacked},
+      {"\177ELF", "this is an ELF file; extract the SPIR-V module first"},
+      {"version https://git-lfs",
+       "this is a Git LFS pointer; fetch the file with `git lfs pull`"},
+      {"#version ",
+       "this is GLSL source; compile it first, as with `glslangValidator -V`"},
+      {"#include ", kSource},
+      {"#define ", kSource},
+      {"#pragma ", kSource},
+      {"__kernel ", kSource},
+      {"kernel ", kSource},
+      {"[numthreads", kSource}};
+  // `#version = ...` defines an alias in MLIR.
+  for (auto [prefix, description] : kSignatures)
+    if (StringRef rest = start;
+        rest.consume_front(prefix) && !rest.starts_with("="))
+      return description;
   return nullptr;
 }
 
@@ -176,16 +169,17 @@ static Expected<InputKind> classifyText(StringRef text) {
         "this binary was damaged by being saved as text, as a PowerShell "
         "redirect does; write it with the producer's -o option");
   if (size_t at = text.find('\0'); at != StringRef::npos)
-    return createStringError(
-        formatv("this is not text, as line {0} has a NUL byte; nor has it the "
-                "magic number of a SPIR-V binary or of MLIR bytecode",
-                text.take_front(at).count('\n') + 1));
+    return createStringError(formatv(
+        "this is not UTF-8 text, as line {0} has a NUL byte; nor has it the "
+        "byte-order mark of UTF-16, or the magic number of a SPIR-V binary or "
+        "of MLIR bytecode",
+        text.take_front(at).count('\n') + 1));
   StringRef code = skipComments(text);
   if (code.empty())
     return createStringError(text.trim().empty()
                                  ? "the input is empty"
                                  : "the input is empty but for comments");
-  if (const char *problem = describeForeignText(code))
+  if (const char *problem = describeForeign(code))
     return createStringError(problem);
   return startsWithInstruction(code) || text.ltrim().starts_with(";")
              ? InputKind::Assembly
@@ -207,7 +201,7 @@ Expected<Input> makeInput(StringRef name, std::string bytes) {
     return Input{name.str(), InputKind::Binary, std::move(bytes)};
   if (hasBytecodeMagic(bytes))
     return Input{name.str(), InputKind::MlirBytecode, std::move(bytes)};
-  if (const char *problem = describeForeignBinary(bytes))
+  if (const char *problem = describeForeign(bytes))
     return createStringError(problem);
   if (!bytes.empty() && StringRef("\x03\x02\x23").starts_with(bytes))
     return createStringError("the binary is truncated inside its header");

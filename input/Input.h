@@ -71,20 +71,29 @@ std::unique_ptr<mlir::MLIRContext> createContext();
 ///
 /// `choice` is a module's name or its position, counted from 1; without it the
 /// input must hold one module only. Reports through diagnostics and returns
-/// null on failure; `isUnreadable` then tells input that does not even parse
-/// from a module that is refused. Deep input needs a stack of up to 32 MiB.
+/// null on failure. Deep input needs a stack of up to 32 MiB.
 mlir::OwningOpRef<mlir::spirv::ModuleOp>
 loadModule(const Input &input, mlir::MLIRContext *context,
-           llvm::StringRef choice = {}, bool *isUnreadable = nullptr);
+           llvm::StringRef choice = {});
 
-/// loadModule for all of the input's modules. Returns none on failure.
-std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
-loadModules(const Input &input, mlir::MLIRContext *context,
-            bool *isUnreadable = nullptr);
+/// The SPIR-V in an MLIR input. Both lists are empty after an error.
+struct Contents {
+  std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>> modules;
+  /// The SPIR-V objects of its `gpu.binary` ops. They are numbered after the
+  /// modules, and have names such as "k.mlir[@kernels]".
+  std::vector<Input> binaries;
+  /// Whether the error was that the input does not parse.
+  bool isUnreadable = false;
+};
 
-/// Replaces each `ub.poison`, which MLIR's folders create but the verifier of
-/// spirv.module rejects, by `spirv.Undef`.
-void replacePoison(mlir::Operation *root);
+/// loadModule for commands that take binaries too. It gives one module or one
+/// binary.
+Contents loadOne(const Input &input, mlir::MLIRContext *context,
+                 llvm::StringRef choice);
+
+/// The same, but without a `choice` it gives all modules and binaries.
+Contents loadAll(const Input &input, mlir::MLIRContext *context,
+                 llvm::StringRef choice = {});
 
 } // namespace spvflow::input
 

@@ -2,11 +2,13 @@
 
 #include "input/Parse.h"
 
+#include "dialect/Workarounds.h"
 #include "input/Dumps.h"
 #include "input/Faults.h"
-#include "input/Print.h"
-#include "input/Text.h"
+#include "input/HostCode.h"
+#include "input/Limits.h"
 
+#include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -26,27 +28,24 @@ Location locateFile(const Input &input, MLIRContext *context) {
   return FileLineColLoc::get(context, input.name, 0, 0);
 }
 
-static void refuseNesting(Location location) {
-  emitError(location) << "the input is nested more deeply than the "
-                         "limit of "
-                      << kMaxInputNesting << " levels";
+Location locateOffset(StringAttr file, StringRef text, size_t offset) {
+  StringRef before = text.take_front(offset);
+  return FileLineColLoc::get(file, before.count('\n') + 1,
+                             offset - before.rfind('\n'));
 }
 
-/// The first op that is in too many regions. Bytecode shows this only once it
-/// has been read.
-static Operation *findDeepOp(Block &top) {
-  SmallVector<std::pair<Block *, unsigned>> worklist{{&top, 0}};
-  while (!worklist.empty()) {
-    auto [block, depth] = worklist.pop_back_val();
-    for (Operation &op : *block) {
-      if (depth > kMaxInputNesting)
-        return &op;
-      for (Region &region : op.getRegions())
-        for (Block &nested : region)
-          worklist.emplace_back(&nested, depth + 1);
-    }
-  }
-  return nullptr;
+/// Looks at each type in bytecode before MLIR reads it, and so before any
+/// constant of that type is allocated.
+static LogicalResult checkIntegerWidth(DialectBytecodeReader &reader,
+                                       StringRef dialectName, Type &) {
+  // The builtin dialect writes this code, then the width and two bits more.
+  constexpr uint64_t kIntegerTypeCode = 0;
+  uint64_t code = 0, bits = 0;
+  if (dialectName != "builtin" || failed(reader.readVarInt(code)) ||
+      code != kIntegerTypeCode || failed(reader.readVarInt(bits)) ||
+      (bits >> 2) <= kMaxIntegerWidth)
+    return success();
+  return reader.emitError(Excess{Excess::Width}.describe());
 }
 
 /// Runs MLIR's parser, whose stack an endless affine expression can overflow. A
@@ -57,12 +56,11 @@ static std::unique_ptr<Block> runParser(const Input &input, StringRef source,
   sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(source, input.name), SMLoc());
   auto top = std::make_unique<Block>();
+  ParserConfig config(context, /*verifyAfterParse=*/false);
+  config.getBytecodeReaderConfig().attachTypeCallback(checkIntegerWidth);
   LogicalResult parsed = failure();
-  if (!llvm::CrashRecoveryContext().RunSafely([&] {
-        parsed =
-            parseSourceFile(sources, top.get(),
-                            ParserConfig(context, /*verifyAfterParse=*/false));
-      })) {
+  if (!llvm::CrashRecoveryContext().RunSafely(
+          [&] { parsed = parseSourceFile(sources, top.get(), config); })) {
     llvm::BuryPointer(std::move(top));
     emitError(locateFile(input, context))
         << "MLIR's parser broke down on this input, which may be nested too "
@@ -81,7 +79,7 @@ static bool survivesReading(const Input &input, MLIRContext *context) {
     close(STDERR_FILENO);
     ScopedDiagnosticHandler ignore(context, [](Diagnostic &) {});
     std::unique_ptr<Block> top = runParser(input, input.contents, context);
-    if (!top || !findDeepOp(*top))
+    if (!top || !findExcess(*top, input.contents.size()))
       top.reset();
     // This walks the free lists, and so finds damage to them.
     malloc_trim(0);
@@ -105,45 +103,40 @@ static std::unique_ptr<Block> parseBytecode(const Input &input,
   std::unique_ptr<Block> top;
   {
     ScopedDiagnosticHandler explain(context, [](Diagnostic &error) {
-      error << "; the bytecode is truncated or damaged, or needs another MLIR "
+      if (error.str() != Excess{Excess::Width}.describe())
+        error
+            << "; the bytecode is truncated or damaged, or needs another MLIR "
                "or other dialects";
       return failure();
     });
     top = runParser(input, input.contents, context);
   }
-  if (!top || !findDeepOp(*top))
+  std::optional<Excess> excess =
+      top ? findExcess(*top, input.contents.size()) : std::nullopt;
+  if (!excess)
     return top;
   // Destroying it would recurse as deeply.
   llvm::BuryPointer(std::move(top));
-  refuseNesting(locateFile(input, context));
+  emitError(locateFile(input, context), excess->describe());
   return nullptr;
-}
-
-static LogicalResult checkExcess(StringAttr file, StringRef text) {
-  // A message spells out the aliases in a type, however long that makes it.
-  constexpr size_t kMaxGain = size_t{4} << 20;
-  std::optional<Excess> excess =
-      findExcess(text, kMaxInputNesting, text.size() + kMaxGain);
-  if (!excess)
-    return success();
-  Location location = locateOffset(file, text, excess->offset);
-  if (excess->kind == Excess::Depth)
-    refuseNesting(location);
-  else if (excess->kind == Excess::Number)
-    emitError(location, "a number here has more digits than the limit");
-  else
-    emitError(location)
-        << "this alias stands for more than the limit, which is "
-        << (kMaxGain >> 20) << " MiB more text than the input has";
-  return failure();
 }
 
 static std::unique_ptr<Block> parseText(const Input &input, std::string text,
                                         MLIRContext *context) {
   constexpr unsigned kMaxErrors = 20;
-  respellSwitches(text);
-  if (failed(checkExcess(StringAttr::get(context, input.name), text)))
+  auto file = StringAttr::get(context, input.name);
+  dialect::respellSwitches(text);
+  if (std::optional<Excess> excess = findExcess(text, kMaxInputNesting)) {
+    emitError(locateOffset(file, text, excess->offset), excess->describe());
     return nullptr;
+  }
+  unsigned warnings = 0;
+  dialect::findOversizedCases(text, [&](StringRef literal, unsigned width) {
+    if (++warnings <= kMaxErrors)
+      emitWarning(locateOffset(file, text, literal.data() - text.data()))
+          << "the case " << literal << " does not fit the selector's " << width
+          << " bits, and MLIR keeps only its low bits";
+  });
 
   // Host code may be in any dialect. If it does not parse, try without it.
   {
@@ -151,14 +144,15 @@ static std::unique_ptr<Block> parseText(const Input &input, std::string text,
     if (std::unique_ptr<Block> top = runParser(input, text, context))
       return top;
   }
-  blankHostCode(text);
+  text = removeHostCode(text);
   unsigned errors = 0;
   ScopedDiagnosticHandler explain(context, [&](Diagnostic &error) {
     if (++errors > kMaxErrors)
       return success();
     explainMissingValue(error, text);
     if (auto location = dyn_cast<FileLineColLoc>(error.getLocation()))
-      if (const char *now = describeOldSyntax(input.line(location.getLine())))
+      if (const char *now =
+              dialect::describeOldSyntax(input.line(location.getLine())))
         error << "; this is the syntax of an older MLIR than 22: " << now;
     return failure();
   });

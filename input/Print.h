@@ -9,14 +9,9 @@
 
 namespace spvflow::input {
 
-/// Prints a verified op under the command line's --mlir-print-* flags.
+/// Prints a verified op under the command line's --mlir-print-* flags. It uses
+/// the generic form if the custom syntax would lose something.
 std::string printModule(mlir::Operation *module);
-
-/// MLIR cannot parse every spirv.Switch that it prints. It prints literals as
-/// unsigned and parses them as int64_t, so this writes those that do not fit as
-/// the negative numbers they are. And it parses no operand such as `%2#1`
-/// there, so this gives each result of `%2` a name of its own.
-void respellSwitches(std::string &text);
 
 } // namespace spvflow::input
 

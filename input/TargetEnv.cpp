@@ -2,6 +2,10 @@
 
 #include "input/TargetEnv.h"
 
+#include "dialect/Consistency.h"
+#include "dialect/Workarounds.h"
+#include "input/UseFinder.h"
+
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/Dialect/SPIRV/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
@@ -36,17 +40,6 @@ static bool hasNarrowSizeType(Operation *op) {
          vector.getElementType().isInteger(32);
 }
 
-/// A shader may have them only under the Vulkan memory model.
-static bool hasCooperativeMatrices(Operation *root) {
-  auto look = [](Operation *op) {
-    return llvm::any_of(op->getResultTypes(),
-                        llvm::IsaPred<spirv::CooperativeMatrixType>)
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
-  };
-  return root->walk(look).wasInterrupted();
-}
-
 spirv::ModuleOp wrapBareOps(ArrayRef<Operation *> ops) {
   auto addressing = spirv::AddressingModel::Logical;
   auto memory = spirv::MemoryModel::GLSL450;
@@ -56,10 +49,6 @@ spirv::ModuleOp wrapBareOps(ArrayRef<Operation *> ops) {
     if (addressing == spirv::AddressingModel::Physical32 ||
         addressing == spirv::AddressingModel::Physical64)
       memory = spirv::MemoryModel::OpenCL;
-    else if (spirv::TargetEnv(target).allows(
-                 spirv::Capability::VulkanMemoryModel) &&
-             llvm::any_of(ops, hasCooperativeMatrices))
-      memory = spirv::MemoryModel::Vulkan;
   }
   Operation *parent = ops.front()->getParentOp();
   OpBuilder builder(ops.front());
@@ -94,22 +83,38 @@ static ArrayAttr collectInterface(spirv::FuncOp entry, spirv::Version version,
   return ArrayAttr::get(entry.getContext(), interface.getArrayRef());
 }
 
-static void addEntryPoint(spirv::FuncOp function, spirv::EntryPointABIAttr abi,
-                          spirv::ExecutionModel model, ArrayAttr interface,
-                          const spirv::TargetEnv &target) {
+/// The execution modes that a module states, by function and mode. The values
+/// are null for those in a raw spelling.
+using WrittenModes = DenseMap<std::pair<StringRef, uint64_t>, ArrayAttr>;
+
+/// Adds the execution modes that `abi` asks for, unless they are written.
+static void addModes(spirv::FuncOp function, spirv::EntryPointABIAttr abi,
+                     const spirv::TargetEnv &target,
+                     const WrittenModes &written) {
   auto builder = OpBuilder::atBlockEnd(function->getBlock());
-  Location location = function.getLoc();
-  spirv::EntryPointOp::create(builder, location, model, function,
-                              interface.getValue());
+  auto find = [&](spirv::ExecutionMode mode) {
+    return written.find({function.getName(), static_cast<uint32_t>(mode)});
+  };
   auto addMode = [&](spirv::ExecutionMode mode, ArrayRef<int32_t> values) {
+    auto leaveOut = [&] {
+      return function.emitWarning("the execution mode ")
+             << spirv::stringifyExecutionMode(mode)
+             << " of spirv.entry_point_abi is left out, as ";
+    };
+    auto other = find(mode);
+    if (other == written.end() && mode == spirv::ExecutionMode::LocalSize)
+      other = find(spirv::ExecutionMode::LocalSizeId);
     auto capabilities = spirv::getCapabilities(mode);
-    if (!capabilities || target.allows(*capabilities))
-      spirv::ExecutionModeOp::create(builder, location, function, mode, values);
-    else
-      function.emitWarning("the execution mode ")
-          << spirv::stringifyExecutionMode(mode)
-          << " is left out, as spirv.target_env lacks the capability "
-          << spirv::stringifyCapability(capabilities->front());
+    if (other != written.end()) {
+      if (other->second != builder.getI32ArrayAttr(values))
+        leaveOut() << "the module states that mode otherwise";
+    } else if (capabilities && !target.allows(*capabilities)) {
+      leaveOut() << "the target lacks the capability "
+                 << spirv::stringifyCapability(capabilities->front());
+    } else {
+      spirv::ExecutionModeOp::create(builder, function.getLoc(), function, mode,
+                                     values);
+    }
   };
   if (DenseI32ArrayAttr size = abi.getWorkgroupSize())
     addMode(spirv::ExecutionMode::LocalSize, size.asArrayRef());
@@ -119,6 +124,21 @@ static void addEntryPoint(spirv::FuncOp function, spirv::EntryPointABIAttr abi,
     addMode(spirv::ExecutionMode::SignedZeroInfNanPreserve, *width);
 }
 
+static WrittenModes findWrittenModes(spirv::ModuleOp module) {
+  WrittenModes modes;
+  for (Operation &op : *module.getBody()) {
+    if (auto mode = dyn_cast<spirv::ExecutionModeOp>(op))
+      modes[{mode.getFn(), static_cast<uint32_t>(mode.getExecutionMode())}] =
+          mode.getValues();
+    if (!op.getName().getStringRef().starts_with("spirv.raw.ExecutionMode"))
+      continue;
+    auto function = dialect::rawOperandAt(&op, 0);
+    if (auto mode = dialect::rawOperandAt(&op, 1); function && mode)
+      modes.try_emplace({function->text, mode->word});
+  }
+  return modes;
+}
+
 /// Turns a shader's parameters into global variables, with MLIR's own pass.
 static LogicalResult lowerParameters(spirv::ModuleOp module,
                                      spirv::TargetEnvAttr target) {
@@ -126,16 +146,6 @@ static LogicalResult lowerParameters(spirv::ModuleOp module,
   auto passes = PassManager::on<spirv::ModuleOp>(module.getContext());
   passes.addPass(spirv::createSPIRVLowerABIAttributesPass());
   return passes.run(module);
-}
-
-/// Whether MLIR can work out offsets and strides for the type.
-static bool canLayOut(Type type) {
-  if (auto members = dyn_cast<spirv::StructType>(type))
-    return !members.isIdentified() &&
-           llvm::all_of(members.getElementTypes(), canLayOut);
-  if (isa<spirv::ArrayType, spirv::RuntimeArrayType, spirv::MatrixType>(type))
-    return canLayOut(cast<spirv::CompositeType>(type).getElementType(0));
-  return isa<spirv::ScalarType, VectorType>(type);
 }
 
 /// MLIR's pass takes these for granted, and crashes on anything else.
@@ -155,9 +165,7 @@ static LogicalResult checkShaderParameter(spirv::FuncOp function,
                ? success()
                : refuse() << "needs a storage class in its " << name;
   auto pointer = dyn_cast<spirv::PointerType>(type);
-  Type pointee = pointer ? pointer.getPointeeType() : type;
-  if (pointer && (isa<spirv::SampledImageType>(pointee) ||
-                  (isa<spirv::StructType>(pointee) && canLayOut(pointee))))
+  if (pointer && dialect::canLowerPointee(pointer.getPointeeType()))
     return success();
   return refuse() << "must be a scalar, a vector, or a pointer to a sampled "
                      "image or to an unnamed struct of data";
@@ -165,34 +173,43 @@ static LogicalResult checkShaderParameter(spirv::FuncOp function,
 
 static LogicalResult addEntryPoints(spirv::ModuleOp module,
                                     spirv::TargetEnvAttr target) {
-  DenseSet<StringRef> declared;
-  for (auto entry : module.getOps<spirv::EntryPointOp>())
-    declared.insert(entry.getFn());
+  DenseSet<StringRef> declared = dialect::entryFunctionsOf(module);
   bool isKernel = module.getMemoryModel() == spirv::MemoryModel::OpenCL;
   StringRef abiName = spirv::getEntryPointABIAttrName();
   llvm::MapVector<StringRef, spirv::EntryPointABIAttr> wanted;
   bool hasShaderParameters = false;
   for (auto function : module.getOps<spirv::FuncOp>()) {
     auto abi = function->getAttrOfType<spirv::EntryPointABIAttr>(abiName);
-    if (!abi || declared.contains(function.getName()))
+    if (!abi)
       continue;
     wanted[function.getName()] = abi;
+    function->removeAttr(abiName);
+    if (declared.contains(function.getName()))
+      continue;
+    if (function.isExternal() || function.getNumResults())
+      return function.emitError("a function with ")
+             << abiName << " must have a body, and must return nothing";
     for (unsigned index :
          llvm::seq(isKernel ? 0 : function.getNumArguments())) {
       if (failed(checkShaderParameter(function, index)))
         return failure();
       hasShaderParameters = true;
+      function->setAttr(abiName, abi);
     }
   }
   if (wanted.empty())
     return success();
   if (hasShaderParameters) {
+    DenseSet<Operation *> original;
+    for (Operation &op : *module.getBody())
+      if (isa<spirv::EntryPointOp, spirv::ExecutionModeOp>(op))
+        original.insert(&op);
     if (failed(lowerParameters(module, target)))
       return failure();
     // The pass's own entry points miss what callees use.
     for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
       if (isa<spirv::EntryPointOp, spirv::ExecutionModeOp>(op) &&
-          wanted.contains(op.getAttrOfType<FlatSymbolRefAttr>("fn").getValue()))
+          !original.contains(&op))
         op.erase();
   }
 
@@ -200,19 +217,23 @@ static LogicalResult addEntryPoints(spirv::ModuleOp module,
   spirv::Version version = module.getVceTriple()
                                ? module.getVceTriple()->getVersion()
                                : target.getVersion();
+  WrittenModes written = findWrittenModes(module);
+  auto builder = OpBuilder::atBlockEnd(module.getBody());
   for (auto [name, abi] : wanted) {
     auto function = symbols.lookup<spirv::FuncOp>(name);
     function->removeAttr(abiName);
-    addEntryPoint(function, abi,
-                  isKernel ? spirv::ExecutionModel::Kernel
-                           : spirv::ExecutionModel::GLCompute,
-                  collectInterface(function, version, symbols),
-                  spirv::TargetEnv(target));
+    if (!declared.contains(name))
+      spirv::EntryPointOp::create(
+          builder, function.getLoc(),
+          isKernel ? spirv::ExecutionModel::Kernel
+                   : spirv::ExecutionModel::GLCompute,
+          function, collectInterface(function, version, symbols).getValue());
+    addModes(function, abi, spirv::TargetEnv(target), written);
   }
   return success();
 }
 
-LogicalResult completeModule(spirv::ModuleOp module) {
+LogicalResult completeModule(spirv::ModuleOp module, bool choosesMemoryModel) {
   spirv::VerCapExtAttr triple = module.getVceTripleAttr();
   // A triple is final, so execution modes may use no more than it has.
   spirv::TargetEnvAttr target =
@@ -228,10 +249,11 @@ LogicalResult completeModule(spirv::ModuleOp module) {
     return failure();
   if (triple)
     return success();
-  FailureOr<spirv::VerCapExtAttr> deduced = deduceRequirements(module, target);
-  if (succeeded(deduced))
-    module.setVceTripleAttr(*deduced);
-  return deduced;
+  Requirements needs(module, target, choosesMemoryModel);
+  if (failed(UseFinder(module, target, needs).run()))
+    return failure();
+  module.setVceTripleAttr(needs.getTriple());
+  return success();
 }
 
 } // namespace spvflow::input

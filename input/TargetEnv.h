@@ -27,13 +27,11 @@ mlir::spirv::ModuleOp wrapBareOps(llvm::ArrayRef<mlir::Operation *> ops);
 /// Gives a verified module what it leaves to its environment: an entry point,
 /// with its interface and execution modes, for each `spirv.entry_point_abi`,
 /// and a `requires` triple if it has none. A whole module stays as it is.
-mlir::LogicalResult completeModule(mlir::spirv::ModuleOp module);
-
-/// The target's version, and those of its capabilities and extensions that
-/// `module` may need. Fails at an op that needs what the target lacks.
-mlir::FailureOr<mlir::spirv::VerCapExtAttr>
-deduceRequirements(mlir::spirv::ModuleOp module,
-                   mlir::spirv::TargetEnvAttr target);
+///
+/// A module from wrapBareOps `choosesMemoryModel`: it changes from GLSL450 to
+/// Vulkan if an op needs that.
+mlir::LogicalResult completeModule(mlir::spirv::ModuleOp module,
+                                   bool choosesMemoryModel = false);
 
 } // namespace spvflow::input
 

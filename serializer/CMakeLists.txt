@@ -1,5 +1,6 @@
 spvflow_add_library(serializer PCH mlir
   SOURCES
+    Attributes.cpp
     Constants.cpp
     Convergence.cpp
     Declarations.cpp

@@ -196,7 +196,9 @@ static bool spellsWhole(Attribute value, Type type) {
 }
 
 Id Declarations::replicatedConstant(Attribute value, Type type) {
-  Type element = elementType(type, 0);
+  // A tensor of any rank replicates a scalar.
+  auto tensor = dyn_cast<spirv::TensorArmType>(type);
+  Type element = tensor ? tensor.getElementType() : elementType(type, 0);
   if (!element) {
     writer.error() << value << " is not a constituent of this constant's type";
     return newId();

@@ -5,6 +5,9 @@
 #include "binary/Operands.h"
 #include "cfg/FlatValues.h"
 #include "dialect/Capabilities.h"
+#include "serializer/Attributes.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using spvflow::dialect::RawOperand;
@@ -16,6 +19,7 @@ Declarations::Declarations(spirv::ModuleOp module, ModuleWriter &writer)
       addressing(
           static_cast<spv::AddressingModel>(module.getAddressingModel())),
       impliedBlocks(module) {
+  warnOfDroppedAttributes(module, /*isDecorated=*/false);
   writeRequirements(module);
   writer.emit(Section::MemoryModel, Op::OpMemoryModel,
               {static_cast<uint32_t>(addressing),
@@ -168,6 +172,7 @@ void Declarations::emitDecorations(Id target, ArrayRef<uint32_t> encoded) {
 }
 
 Words Declarations::encodeOpDecorations() {
+  warnOfDroppedAttributes(writer.current, /*isDecorated=*/true);
   dialect::Decorations decorations;
   if (!writer.failed() &&
       failed(dialect::readDecorations(writer.current, decorations)))
@@ -180,6 +185,20 @@ void Declarations::decorateFromOp(Id target) {
   emitDecorations(target, encoded);
   if (!encoded.empty())
     decorationsOf[target].append(encoded);
+}
+
+Id Declarations::internDecorated(Op opcode, Id type,
+                                 ArrayRef<uint32_t> operands,
+                                 ArrayRef<Operation *> ops) {
+  Words encoded;
+  for (Operation *op : ops) {
+    llvm::SaveAndRestore at(writer.current, op);
+    encoded.append(encodeOpDecorations());
+  }
+  auto [id, isNew] = writer.intern(opcode, type, operands, encoded);
+  if (isNew)
+    emitDecorations(id, encoded);
+  return id;
 }
 
 void Declarations::decorateParameter(

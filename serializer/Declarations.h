@@ -65,6 +65,10 @@ public:
                          llvm::ArrayRef<dialect::Decoration> decorations);
   /// Gives `target` the decorations of the current op.
   void decorateFromOp(Id target);
+  /// Declares a constant that has the decorations of all of `ops`, unless an
+  /// equal one has been declared.
+  Id internDecorated(Op opcode, Id type, llvm::ArrayRef<uint32_t> operands,
+                     llvm::ArrayRef<mlir::Operation *> ops);
 
   Id newId() override { return writer.newId(); }
   Id newIdLike(Id original) override;

@@ -7,6 +7,9 @@
 
 #include "serializer/Flatten.h"
 
+#include "dialect/Consistency.h"
+#include "serializer/Attributes.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -212,14 +215,19 @@ bool Flattener::visitBlock(Block &block) {
     const dialect::OpRow *row = dialect::findRow(&op);
     OpKind kind = row ? row->kind : OpKind::Regular;
     if (kind == OpKind::Selection || kind == OpKind::Loop) {
+      warnOfDroppedAttributes(&op, /*isDecorated=*/false);
       if (!visitRegionOp(&op, kind == OpKind::Loop))
         return false;
       noteRun(op.getNextNode());
     } else if (kind == OpKind::Branch || kind == OpKind::BranchConditional ||
                kind == OpKind::Switch) {
+      warnOfDroppedAttributes(&op, /*isDecorated=*/false);
       visitBranch(&op, kind);
       return true;
     } else if (kind == OpKind::Merge) {
+      warnOfDroppedAttributes(&op, /*isDecorated=*/false);
+      if (failed(dialect::checkTypes(&op)))
+        writer.fail();
       for (auto [value, yielded] :
            llvm::zip(op.getParentOp()->getResults(), op.getOperands()))
         instructions.define(value, instructions.idOf(yielded));
@@ -348,6 +356,7 @@ bool Flattener::visitMark(Operation *op) {
   StringRef name = op->getName().getStringRef();
   if (name != raw::kLabelOp && name != raw::kMergeOp)
     return false;
+  warnOfDroppedAttributes(op, /*isDecorated=*/false);
   if (!op->hasAttrOfType<IntegerAttr>(raw::kLabel))
     writer.error() << "'" << name << "' needs a number as its 'label'";
   else if (declarations.isShader())

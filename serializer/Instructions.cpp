@@ -3,6 +3,8 @@
 #include "serializer/Instructions.h"
 
 #include "binary/Operands.h"
+#include "dialect/Consistency.h"
+#include "serializer/Attributes.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -64,7 +66,7 @@ void InstructionWriter::finish(Operation *op, WordSink &code, size_t start,
                                Op opcode, bool hasResult) {
   writer.close(code, start, opcode);
   if (!hasResult)
-    return;
+    return warnOfDroppedAttributes(op, /*isDecorated=*/false);
   Id id = code[start + 2] = writer.newId();
   if (op->getNumResults())
     define(op->getResult(0), id);
@@ -152,6 +154,8 @@ void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,
         cast<spirv::PointerType>(op->getResult(0).getType())
             .getStorageClass()));
   finish(op, code, start, row.opcode, hasResult);
+  if (row.opcode == Op::OpVariable && failed(dialect::checkTypes(op)))
+    writer.fail();
   if (row.opcode == Op::OpSelect && needsSplat(op))
     splatCondition(op, code, start);
   // The dialect lets a mask name bits whose operands the op has no place for.
@@ -182,6 +186,8 @@ void InstructionWriter::splatCondition(Operation *select, WordSink &code,
 }
 
 void InstructionWriter::writeCall(spirv::FunctionCallOp call, WordSink &code) {
+  warnOfDroppedAttributes(call, call.getArgAttrsAttr());
+  warnOfDroppedAttributes(call, call.getResAttrsAttr());
   size_t start = code.size();
   code.append({0, resultType(call), 0,
                declarations.symbol(call.getCalleeAttr().getAttr())});
@@ -246,7 +252,12 @@ Id InstructionWriter::specConstantOperation(spirv::SpecConstantOperationOp op) {
                               Words(vector.getNumElements(), operands[1]))
                       .first;
   }
-  return writer.intern(Op::OpSpecConstantOp, type, operands).first;
+  Operation *yield = wrapped->getNextNode();
+  warnOfDroppedAttributes(yield, /*isDecorated=*/false);
+  if (failed(dialect::checkTypes(yield)))
+    writer.fail();
+  return declarations.internDecorated(Op::OpSpecConstantOp, type, operands,
+                                      {op, wrapped});
 }
 
 Id InstructionWriter::moduleLevelId(Operation *op, const dialect::OpRow *row) {
@@ -303,6 +314,8 @@ void InstructionWriter::writeAny(Operation *op, const dialect::OpRow *row,
     // Waiting for the use of a long chain of these would need deep recursion.
     if (op->getNumRegions())
       idOf(op->getResult(0));
+    else if (op->getRawDictionaryAttrs() != noAttributes)
+      warnOfDroppedAttributes(op, /*isDecorated=*/false);
     return;
   }
   writer.mark(code, op->getLoc(), /*mayBeLine=*/true);

@@ -5,6 +5,8 @@
 #include "binary/Grammar.h"
 #include "cfg/FlatValues.h"
 
+#include "llvm/Support/JSON.h"
+
 using namespace mlir;
 
 namespace spvflow::serializer {
@@ -33,7 +35,14 @@ static size_t countCharacters(StringRef utf8) {
   return llvm::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
+void ModuleWriter::checkEncoding(StringRef text) {
+  if (!llvm::json::isUTF8(text))
+    error() << StringAttr::get(current->getContext(), text)
+            << " is not UTF-8, as each name and string in SPIR-V must be";
+}
+
 void ModuleWriter::appendString(WordSink &words, StringRef text) {
+  checkEncoding(text);
   if (text.contains('\0'))
     error() << "a SPIR-V string cannot hold a NUL character";
   if (text.size() > binary::kMaxStringCharacters)
@@ -118,6 +127,7 @@ void ModuleWriter::name(Id id, StringRef text) {
   if (!options.emitSymbolName || text.size() > binary::kMaxStringCharacters ||
       text.contains('\0'))
     return;
+  checkEncoding(text);
   SmallVector<uint32_t, 16> operands{id};
   binary::appendString(operands, text);
   emit(Section::Names, Op::OpName, operands);
@@ -132,11 +142,17 @@ void ModuleWriter::appendMark(WordSink &words, Location location,
                                  : FileLineColLoc()});
 }
 
+/// A path need not be UTF-8, and the module is not to blame for that.
+Id ModuleWriter::fileString(StringRef path) {
+  return llvm::json::isUTF8(path) ? debugString(path)
+                                  : debugString(llvm::json::fixUTF8(path));
+}
+
 void ModuleWriter::declareFiles() {
   // Declaring a string adds a mark.
   for (size_t i = 0; i < marks.size(); ++i)
     if (FileLineColLoc line = marks[i].line)
-      debugString(line.getFilename());
+      fileString(line.getFilename());
 }
 
 void ModuleWriter::copyResolvingMarks(SmallVectorImpl<uint32_t> &binary) {
@@ -160,7 +176,7 @@ void ModuleWriter::copyResolvingMarks(SmallVectorImpl<uint32_t> &binary) {
         inEffect = mark.line;
         if (inEffect)
           copy({binary::firstWord(Op::OpLine, 4),
-                debugString(inEffect.getFilename()), inEffect.getLine(),
+                fileString(inEffect.getFilename()), inEffect.getLine(),
                 inEffect.getColumn()});
         else
           copy(binary::firstWord(Op::OpNoLine, 1));

@@ -108,6 +108,8 @@ public:
 private:
   void refuseLong(WordSink &words, size_t start, Op opcode);
   void appendMark(WordSink &words, mlir::Location location, bool mayBeLine);
+  void checkEncoding(llvm::StringRef text);
+  Id fileString(llvm::StringRef path);
   void declareFiles();
   void copyResolvingMarks(llvm::SmallVectorImpl<uint32_t> &binary);
 

@@ -1,6 +1,8 @@
 //===- Symbols.cpp - Module-level ops other than functions ----------------===//
 
+#include "dialect/Consistency.h"
 #include "dialect/OpTable.h"
+#include "serializer/Attributes.h"
 #include "serializer/Declarations.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -39,6 +41,9 @@ void Declarations::indexModule(spirv::ModuleOp module) {
       trailing.insert(&op);
     }
   }
+  if (failed(dialect::checkReferences(
+          module, [&](StringAttr name) { return symbols.lookup(name).op; })))
+    writer.fail();
 }
 
 Id Declarations::symbol(StringAttr name) {
@@ -100,6 +105,8 @@ Id Declarations::declareSpecConstant(spirv::SpecConstantOp constant) {
 }
 
 Id Declarations::declareSymbol(Operation *op) {
+  if (auto function = dyn_cast<spirv::FuncOp>(op))
+    warnOfDroppedAttributes(op, function.getResAttrsAttr());
   if (isa<spirv::FuncOp, spirv::GraphARMOp>(op))
     return newId();
   if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op))
@@ -232,7 +239,13 @@ void Declarations::writeExecutionMode(spirv::ExecutionModeOp mode) {
 void Declarations::writeGlobal(Operation *op) {
   if (StringAttr name = symbolName(op)) {
     symbol(name);
-  } else if (auto entry = dyn_cast<spirv::EntryPointOp>(op)) {
+    return;
+  }
+  // The op of a placeholder type is written when the type is first used.
+  if (op->hasAttrOfType<TypeAttr>(raw::kStandIn))
+    return;
+  warnOfDroppedAttributes(op, /*isDecorated=*/false);
+  if (auto entry = dyn_cast<spirv::EntryPointOp>(op)) {
     writeEntryPoint(Section::EntryPoints, Op::OpEntryPoint,
                     static_cast<uint32_t>(entry.getExecutionModel()),
                     entry.getFnAttr(), entry.getInterface());
@@ -246,7 +259,7 @@ void Declarations::writeGlobal(Operation *op) {
   } else if (auto kept = op->getAttrOfType<TypeAttr>(raw::kType);
              kept && op->getName().getStringRef() == raw::kTypeOp) {
     type(kept.getValue());
-  } else if (!op->hasAttrOfType<TypeAttr>(raw::kStandIn)) {
+  } else {
     writeRaw(op);
   }
 }

@@ -195,7 +195,11 @@ Expected<TestProgram> Investigator::load(const input::Input &input) {
                               .str()
                         : finding.message;
       });
-  for (auto &module : input::loadModules(input, oracles.context())) {
+  input::Contents contents = input::loadAll(input, oracles.context());
+  if (contents.modules.empty() && !contents.binaries.empty())
+    return createStringError(
+        "the SPIR-V is in a gpu.binary; give it as a file of its own");
+  for (auto &module : contents.modules) {
     program.module = std::move(module);
     if (guard([&] { return oracles.judge(program); }))
       break;

@@ -2,6 +2,7 @@
 
 #include "fuzz/oracles/TestProgram.h"
 
+#include "dialect/Workarounds.h"
 #include "fuzz/generators/Answer.h"
 #include "fuzz/generators/Build.h"
 
@@ -57,7 +58,7 @@ Canonicalizer::Effect Canonicalizer::run(spirv::ModuleOp module,
   (void)applyPatternsGreedily(module, patterns, config, &changed);
   if (!changed)
     return Unchanged;
-  input::replacePoison(module);
+  dialect::replacePoison(module);
   return verifiesQuietly(module) ? Changed : Broken;
 }
 

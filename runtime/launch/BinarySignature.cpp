@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
 
 using llvm::Error;
 using spv::Decoration;
@@ -91,6 +92,29 @@ private:
     return std::nullopt;
   }
 
+  /// The type of all the scalars in a type, if there is just one.
+  std::optional<ElementType> commonElement(Id id) const {
+    std::optional<ElementType> common;
+    llvm::SmallSetVector<uint64_t, 8> parts;
+    parts.insert(id);
+    for (size_t next = 0; next < parts.size(); ++next) {
+      const Instruction &type = definition(parts[next]);
+      if (type.opcode() == Op::OpTypeStruct) {
+        parts.insert_range(type.from(2));
+      } else if (llvm::is_contained({Op::OpTypeVector, Op::OpTypeMatrix,
+                                     Op::OpTypeArray, Op::OpTypeRuntimeArray},
+                                    type.opcode())) {
+        parts.insert(type[2]);
+      } else {
+        std::optional<ElementType> scalar = scalarType(parts[next]);
+        if (!scalar || (common && common != scalar))
+          return std::nullopt;
+        common = scalar;
+      }
+    }
+    return common;
+  }
+
   Error readEntryPoint() {
     llvm::SmallVector<const Instruction *> entries;
     llvm::SmallVector<llvm::StringRef> names;
@@ -132,7 +156,8 @@ private:
     else if (type.opcode() == Op::OpTypePointer &&
              (storage == StorageClass::CrossWorkgroup ||
               storage == StorageClass::UniformConstant))
-      signature.parameters.push_back({ParameterKind::Buffer});
+      signature.parameters.push_back(
+          {ParameterKind::Buffer, commonElement(type[3])});
     else
       return unsupported(llvm::formatv("no input can stand for parameter {0}",
                                        signature.parameters.size()));
@@ -235,6 +260,7 @@ private:
         isUsed ? signature.parameters.begin() : signature.parameters.end(),
         {.kind =
              isUniform ? ParameterKind::UniformBuffer : ParameterKind::Buffer,
+         .element = commonElement(block),
          .set =
              decoration(variable.result, Decoration::DescriptorSet).value_or(0),
          .binding = *binding});

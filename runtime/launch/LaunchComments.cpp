@@ -25,8 +25,8 @@ constexpr unsigned kRunWords = 64;
 /// The text of a line that holds just a comment.
 std::optional<StringRef> commentOf(StringRef line) {
   line = line.trim();
-  if (line.consume_front("//") || line.consume_front(";"))
-    return line.ltrim();
+  if (line.starts_with("//") || line.starts_with(";"))
+    return line.ltrim("/; \t");
   return std::nullopt;
 }
 
@@ -45,10 +45,19 @@ Expected<std::string> expandRunLine(StringRef text) {
 
 /// The options of the launch that `comment` opens; empty if it is prose.
 Expected<std::string> openLaunch(StringRef comment, bool followsLaunch) {
-  auto [keyword, rest] = comment.split(':');
+  // The keyword may have any capitals, and spaces before its colon.
+  StringRef word =
+      comment.take_until([](char c) { return c == ':' || llvm::isSpace(c); });
+  StringRef rest = comment.substr(word.size()).ltrim();
+  bool hasColon = rest.consume_front(":");
   rest = rest.ltrim();
+  const std::string lowered = word.lower();
+  StringRef keyword = lowered;
+  bool hasOptions =
+      rest == "\\" || (rest.starts_with("--") && !rest.starts_with("---") &&
+                       !rest.starts_with("-- "));
   if (unsigned version = 0;
-      keyword.starts_with("launch-v") &&
+      (hasColon || hasOptions) && keyword.starts_with("launch-v") &&
       !keyword.split("-v").second.getAsInteger(10, version)) {
     if (version != 1)
       return makeError(
@@ -56,7 +65,8 @@ Expected<std::string> openLaunch(StringRef comment, bool followsLaunch) {
           version);
     return rest.str();
   }
-  if (keyword == "launch" && (rest.starts_with("-") || rest == "\\"))
+  if ((keyword == "launch" && hasOptions) ||
+      (comment.starts_with("launch:") && rest.starts_with("-")))
     return rest.str();
   if (keyword == "run" && (rest.starts_with("in=") || rest.starts_with("out=")))
     return expandRunLine(rest);

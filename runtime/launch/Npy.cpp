@@ -91,6 +91,7 @@ Expected<Data> decodeNpy(StringRef bytes) {
     return makeError("{0} takes {1} bytes, but the file has {2}",
                      formatType(*data), data->bytes.size(), elements.size());
   llvm::copy(elements, data->bytes.begin());
+  data->isBoolean = descr.ends_with("b1");
   if (descr.starts_with(">"))
     for (auto element = data->bytes.begin(); element != data->bytes.end();
          element += infoOf(*type).bytes)
@@ -106,7 +107,7 @@ Expected<std::string> encodeNpy(const Data &data) {
   const ElementInfo &info = infoOf(data.type);
   std::string header = llvm::formatv(
       "{{'descr': '{0}{1}{2}', 'fortran_order': False, 'shape': ({3}{4}), }",
-      info.bytes == 1 ? '|' : '<', info.kind, info.bytes,
+      info.bytes == 1 ? '|' : '<', data.isBoolean ? 'b' : info.kind, info.bytes,
       llvm::iterator_range(data.shape), data.shape.size() == 1 ? "," : "");
   // The elements start at a multiple of 64 bytes.
   size_t prefix = kMagic.size() + 4;

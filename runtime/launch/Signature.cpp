@@ -4,6 +4,7 @@
 #include "runtime/launch/Data.h"
 #include "runtime/launch/Limits.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::Error;
@@ -72,26 +73,59 @@ Extent groupSizeOf(const Signature &signature, const Launch &launch) {
       launch.groupSize.value_or(Extent{1, 1, 1}));
 }
 
+/// Each input at the offset of its member; none if two would overlap.
+static std::optional<std::vector<uint8_t>>
+placeAtOffsets(llvm::ArrayRef<Data> inputs, llvm::ArrayRef<uint64_t> offsets) {
+  std::multimap<uint64_t, const Data *> byOffset;
+  for (auto [offset, input] : llvm::zip_equal(offsets, inputs))
+    byOffset.emplace(offset, &input);
+  std::vector<uint8_t> bytes;
+  for (auto [offset, input] : byOffset) {
+    if (offset < bytes.size() || offset > kMaxLaunchBytes)
+      return std::nullopt;
+    bytes.resize(offset);
+    llvm::append_range(bytes, input->bytes);
+  }
+  return bytes;
+}
+
 std::vector<uint8_t> pushConstantsOf(const Signature &signature,
                                      const Launch &launch) {
   llvm::ArrayRef<Data> inputs =
       llvm::ArrayRef(launch.inputs).drop_front(signature.parameters.size());
-  auto pack = [&](llvm::ArrayRef<uint64_t> offsets) {
-    std::vector<uint8_t> bytes;
-    for (auto [index, input] : llvm::enumerate(inputs)) {
-      bytes.resize(std::max<uint64_t>(
-          llvm::alignTo(bytes.size(), infoOf(input.type).bytes),
-          offsets.empty() ? 0 : offsets[index]));
-      llvm::append_range(bytes, input.bytes);
-    }
-    return bytes;
-  };
-  std::vector<uint8_t> bytes = pack({});
-  if (bytes.size() < signature.pushConstantBytes &&
-      signature.pushConstantBytes <= kMaxLaunchBytes &&
-      inputs.size() == signature.pushConstantOffsets.size())
-    return pack(signature.pushConstantOffsets);
-  return bytes;
+  std::vector<uint8_t> packed;
+  for (const Data &input : inputs) {
+    packed.resize(llvm::alignTo(packed.size(), infoOf(input.type).bytes));
+    llvm::append_range(packed, input.bytes);
+  }
+  llvm::ArrayRef<uint64_t> offsets = signature.pushConstantOffsets;
+  if (inputs.size() != offsets.size() ||
+      (packed.size() >= signature.pushConstantBytes &&
+       llvm::is_sorted(offsets)))
+    return packed;
+  return placeAtOffsets(inputs, offsets).value_or(packed);
+}
+
+std::vector<std::string> findTypeMismatches(const Signature &signature,
+                                            const Launch &launch) {
+  std::vector<std::string> warnings;
+  for (auto [index, parameter, input] :
+       llvm::zip(llvm::seq(launch.inputs.size()), signature.parameters,
+                 launch.inputs)) {
+    if (parameter.kind == ParameterKind::Value ||
+        parameter.kind == ParameterKind::Local || !parameter.element ||
+        *parameter.element == input.type)
+      continue;
+    const ElementInfo &expected = infoOf(*parameter.element);
+    unsigned width = infoOf(input.type).bytes;
+    bool isRawBits = !isFloat(input.type) && width == expected.bytes;
+    if (!isRawBits && width != 1 && expected.bytes != 1)
+      warnings.push_back(
+          formatv("input {0} is {1}, but the entry point takes a buffer of {2} "
+                  "there; its bytes are passed as they are",
+                  index, formatType(input), expected.name));
+  }
+  return warnings;
 }
 
 namespace {

@@ -97,10 +97,16 @@ void sortBindings(std::vector<Parameter> &parameters);
 /// Checks `launch` against the signature and the limits.
 llvm::Error checkLaunch(const Signature &signature, const Launch &launch);
 
+/// A warning for each buffer whose element type contradicts its parameter's.
+/// Bytes, and integers of the right width, may stand for anything.
+std::vector<std::string> findTypeMismatches(const Signature &signature,
+                                            const Launch &launch);
+
 Extent groupSizeOf(const Signature &signature, const Launch &launch);
 
 /// The inputs that follow the parameters, each aligned to its element size. If
-/// that falls short and there is one for each member, each is at its offset.
+/// there is one for each member, and that falls short or the members are not in
+/// order of offset, each is at its member's offset.
 std::vector<uint8_t> pushConstantsOf(const Signature &signature,
                                      const Launch &launch);
 

@@ -31,12 +31,12 @@ private:
   void add(Finding finding);
   void refuse(StringRef file, Error error);
   std::optional<input::Input> read(StringRef path);
-  std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
-  loadMlir(const input::Input &input);
+  input::Contents loadMlir(const input::Input &input);
 
   void checkMlir(mlir::spirv::ModuleOp source, const ValueNames &names);
   void proveAgainstSource(const Inspection &inspection);
   void checkBinary(const input::Input &input);
+  void checkContents(const input::Input &input);
   void check(Inspection &inspection, ArrayRef<binary::Id> added = {});
 
   const CheckOptions &options;
@@ -70,25 +70,21 @@ std::optional<input::Input> FileChecker::read(StringRef path) {
   return std::move(*input);
 }
 
-std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>>
-FileChecker::loadMlir(const input::Input &input) {
+input::Contents FileChecker::loadMlir(const input::Input &input) {
   context = input::createContext();
   context->getDiagEngine().registerHandler(
       [this, file = input.name](mlir::Diagnostic &diagnostic) {
         add(dialect::findingOf(diagnostic, file));
       });
-  std::vector<mlir::OwningOpRef<mlir::spirv::ModuleOp>> modules;
-  bool isUnreadable = false;
-  if (options.module.empty() && options.source.empty())
-    modules = input::loadModules(input, context.get(), &isUnreadable);
-  else if (auto one = input::loadModule(input, context.get(), options.module,
-                                        &isUnreadable))
-    modules.push_back(std::move(one));
+  input::Contents contents =
+      options.source.empty()
+          ? input::loadAll(input, context.get(), options.module)
+          : input::loadOne(input, context.get(), options.module);
   // Text that does not parse because it breaks one of our rules is a finding.
-  if (isUnreadable &&
+  if (contents.isUnreadable &&
       none_of(report.findings, std::mem_fn(&Finding::namesRule)))
     report.status = kBadCall;
-  return modules;
+  return contents;
 }
 
 void FileChecker::check(Inspection &inspection, ArrayRef<binary::Id> added) {
@@ -120,7 +116,7 @@ void FileChecker::checkBinary(const input::Input &input) {
   Expected<binary::Module> module = readBinary(input);
   if (!module)
     return refuse(report.file, module.takeError());
-  Inspection inspection(*module, report.file);
+  Inspection inspection(*module, input.name);
   if (input.kind == input::InputKind::Assembly)
     inspection.setAssembly(input.contents);
   check(inspection);
@@ -132,7 +128,12 @@ void FileChecker::proveAgainstSource(const Inspection &inspection) {
   std::optional<input::Input> input = read(options.source);
   if (!input)
     return;
-  auto modules = loadMlir(*input);
+  auto [modules, binaries, isUnreadable] = loadMlir(*input);
+  if (!binaries.empty())
+    return refuse(
+        input->name,
+        createStringError(
+            "--source takes a spirv.module, but this is a gpu.binary"));
   if (modules.empty()) {
     report.status = kBadCall;
     return;
@@ -146,18 +147,25 @@ void FileChecker::proveAgainstSource(const Inspection &inspection) {
     add(std::move(proof.finding));
 }
 
+void FileChecker::checkContents(const input::Input &input) {
+  input::Contents contents = loadMlir(input);
+  if (!contents.modules.empty() && !options.source.empty())
+    return refuse(report.file,
+                  createStringError("--source compares MLIR with a binary or "
+                                    "assembly, but this is MLIR too"));
+  ValueNames names(input.name, input.contents);
+  for (auto &module : contents.modules)
+    checkMlir(*module, names);
+  for (const input::Input &binary : contents.binaries)
+    checkBinary(binary);
+}
+
 FileReport FileChecker::run(StringRef path) {
   if (std::optional<input::Input> input = read(path)) {
-    ValueNames names(input->name, input->contents);
-    if (!input->isMlir())
-      checkBinary(*input);
-    else if (!options.source.empty())
-      refuse(report.file,
-             createStringError("--source compares MLIR with a binary or "
-                               "assembly, but this is MLIR too"));
+    if (input->isMlir())
+      checkContents(*input);
     else
-      for (auto &module : loadMlir(*input))
-        checkMlir(*module, names);
+      checkBinary(*input);
   }
   return std::move(report);
 }

@@ -182,6 +182,8 @@ ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
   if (!files)
     return refuse({}, files.takeError());
 
+  for (const std::string &warning : subject.findWarnings(testCase->launch))
+    llvm::errs() << where << ": warning: " << warning << '\n';
   Outcome outcome = subject.run(testCase->launch);
   ExitStatus status = exitStatusOf(outcome.status);
   if (status != kSuccess) {

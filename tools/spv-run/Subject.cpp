@@ -4,6 +4,7 @@
 
 #include "input/Sources.h"
 #include "runtime/drivers/Drivers.h"
+#include "runtime/launch/Signature.h"
 #include "spvflow/serializer/Serialize.h"
 #include "support/FindingText.h"
 #include "validate/Inspection.h"
@@ -14,9 +15,12 @@ ExitStatus Subject::loadMlir(const input::Input &input, llvm::StringRef choice,
                              bool needsBinary) {
   context = input::createContext();
   input::DiagnosticPrinter printer(context.get(), input);
-  module = input::loadModule(input, context.get(), choice);
-  if (!module)
+  input::Contents contents = input::loadOne(input, context.get(), choice);
+  if (!contents.binaries.empty())
+    return loadBinary(contents.binaries.front());
+  if (contents.modules.empty())
     return kBadCall;
+  module = std::move(contents.modules.front());
   return needsBinary && failed(serialize(*module, words)) ? kFinding : kSuccess;
 }
 
@@ -35,13 +39,13 @@ ExitStatus Subject::prepare(const input::Input &input,
                             llvm::StringRef deviceName,
                             const runtime::DeviceOptions &options) {
   interpreterOptions = options.interpreter;
-  bool needsDevice = !input.isMlir() || deviceName != runtime::kInterpreter;
+  bool needsDriver = deviceName != runtime::kInterpreter;
   ExitStatus status = input.isMlir()
-                          ? loadMlir(input, moduleChoice, needsDevice)
+                          ? loadMlir(input, moduleChoice, needsDriver)
                           : loadBinary(input);
-  if (status != kSuccess || !needsDevice)
+  if (status != kSuccess || (module && !needsDriver))
     return status;
-  if (deviceName == runtime::kInterpreter) {
+  if (!needsDriver) {
     device = runtime::makeBinaryInterpreter(options, &input);
   } else if (llvm::Error error =
                  runtime::Device::open(deviceName, options).moveInto(device)) {
@@ -49,6 +53,18 @@ ExitStatus Subject::prepare(const input::Input &input,
     return kNoVerdict;
   }
   return kSuccess;
+}
+
+std::vector<std::string> Subject::findWarnings(const runtime::Launch &launch) {
+  // The run itself reports what goes wrong here.
+  auto parsed = llvm::expectedToOptional(binary::Module::parse(words));
+  std::optional<runtime::Signature> signature;
+  if (parsed || module)
+    signature = llvm::expectedToOptional(
+        parsed ? runtime::signatureOf(*parsed, launch)
+               : runtime::signatureOf(*module, launch));
+  return signature ? runtime::findTypeMismatches(*signature, launch)
+                   : std::vector<std::string>();
 }
 
 runtime::Outcome Subject::run(const runtime::Launch &launch) {

@@ -18,6 +18,8 @@ public:
                      llvm::StringRef deviceName,
                      const runtime::DeviceOptions &options);
 
+  /// What looks wrong with a launch that can run all the same.
+  std::vector<std::string> findWarnings(const runtime::Launch &launch);
   runtime::Outcome run(const runtime::Launch &launch);
   llvm::Error close() {
     return device ? device->close() : llvm::Error::success();

@@ -104,10 +104,18 @@ LogicalResult Translator::printAsMlir(const validate::Inspection &inspection,
 }
 
 LogicalResult Translator::fromBinary(raw_ostream &out) {
-  if (input.isMlir())
+  input::Contents contents;
+  // Bytecode holds the name of an op without its dialect's.
+  if (input.isMlir() && StringRef(input.contents).contains("binary")) {
+    contents = input::loadOne(input, context, options.module);
+    if (contents.modules.empty() && contents.binaries.empty())
+      return failure();
+  }
+  if (input.isMlir() && contents.binaries.empty())
     return emitError(file, "expected a SPIR-V binary or assembly, but this is "
                            "neither; MLIR takes --serialize-spirv");
-  FailureOr<binary::Module> module = report(input::readBinary(input));
+  FailureOr<binary::Module> module = report(
+      input::readBinary(input.isMlir() ? contents.binaries.front() : input));
   if (failed(module))
     return failure();
   validate::Inspection inspection(*module, input.name);

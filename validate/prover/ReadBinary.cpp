@@ -34,6 +34,7 @@ private:
   void readNode(const Instruction &inst);
   void readGlobal(const Instruction &inst);
   void readGroup(const Instruction &inst);
+  bool decoratesEarlierGroup(const Instruction &inst) const;
   void readFunction(const cfg::Function &function);
   void readBlock(const cfg::Function &function, const cfg::Block &from,
                  Block &block);
@@ -99,12 +100,23 @@ void BinaryReader::readGroup(const Instruction &inst) {
   }
 }
 
+/// SPIR-V forbids that, and consumers differ on whether the decoration counts.
+bool BinaryReader::decoratesEarlierGroup(const Instruction &inst) const {
+  const Instruction *target = module.definition(inst[1]);
+  return llvm::is_contained(
+             {Op::OpDecorate, Op::OpDecorateId, Op::OpDecorateString},
+             inst.opcode()) &&
+         target && target->opcode() == Op::OpDecorationGroup && target < &inst;
+}
+
 void BinaryReader::readGlobal(const Instruction &inst) {
   Op opcode = inst.opcode();
   if (opcode == Op::OpName)
     program.symbolNames[nodeOf(inst[1])] = inst.stringAt(2);
   else if (opcode == Op::OpGroupDecorate || opcode == Op::OpGroupMemberDecorate)
     readGroup(inst);
+  else if (decoratesEarlierGroup(inst))
+    program.refuse(nodeOf(inst), "a group is decorated after its declaration");
   else if (opcode == Op(mlir::spirv::Opcode::OpGraphARM))
     program.refuse(nodeOf(inst), "it does not follow graphs");
   else if (!inst.result && !isInert(inst))

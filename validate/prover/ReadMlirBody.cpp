@@ -129,7 +129,11 @@ NodeId BodyReader::readGlobalValue(Operation *op, OpKind kind) {
     const dialect::OpRow &row = *dialect::findRow(inner);
     Operands operands{Operand::word(row.opcode)};
     readSlots(inner, row, operands);
-    return globals.add({Op::OpSpecConstantOp, resultType(op), false, operands});
+    NodeId node =
+        globals.add({Op::OpSpecConstantOp, resultType(op), false, operands});
+    globals.decorate(node, op);
+    globals.decorate(node, inner);
+    return node;
   }
   default:
     return globals.refuse("it does not follow '" +

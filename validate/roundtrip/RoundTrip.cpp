@@ -3,6 +3,7 @@
 #include "validate/roundtrip/RoundTrip.h"
 
 #include "dialect/Diagnostics.h"
+#include "dialect/Workarounds.h"
 #include "input/Print.h"
 #include "input/Sources.h"
 #include "support/FindingText.h"
@@ -111,7 +112,7 @@ LogicalResult Pipeline::canonicalize(spirv::ModuleOp source) {
                   : GreedySimplifyRegionLevel::Normal)));
   if (failed(passes.run(source)))
     return failure();
-  input::replacePoison(source);
+  dialect::replacePoison(source);
   return verify(source);
 }
 
@@ -253,27 +254,30 @@ void Pipeline::runSource(spirv::ModuleOp source) {
 void Pipeline::runMlir(const input::Input &input) {
   original = &input;
   enter(Stage::Read);
-  bool isUnreadable = false;
-  std::vector<OwnedModule> modules;
-  if (options.module.empty())
-    modules = input::loadModules(input, context, &isUnreadable);
-  else if (OwnedModule one =
-               input::loadModule(input, context, options.module, &isUnreadable))
-    modules.push_back(std::move(one));
-  if (!isUnreadable)
+  input::Contents contents = input::loadAll(input, context, options.module);
+  if (!contents.isUnreadable)
     for (StageFinding &finding : result.findings)
       finding.stage = Stage::Verify;
-  for (auto [index, module] : llvm::enumerate(modules)) {
-    if (modules.size() > 1)
-      prefix = llvm::formatv("module{0}-", index + 1);
+  size_t count = contents.modules.size() + contents.binaries.size(), number = 0;
+  auto startModule = [&] {
+    if (count > 1)
+      prefix = llvm::formatv("module{0}-", ++number);
+  };
+  for (OwnedModule &module : contents.modules) {
+    startModule();
     runSource(*module);
   }
+  for (const input::Input &binary : contents.binaries) {
+    startModule();
+    runBinary(binary);
+  }
+  original = &input;
 }
 
 void Pipeline::runBinary(const input::Input &input) {
   original = &input;
   enter(Stage::Read);
-  Trip trip{.first = adopt(readBinary(input), file)};
+  Trip trip{.first = adopt(readBinary(input), input.name)};
   if (!trip.first)
     return;
   if (input.kind == input::InputKind::Assembly)

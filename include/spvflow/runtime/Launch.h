@@ -34,6 +34,8 @@ struct Data {
   std::vector<uint64_t> shape;
   /// The elements, in row-major order and host byte order.
   std::vector<uint8_t> bytes;
+  /// Whether these I8 elements came from NumPy's Booleans, and are saved so.
+  bool isBoolean = false;
 
   bool operator==(const Data &) const = default;
 };

@@ -1,3 +1,3 @@
 spvflow_add_unit_tests(input
-  SOURCES InputTest.cpp
+  SOURCES InputTest.cpp PrintTest.cpp TargetTest.cpp
   LINK spvflow::input MLIRBytecodeWriter)

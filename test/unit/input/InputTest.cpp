@@ -1,8 +1,9 @@
 //===- InputTest.cpp - Kinds of file, and the module found in MLIR --------===//
 
 #include "input/Input.h"
+#include "dialect/Workarounds.h"
+#include "input/Limits.h"
 #include "input/Print.h"
-#include "input/Text.h"
 #include "test/unit/support/Files.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -16,7 +17,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-namespace spvflow::dialect {
+namespace spvflow::input {
 namespace {
 
 Input make(std::string bytes) {
@@ -70,7 +71,7 @@ TEST(Input, TellsKindsByContent) {
 TEST(Input, CleansText) {
   for (const std::string &saved :
        {"a\r\nb"s, "a\rb"s, "\033[1;31ma\033[0m\nb"s, "\xef\xbb\xbf"s + "a\nb",
-        "a\0\n\0b\0"s, "\xff\xfe"s + "a\0\r\0\n\0b\0"s, "\xfe\xff\0a\0\n\0b"s})
+        "\xff\xfe"s + "a\0\r\0\n\0b\0"s, "\xfe\xff\0a\0\n\0b"s})
     EXPECT_EQ(make(saved).contents, "a\nb");
 }
 
@@ -152,7 +153,7 @@ TEST(Input, DropsNoModuleOfALog) {
   auto context = createContext();
   ScopedDiagnosticHandler ignore(context.get(), [](Diagnostic &) {});
   auto count = [&](const std::string &text) {
-    return loadModules(make(text), context.get()).size();
+    return loadAll(make(text), context.get()).modules.size();
   };
   std::string a = banner + moduleText("@a") + "\n",
               b = banner + moduleText("@b") + "\n";
@@ -174,9 +175,9 @@ TEST(Input, RefusesWhatWouldStallOrCrashMlir) {
 }
 
 TEST(Input, SplitsAGroupOfResultsOfAnySize) {
-  std::string text =
-      "%0:1100 = x " + std::string(1100, ' ') + "default: ^b(%0#1099 : i32)";
-  respellSwitches(text);
+  std::string text = "%0:1100 = x " + std::string(1100, ' ') +
+                     "spirv.Switch %x : i32, [default: ^b(%0#1099 : i32)]";
+  dialect::respellSwitches(text);
   EXPECT_THAT(text,
               AllOf(HasSubstr(", %r0.1099 = x"), HasSubstr("^b(%r0.1099 :")));
 }
@@ -236,7 +237,7 @@ TEST(Input, RecognizesOlderSyntax) {
 
 TEST(Input, MeasuresNesting) {
   auto tooDeepAt = [](StringRef text, size_t limit) {
-    std::optional<Excess> excess = findExcess(text, limit, 1000);
+    std::optional<Excess> excess = findExcess(text, limit);
     return excess && excess->kind == Excess::Depth ? excess->offset : 0;
   };
   EXPECT_EQ(tooDeepAt("{[(<>)]}", 4), 0U);
@@ -271,6 +272,120 @@ TEST(Input, PassesOverHostCodeOfAnyDialect) {
               HasSubstr(":7:1): Dialect `tt' not found"));
   EXPECT_THAT(load(moduleText("") + "spriv.ExecutionMode @k"),
               HasSubstr("`spriv' not found"));
+}
+
+TEST(Input, FindsModulesInsideOpsOfAnyDialect) {
+  auto executable = [](const std::string &name) {
+    return "hal.executable private @" + name + R"( {
+      hal.executable.variant public @spirv target(<"a", {x = "}", spirv.y = 1}>) {
+        hal.executable.export public @main ordinal(0)
+            layout(#layout) attributes {workgroup_size = [1 : index]} {
+        ^bb0(%device: !hal.device):
+          %x, %y = flow.count %device
+          hal.return %x : index
+        }
+        builtin.module attributes {hal.note = #hal.anything<"{">} {
+          util.global private @g : i32
+)" + moduleText("@m" + name) +
+           "}\n}\n}\n";
+  };
+  std::string text = "#layout = #hal.layout<[1]>\nmodule @all\n{\n" +
+                     executable("a") + executable("b") + "}";
+  EXPECT_THAT(load(text), HasSubstr("module 2 is @mb in @spirv in @b in @all"));
+  EXPECT_EQ(load(text, "b"), load(moduleText("@mb")));
+  EXPECT_EQ(load("x.y @z { " + moduleText("") + "} {a = 1}"),
+            load(moduleText("")));
+  EXPECT_EQ(
+      load("\"x.y\"() ({\n x.z 1\n" + moduleText("") + "}) {a} : () -> ()"),
+      load(moduleText("")));
+  EXPECT_THAT(load("x.y\n @z {\n" + moduleText("", "  spirv.Bogus\n") + "}"),
+              HasSubstr(":4:3): custom op 'spirv.Bogus' is unknown"));
+}
+
+TEST(Input, TakesTheTargetOfAnOpOfAnyDialect) {
+  EXPECT_THAT(
+      load(R"(x.variant @v target(<{spirv.target_env = #spirv.target_env<
+      #spirv.vce<v1.1, [Shader, Linkage], []>, #spirv.resource_limits<>>}>) {
+    spirv.module Logical GLSL450 {}
+  })"),
+      HasSubstr("requires #spirv.vce<v1.1, [Shader, Linkage], []>"));
+}
+
+TEST(Input, FindsTheSpirvObjectsOfGpuBinaries) {
+  std::string text = R"(gpu.binary @a [#gpu.object<#nvvm.target, "\7FELF">,
+      #gpu.object<#xevm.target<O = 2>, "\03\02#\07a">]
+    gpu.binary @b [#gpu.object<#xevm.target, "\03\02#\07b">]
+)" + moduleText("");
+  auto context = createContext();
+  Contents all = loadAll(make(text), context.get());
+  EXPECT_EQ(all.modules.size(), 1U);
+  ASSERT_EQ(all.binaries.size(), 2U);
+  EXPECT_EQ(all.binaries[0].name, "in.mlir[@a]");
+  for (StringRef choice : {"b", "3"})
+    EXPECT_EQ(
+        loadOne(make(text), context.get(), choice).binaries.at(0).contents,
+        "\x03\x02#\x07"
+        "b");
+  EXPECT_THAT(load(text, "a"), HasSubstr("is SPIR-V already"));
+}
+
+TEST(Input, WarnsOfACaseThatDoesNotFitItsSelector) {
+  auto withCase = [](const std::string &type, const std::string &literal) {
+    return load("!byte = i8\n" +
+                moduleText("", "spirv.func @f(%x: " + type + ") \"None\" {\n" +
+                                   "spirv.Switch %x : " + type +
+                                   ", [default: ^e, 1: ^e,\n" + literal +
+                                   ": ^e] ^e: spirv.Return }"));
+  };
+  for (auto [type, literal] : {std::pair("i8", "256"),
+                               {"!byte", "-129"},
+                               {"ui16", "0x10000"},
+                               {"i32", "4294967298"}})
+    EXPECT_THAT(withCase(type, literal),
+                HasSubstr(":5:1): the case "s + literal + " does not fit"));
+  for (auto [type, literal] :
+       {std::pair("i8", "255"), {"i8", "-128"}, {"i64", "4294967298"}})
+    EXPECT_THAT(withCase(type, literal), Not(HasSubstr("does not fit")));
+}
+
+/// The bytecode of a module that carries an attribute.
+std::string bytecodeWith(function_ref<Attribute(Builder &)> makeAttribute) {
+  auto context = createContext();
+  Builder builder(context.get());
+  auto module = loadModule(make(moduleText("")), context.get());
+  module.get()->setAttr("my.note", makeAttribute(builder));
+  std::string bytes;
+  llvm::raw_string_ostream out(bytes);
+  EXPECT_TRUE(succeeded(writeBytecodeToFile(*module, out)));
+  return bytes;
+}
+
+TEST(Input, BoundsTheWidthOfIntegers) {
+  for (std::string type : {"i4097", "ui16777215", "vector<4xsi99999>"})
+    EXPECT_THAT(load("#a = 1 : " + type), HasSubstr("limit of 4096 bits"));
+  EXPECT_EQ(load("#i99999 = [1 : i4096, @i99999]\n" + moduleText("")),
+            load(moduleText("")));
+  auto ofWidth = [](unsigned width) {
+    return load(bytecodeWith([&](Builder &builder) {
+      return builder.getIntegerAttr(builder.getIntegerType(width), 1);
+    }));
+  };
+  EXPECT_THAT(ofWidth(4096), HasSubstr("my.note = 1 : i4096"));
+  EXPECT_THAT(ofWidth(4097), HasSubstr("limit of 4096 bits"));
+}
+
+TEST(Input, BoundsTheAttributesOfBytecode) {
+  auto nested = [](unsigned depth, unsigned width) {
+    return load(bytecodeWith([&](Builder &builder) {
+      Attribute value = builder.getUnitAttr();
+      for (unsigned level = 0; level < depth; ++level)
+        value = builder.getArrayAttr(SmallVector<Attribute>(width, value));
+      return value;
+    }));
+  };
+  EXPECT_THAT(nested(100, 1), HasSubstr("my.note = [[["));
+  EXPECT_THAT(nested(2100, 1), HasSubstr("limit of 2048 levels"));
+  EXPECT_THAT(nested(3, 200), HasSubstr("stands for more than the limit"));
 }
 
 TEST(TargetEnv, WrapsBareKernels) {
@@ -352,4 +467,4 @@ TEST(TargetEnv, LoadsTritonsDumps) {
 }
 
 } // namespace
-} // namespace spvflow::dialect
+} // namespace spvflow::input

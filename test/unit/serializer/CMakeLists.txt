@@ -3,6 +3,7 @@ spvflow_add_unit_tests(serializer
     CasesTest.cpp
     EncodingTest.cpp
     EveryOpTest.cpp
+    NothingLostTest.cpp
     StructurizeTest.cpp
   LINK
     spvflow-fuzz-programs

@@ -281,8 +281,8 @@ TEST(Structurize, UnderMaximalReconvergencePathsMeetOnlyAtMerges) {
 }
 
 TEST(Structurize, MendsCorpusShadersWithoutTheirMerges) {
-  if (sharedPath("corpus").empty())
-    GTEST_SKIP() << "needs the corpus (scripts/test --shared DIR)";
+  if (sharedPath("corpus").empty() || !hasNewSpirvTools())
+    GTEST_SKIP() << "needs the corpus, and a spirv-val that knows all of it";
   size_t shaders = 0, withoutSelector = 0, wordsBefore = 0, wordsAfter = 0;
   for (const std::string &path : filesIn(sharedPath("corpus"), ".spvasm")) {
     std::string text = readFile(path);
@@ -290,10 +290,7 @@ TEST(Structurize, MendsCorpusShadersWithoutTheirMerges) {
         StringRef(text).contains("OpCapability Kernel"))
       continue;
     Session session;
-    // The tools that Debian has cannot judge all of the corpus.
-    std::vector<uint32_t> original = tryAssemble(text);
-    if (original.empty() || !validatorMessage(original).empty())
-      continue;
+    std::vector<uint32_t> original = assemble(text);
     auto whole = session.deserialize(original);
     auto stripped = session.deserialize(
         original, {.enableControlFlowStructurization = false});

@@ -1,0 +1,110 @@
+//===- PrintTest.cpp - Text that is printed is read back ------------------===//
+
+#include "input/Print.h"
+#include "test/unit/support/Assembly.h"
+#include "test/unit/support/Translate.h"
+
+#include <gmock/gmock.h>
+
+using namespace spvflow::test;
+using llvm::StringRef;
+using testing::HasSubstr;
+
+namespace spvflow::input {
+namespace {
+
+/// A module with `text` in each place that takes a name or a string.
+std::vector<uint32_t> moduleWith(StringRef text) {
+  std::string quoted = "\"";
+  for (char c : text)
+    quoted.append(c == '"' || c == '\\', '\\') += c;
+  return assemble(llvm::formatv(R"(; Version: 1.4
+    OpCapability Shader  OpCapability Linkage
+    OpExtension "SPV_KHR_non_semantic_info"
+    %set = OpExtInstImport "NonSemantic.Test"
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %k {0}  OpExecutionMode %k LocalSize 1 1 1
+    %string = OpString {0}
+    OpName %k {0}  OpName %g {0}  OpName %s {0}  OpName %n {0}
+    OpDecorateString %g UserSemantic {0}
+    OpMemberDecorateString %s 0 UserSemantic {0}
+    OpDecorate %g LinkageAttributes {0} Export
+    %void = OpTypeVoid  %fn = OpTypeFunction %void  %i = OpTypeInt 32 0
+    %n = OpSpecConstant %i 1  %s = OpTypeStruct %i  %ps = OpTypePointer Private %s
+    %g = OpVariable %ps Private
+    %k = OpFunction %void None %fn  %e = OpLabel
+    %x = OpExtInst %void %set 1 %string %g %n
+    OpSelectionMerge %m None  OpSwitch %n %m 1 %m  %m = OpLabel
+    OpReturn  OpFunctionEnd)",
+                                quoted + "\"")
+                      .str());
+}
+
+TEST(Print, SurvivesAnyNameOrString) {
+  for (StringRef text :
+       {"// -----// IR Dump After X //----- //",
+        "\n// -----// IR Dump After X\nspirv.module",
+        "\n  18446744073709551615: ^bb1",
+        "spirv.Switch %0 : i8, [default: ^a(%0#1 : i32), 300: ^a]",
+        "\"",
+        "\\",
+        "a\\\"",
+        "}>])",
+        "{<[(",
+        "->",
+        "\r\n",
+        "\033[31m",
+        "{-# #-}",
+        "i99999",
+        "4xi99999",
+        "%0#99999999",
+        "#a = ",
+        "0",
+        "-",
+        "a$1",
+        "spvflow.Pointer.1",
+        "größe",
+        "\xef\xbb\xbf",
+        "gpu.binary",
+        "true",
+        ""}) {
+    SCOPED_TRACE(text.str());
+    Session first, second;
+    auto module = first.deserialize(moduleWith(text));
+    ASSERT_TRUE(module) << first.messages;
+    std::vector<uint32_t> words = first.serialize(*module);
+    EXPECT_FALSE(words.empty()) << first.messages;
+    EXPECT_EQ(second.serialize(printModule(*module)), words);
+    EXPECT_EQ(second.messages, "");
+  }
+}
+
+TEST(Print, NeverMeetsANameThatIsNotUtf8) {
+  Session session;
+  EXPECT_FALSE(session.deserialize(moduleWith("gr\xf6\xdf")));
+  EXPECT_THAT(session.messages, HasSubstr(R"("gr\F6\DF" is not UTF-8)"));
+  for (
+      const char *global :
+      {R"(spirv.GlobalVariable @"\F6" : !spirv.ptr<i32, Private>)",
+       R"(spirv.GlobalVariable @g {user_semantic = "\F6"} : !spirv.ptr<i32, Private>)"})
+    EXPECT_THAT(refusalOf(shaderModule(global)),
+                HasSubstr(R"(2: error: "\F6" is not UTF-8)"));
+}
+
+TEST(Print, UsesTheGenericFormWhereTheCustomOneWouldLoseSomething) {
+  for (const char *body : {R"(%v = spirv.Undef : vector<2xi32>
+           %x = "spirv.CompositeExtract"(%v) {indices = [0 : i32], relaxed_precision}
+             : (vector<2xi32>) -> i32)",
+                           R"(%p = spirv.Variable : !spirv.ptr<i32, Function>
+           "spirv.INTEL.SubgroupBlockWrite"(%p, %a) : (!spirv.ptr<i32, Function>, i32) -> ())"}) {
+    Session session;
+    auto module = session.load(
+        shaderModule(functionOf(std::string(body) + "\nspirv.Return")));
+    ASSERT_TRUE(module);
+    EXPECT_EQ(session.serialize(printModule(*module)),
+              session.serialize(*module));
+  }
+}
+
+} // namespace
+} // namespace spvflow::input
