@@ -63,14 +63,19 @@ spv_target_env universalEnvOf(ArrayRef<uint32_t> words) {
   return kUniversal[std::min(minor, kNewestMinor)];
 }
 
-Validation validateHere(ArrayRef<uint32_t> words, spv_target_env environment) {
+Validation validateHere(ArrayRef<uint32_t> words, spv_target_env environment,
+                        LayoutFeatures layouts) {
+  spvtools::ValidatorOptions options;
+  options.SetScalarBlockLayout(layouts.scalarBlockLayout);
+  options.SetWorkgroupScalarBlockLayout(layouts.workgroupScalarBlockLayout);
+  options.SetUniformBufferStandardLayout(layouts.uniformBufferStandardLayout);
   // Naming the ids takes a fifth of the time, and only a message needs it.
-  spvtools::ValidatorOptions nameless;
-  nameless.SetFriendlyNames(false);
-  if (Tools(environment).Validate(words.data(), words.size(), nameless))
+  options.SetFriendlyNames(false);
+  if (Tools(environment).Validate(words.data(), words.size(), options))
     return {};
+  options.SetFriendlyNames(true);
   Tools tools(environment);
-  tools.Validate(words.data(), words.size());
+  tools.Validate(words.data(), words.size(), options);
   Validation result{Validation::Invalid, std::move(tools.error)};
   // The position counts instructions from 1.
   if (tools.position.index != 0)
@@ -125,6 +130,7 @@ struct Answer {
 
 [[noreturn]] void answerAndExit(ArrayRef<uint32_t> words,
                                 spv_target_env environment,
+                                LayoutFeatures layouts,
                                 std::chrono::milliseconds limit,
                                 Answer &answer) {
   // The parent's handlers would remove its temporary files.
@@ -141,7 +147,7 @@ struct Answer {
   // Waiting for a lock that another thread held at the fork uses no processor.
   alarm(20 * (timer.it_value.tv_sec + 1));
 
-  Validation result = validateHere(words, environment);
+  Validation result = validateHere(words, environment, layouts);
   answer.verdict = result.verdict;
   answer.instruction = result.instruction;
   result.message.copy(answer.message, sizeof(answer.message) - 1);
@@ -154,6 +160,7 @@ Validation cutShort(const Twine &reason) {
 }
 
 Validation validateInChild(ArrayRef<uint32_t> words, spv_target_env environment,
+                           LayoutFeatures layouts,
                            std::chrono::milliseconds limit) {
   void *memory = mmap(nullptr, sizeof(Answer), PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -166,7 +173,7 @@ Validation validateInChild(ArrayRef<uint32_t> words, spv_target_env environment,
   if (child < 0)
     return cutShort("it could not be started: " + sys::StrError());
   if (child == 0)
-    answerAndExit(words, environment, limit, answer);
+    answerAndExit(words, environment, layouts, limit, answer);
   int status = 0;
   sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
 
@@ -232,8 +239,9 @@ Validation runSpirvVal(ArrayRef<uint32_t> words,
     return cutShort("it knows no target environment '" + options.targetEnv +
                     "'");
   if (options.timeLimit.count() <= 0 || isSmall(words))
-    return validateHere(words, *environment);
-  return validateInChild(words, *environment, options.timeLimit);
+    return validateHere(words, *environment, options.layouts);
+  return validateInChild(words, *environment, options.layouts,
+                         options.timeLimit);
 }
 
 } // namespace spvflow::binary

@@ -23,12 +23,20 @@ llvm::Expected<std::string> disassemble(llvm::ArrayRef<uint32_t> words);
 /// Fails unless `name` is empty or one that spirv-val's --target-env takes.
 llvm::Error checkTargetEnv(llvm::StringRef name);
 
+/// The Vulkan features of these names, which relax the layout rules.
+struct LayoutFeatures {
+  bool scalarBlockLayout = false;
+  bool workgroupScalarBlockLayout = false;
+  bool uniformBufferStandardLayout = false;
+};
+
 struct ValidationOptions {
   /// Empty for the universal rules of the module's version.
   llvm::StringRef targetEnv;
   /// The processor time after which spirv-val is stopped; zero for never. Its
   /// cost is quadratic in a sequence of constructs, and cubic in their depth.
   std::chrono::milliseconds timeLimit{3000};
+  LayoutFeatures layouts;
 };
 
 struct Validation {

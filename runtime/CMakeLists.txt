@@ -2,6 +2,9 @@ spvflow_add_library(runtime PCH mlir
   SOURCES
     CrossCheck.cpp
     Device.cpp
+    precision/AllowedResults.cpp
+    precision/ErrorBounds.cpp
+    precision/InjectErrors.cpp
     launch/BinarySignature.cpp
     launch/Bindings.cpp
     launch/Compare.cpp
@@ -33,6 +36,9 @@ spvflow_add_library(runtime PCH mlir
     interpreter/Types.cpp
     drivers/DriverDevice.cpp
     drivers/Drivers.cpp
+    drivers/KnownFaults.cpp
+    drivers/Probe.cpp
+    drivers/Requirements.cpp
     drivers/RunnerProcess.cpp
     drivers/runner/Protocol.h
   HEADERS runtime/Device.h runtime/Interpreter.h runtime/Launch.h

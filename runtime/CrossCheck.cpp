@@ -1,8 +1,11 @@
 //===- CrossCheck.cpp - Do binaries compute what the source does? ---------===//
 
 #include "runtime/CrossCheck.h"
+#include "input/Input.h"
 #include "runtime/drivers/Drivers.h"
 #include "runtime/launch/DerivedLaunch.h"
+#include "runtime/precision/AllowedResults.h"
+#include "spvflow/deserializer/Deserialize.h"
 
 using llvm::formatv;
 
@@ -19,7 +22,10 @@ struct Result {
   std::string problem() const {
     return who() + ": " +
            (outcome.location.empty() ? "" : outcome.location + ": ") +
-           outcome.message;
+           outcome.message + knownFault();
+  }
+  std::string knownFault() const {
+    return outcome.knownFault.empty() ? "" : "; " + outcome.knownFault;
   }
 };
 
@@ -83,12 +89,45 @@ private:
                : "";
   }
 
-  LaunchVerdict compare(llvm::ArrayRef<Result> results) {
+  /// Why the two outcomes differ, or `result` misses an expectation; else
+  /// empty.
+  std::string findMismatch(const Result *baseline, const Result &result) const {
+    if (baseline)
+      if (auto difference = findDifference(baseline->outcome, result.outcome,
+                                           testCase.tolerance))
+        return formatv("{0} differs from {1}: {2}", result.who(),
+                       baseline->who(), *difference);
+    if (auto unmet = findUnmet(testCase, result.outcome.values))
+      return formatv("{0} misses the expected result: {1}", result.who(),
+                     *unmet);
+    return {};
+  }
+
+  /// Removes the errors that precision accounts for. If a difference remains
+  /// that the driver is entitled to, returns why.
+  std::string allowForDriver(llvm::MutableArrayRef<Result> results) const {
+    for (Result &result : results) {
+      Outcome &outcome = result.outcome;
+      if (testCase.tolerance.isDefault())
+        outcome.values =
+            removeAllowedErrors(source, testCase.launch, options,
+                                reference.outcome, std::move(outcome.values));
+      if (!outcome.caveat.empty() &&
+          findDifference(reference.outcome, outcome, testCase.tolerance))
+        return outcome.caveat;
+    }
+    return {};
+  }
+
+  LaunchVerdict compare(llvm::MutableArrayRef<Result> results) {
+    bool isDriver = results[0].outcome.device != kInterpreter;
     std::string obstacle;
     if (!reference.computed())
       obstacle = reference.outcome.message;
-    else if (results[0].outcome.device != kInterpreter)
+    else if (isDriver)
       obstacle = adaptTo(results[0]);
+    if (isDriver && obstacle.empty())
+      obstacle = allowForDriver(results);
     std::vector<const Result *> all;
     if (obstacle.empty())
       all.push_back(&reference);
@@ -99,18 +138,11 @@ private:
         (reference.outcome.status == Status::Unsupported && all.size() > 1);
     if (!hasReference && testCase.expected.empty())
       return {LaunchVerdict::NotRun, obstacle};
-    for (const Result *result : all) {
-      if (hasReference)
-        if (auto difference = findDifference(all[0]->outcome, result->outcome,
-                                             testCase.tolerance))
-          return {LaunchVerdict::Mismatch,
-                  formatv("{0} differs from {1}: {2}", result->who(),
-                          all[0]->who(), *difference)};
-      if (auto unmet = findUnmet(testCase, result->outcome.values))
-        return {LaunchVerdict::Mismatch,
-                formatv("{0} misses the expected result: {1}", result->who(),
-                        *unmet)};
-    }
+    for (const Result *result : all)
+      if (std::string mismatch =
+              findMismatch(hasReference ? all[0] : nullptr, *result);
+          !mismatch.empty())
+        return {LaunchVerdict::Mismatch, mismatch + result->knownFault()};
     return {LaunchVerdict::Match,
             obstacle.empty()
                 ? ""
@@ -140,6 +172,29 @@ LaunchVerdict checkStored(mlir::spirv::ModuleOp source,
 }
 
 } // namespace
+
+std::optional<std::string> findUnmetByDriver(llvm::ArrayRef<uint32_t> binary,
+                                             const TestCase &testCase,
+                                             const Outcome &outcome) {
+  std::optional<std::string> unmet = findUnmet(testCase, outcome.values);
+  if (!unmet || !testCase.tolerance.isDefault())
+    return unmet;
+  auto context = input::createContext();
+  mlir::ScopedDiagnosticHandler silence(
+      context.get(), [](mlir::Diagnostic &) { return mlir::success(); });
+  auto module = deserialize(binary, context.get());
+  if (!module)
+    return unmet;
+  InterpreterOptions options;
+  if (outcome.subgroupSize)
+    options.subgroupSize = outcome.subgroupSize;
+  Outcome reference = interpret(*module, testCase.launch, options);
+  if (reference.status != Status::Computed ||
+      findUnmet(testCase, removeAllowedErrors(*module, testCase.launch, options,
+                                              reference, outcome.values)))
+    return unmet;
+  return std::nullopt;
+}
 
 std::vector<LaunchVerdict> crossCheck(mlir::spirv::ModuleOp source,
                                       llvm::ArrayRef<NamedBinary> binaries,

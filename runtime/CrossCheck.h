@@ -44,9 +44,15 @@ struct LaunchVerdict {
   StoredLaunch launch;
 };
 
+/// As findUnmet, for a driver's outcome of `binary`. Unless the test case sets
+/// a tolerance, the errors that the driver's API allows are no mismatch.
+std::optional<std::string> findUnmetByDriver(llvm::ArrayRef<uint32_t> binary,
+                                             const TestCase &testCase,
+                                             const Outcome &outcome);
+
 /// For each launch, interprets `source` and runs each of `binaries` on
 /// `device`. All results must agree, and meet the launch's expectations. Where
-/// the interpreter cannot run the source, the first binary stands in for it.
+/// the interpreter cannot run the source, the first binary is the reference.
 std::vector<LaunchVerdict> crossCheck(mlir::spirv::ModuleOp source,
                                       llvm::ArrayRef<NamedBinary> binaries,
                                       Device &device,

@@ -8,17 +8,24 @@
 namespace spvflow::runtime {
 
 llvm::Error checkValid(llvm::ArrayRef<uint32_t> binary,
-                       const DeviceOptions &options, bool forVulkan) {
+                       const DeviceOptions &options,
+                       const runner::DeviceInfo *vulkan) {
   if (!options.validate)
     return llvm::Error::success();
-  binary::Validation validation =
-      binary::runSpirvVal(binary, {.targetEnv = forVulkan ? "vulkan1.3" : ""});
+  binary::ValidationOptions rules;
+  if (vulkan) {
+    rules.targetEnv = vulkan->newestMinor >= 6 ? "vulkan1.3" : "vulkan1.2";
+    rules.layouts = {vulkan->scalarBlockLayout,
+                     vulkan->workgroupScalarBlockLayout,
+                     vulkan->uniformBufferStandardLayout};
+  }
+  binary::Validation validation = binary::runSpirvVal(binary, rules);
   if (validation.verdict != binary::Validation::Invalid)
     return llvm::Error::success();
   return llvm::make_error<LaunchError>(
       Status::Invalid,
       llvm::formatv("the binary is not valid{0}: {1}",
-                    forVulkan ? " for Vulkan" : "", validation.message));
+                    vulkan ? " for Vulkan" : "", validation.message));
 }
 
 llvm::Expected<std::unique_ptr<Device>>

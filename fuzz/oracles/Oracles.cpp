@@ -37,7 +37,9 @@ compare(const Outcome &outcome, const TestCase &testCase, StringRef culprit) {
   auto fail = [&](StringRef what, StringRef details) {
     return Failure{
         formatv("{0}: {1}", culprit, what),
-        formatv("{0}: {1}\n", outcome.device, printable(details.rtrim()))};
+        formatv("{0}: {1}\n", outcome.device, printable(details.rtrim()))
+                .str() +
+            (outcome.knownFault.empty() ? "" : outcome.knownFault + "\n")};
   };
   if (outcome.status == Status::Exhausted)
     return fail("does not end", outcome.message);

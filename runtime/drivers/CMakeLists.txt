@@ -5,11 +5,14 @@ set(folder "${PROJECT_BINARY_DIR}/libexec/spvflow")
 add_executable(spvflow-runner
   runner/Backend.cpp
   runner/LevelZero.cpp
+  runner/LevelZeroDevices.cpp
   runner/Main.cpp
   runner/OpenCL.cpp
   runner/Vulkan.cpp
+  runner/VulkanExtensions.cpp
   runner/VulkanFeatures.cpp)
 add_library(spvflow-ze-test-driver MODULE
+  test-driver/Devices.cpp
   test-driver/Driver.cpp
   test-driver/Exports.cpp)
 foreach(target spvflow-runner spvflow-ze-test-driver)

@@ -1,10 +1,14 @@
 //===- DriverDevice.cpp - A Device that hands launches to a runner --------===//
 
-#include "binary/Module.h"
+#include "runtime/drivers/KnownFaults.h"
+#include "runtime/drivers/Probe.h"
+#include "runtime/drivers/Requirements.h"
 #include "runtime/drivers/RunnerProcess.h"
 #include "runtime/launch/Bindings.h"
 #include "runtime/launch/Data.h"
 #include "runtime/launch/Signature.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 using llvm::Error;
 using llvm::Expected;
@@ -13,49 +17,9 @@ using llvm::formatv;
 namespace spvflow::runtime {
 namespace {
 
-constexpr uint8_t kProbeMark = 0x5a;
-
-/// A launch of `kernel void p(global int *out) { *out = kProbeMark; }`.
-runner::Request probeRequest() {
-  using enum spv::Op;
-  enum : uint32_t { Void = 1, Int, Pointer, Type, Mark, Main, Out, Entry, End };
-  auto word = [](auto enumerant) { return static_cast<uint32_t>(enumerant); };
-  binary::Words words = {spv::MagicNumber, binary::versionWord(0), 0, End, 0};
-  auto add = [&](spv::Op opcode, llvm::ArrayRef<uint32_t> operands) {
-    binary::appendInstruction(words, opcode, operands);
-  };
-  add(OpCapability, word(spv::Capability::Addresses));
-  add(OpCapability, word(spv::Capability::Kernel));
-  add(OpMemoryModel,
-      {word(spv::AddressingModel::Physical64), word(spv::MemoryModel::OpenCL)});
-  add(OpEntryPoint, {word(spv::ExecutionModel::Kernel), Main, 'p'});
-  add(OpTypeVoid, Void);
-  add(OpTypeInt, {Int, 32, 0});
-  add(OpTypePointer, {Pointer, word(spv::StorageClass::CrossWorkgroup), Int});
-  add(OpTypeFunction, {Type, Void, Pointer});
-  add(OpConstant, {Int, Mark, kProbeMark});
-  add(OpFunction, {Void, Main, 0, Type});
-  add(OpFunctionParameter, {Pointer, Out});
-  add(OpLabel, Entry);
-  add(OpStore, {Out, Mark});
-  add(OpReturn, {});
-  add(OpFunctionEnd, {});
-  return {.program = {.words = {words.begin(), words.end()},
-                      .entry = "p",
-                      .parameters = {{ParameterKind::Buffer}}},
-          .arguments = {runner::Bytes(4)}};
-}
-
-std::vector<runner::Capability> capabilitiesOf(const binary::Module &module) {
-  const binary::EnumKind &kind = *binary::findEnumKind("Capability");
-  std::vector<runner::Capability> capabilities;
-  for (const binary::Instruction &inst : module.instructions())
-    if (inst.opcode() == spv::Op::OpCapability) {
-      const binary::Enumerant *known = kind.find(inst[1]);
-      capabilities.push_back(
-          {inst[1], known ? known->name.str() : std::to_string(inst[1])});
-    }
-  return capabilities;
+bool isProgramScopeVariable(const binary::Instruction &inst) {
+  return inst.opcode() == spv::Op::OpVariable &&
+         spv::StorageClass{inst[3]} == spv::StorageClass::CrossWorkgroup;
 }
 
 runner::Request makeRequest(const binary::Module &module,
@@ -65,11 +29,12 @@ runner::Request makeRequest(const binary::Module &module,
   runner::Program &program = request.program;
   program = {.words = module.words().vec(),
              .entry = signature.entry,
-             .capabilities = capabilitiesOf(module),
              .pushConstantBytes =
                  static_cast<uint32_t>(request.pushConstants.size()),
              .workgroupBytes = signature.workgroupBytes,
-             .groupSize = groupSizeOf(signature, launch)};
+             .groupSize = groupSizeOf(signature, launch),
+             .hasProgramScopeVariables =
+                 llvm::any_of(module.instructions(), isProgramScopeVariable)};
   for (auto [parameter, input] :
        llvm::zip(signature.parameters, launch.inputs)) {
     program.parameters.push_back(
@@ -83,6 +48,38 @@ runner::Request makeRequest(const binary::Module &module,
         {id, widen ? 4 : infoOf(value.type).bytes, elementAt(value, 0)});
   }
   return request;
+}
+
+/// Why the launch's subgroups may not be the interpreter's, which are runs of
+/// consecutive invocations; else empty. Drivers form just those from rows that
+/// are whole subgroups, and from a single row.
+std::string describeSubgroupFreedom(const binary::Module &module,
+                                    Extent groupSize, uint32_t subgroupSize) {
+  if (subgroupSize &&
+      (groupSize[0] % subgroupSize == 0 || groupSize[0] == volumeOf(groupSize)))
+    return {};
+  if (!observesSubgroups(module))
+    return {};
+  return subgroupSize
+             ? "a driver may form other subgroups from a group of this shape"
+             : "the driver does not tell the size of its subgroups";
+}
+
+/// What a driver's own `log` of a failure says that it lacks.
+std::vector<std::string> findMissingInLog(const binary::Module &module,
+                                          llvm::StringRef log) {
+  std::vector<std::string> missing;
+  // Intel's GPU compiler accepts any declaration, and objects to the use.
+  llvm::StringRef rest =
+      log.split("does not support the following opcode: ").second;
+  if (uint16_t opcode = 0; !rest.consumeInteger(10, opcode))
+    missing.push_back("the instruction " + binary::opcodeName(spv::Op{opcode}));
+  for (llvm::StringRef name : deviceLibraryImports(module))
+    if (log.contains(name))
+      missing.push_back(formatv("the function {0} (it belongs to the SYCL "
+                                "device library; link that into the module)",
+                                name));
+  return missing;
 }
 
 class DeviceWithDriver final : public Device {
@@ -114,13 +111,11 @@ private:
       return unsupported(signature.isKernel
                              ? "a Kernel module needs level-zero or opencl"
                              : "a Shader module needs vulkan");
-    if (int minor = module.version() >> 8 & 0xff;
-        minor > device.info.newestMinor)
-      return unsupported(formatv("the module is SPIR-V 1.{0}, but the device "
-                                 "takes {1}; lower the version that the module "
-                                 "requires",
-                                 minor, describeVersions(device.info)));
-    return checkValid(module.words(), options, isVulkan());
+    if (Error error =
+            checkRequirements(module, signature.entry, device.info, isVulkan()))
+      return error;
+    return checkValid(module.words(), options,
+                      isVulkan() ? &device.info : nullptr);
   }
 
   Expected<runner::Reply> exchange(runner::Request request) {
@@ -135,6 +130,7 @@ private:
       process = std::move(*started);
     }
     request.device = device.index;
+    request.program.buildFlags = options.buildFlags;
     request.timeLimit = options.timeLimit;
     Expected<runner::Reply> reply = process->exchange(request);
     // After a failure, nothing is known of the driver's state.
@@ -153,14 +149,52 @@ private:
       Expected<runner::Reply> reply = exchange(probeRequest());
       if (!reply)
         return reply.takeError();
-      executes = reply->arguments ==
-                 std::vector<runner::Bytes>(1, {kProbeMark, 0, 0, 0});
+      executes = hasProbeResult(*reply);
     }
     if (executes.value_or(true))
       return Error::success();
     return llvm::make_error<LaunchError>(
         Status::Accepted, "the driver built and launched the kernel, but this "
                           "device executes nothing");
+  }
+
+  /// Whether the driver builds a trivial kernel with this declaration.
+  bool accepts(uint32_t version, llvm::ArrayRef<uint32_t> declaration) {
+    runner::Request probe = probeRequest(version, declaration);
+    auto [entry, isNew] = acceptedProbes.try_emplace(probe.program.words);
+    if (isNew)
+      entry->second = !llvm::errorToBool(exchange(probe).takeError());
+    return entry->second;
+  }
+
+  /// The capabilities and extensions of a kernel that the compiler rejects.
+  std::vector<std::string> findRejected(const binary::Module &module) {
+    std::vector<std::string> rejected;
+    if (isVulkan() || !accepts(module.version(), {}))
+      return rejected;
+    for (const binary::Instruction &inst : module.instructions())
+      if (isDeclaration(inst) && !accepts(module.version(), inst.words()))
+        rejected.push_back(describeDeclaration(inst));
+    return rejected;
+  }
+
+  /// Finds out whether a launch has failed for something that the driver lacks.
+  Outcome explainFailure(Error error, const binary::Module &module) {
+    Outcome outcome = outcomeOf(std::move(error), description());
+    if (outcome.status != Status::Failed)
+      return outcome;
+    std::vector<std::string> missing =
+        findMissingInLog(module, outcome.message);
+    if (missing.empty())
+      missing = findRejected(module);
+    if (missing.empty()) {
+      outcome.knownFault =
+          describeKnownFaults(device.info.driver, module, Symptom::Failure);
+    } else {
+      outcome.status = Status::Unsupported;
+      outcome.message = "the driver lacks " + llvm::join(missing, " and ");
+    }
+    return outcome;
   }
 
   Expected<Outcome> tryRun(llvm::ArrayRef<uint32_t> words,
@@ -182,13 +216,17 @@ private:
     Expected<runner::Reply> reply =
         exchange(makeRequest(*module, *signature, launch));
     if (!reply)
-      return reply.takeError();
+      return explainFailure(reply.takeError(), *module);
     if (Error error = checkExecutes())
       return error;
     Outcome outcome{.status = Status::Computed,
                     .device = description(),
                     .values = launch.inputs,
                     .subgroupSize = reply->subgroupSize};
+    outcome.caveat = describeSubgroupFreedom(
+        *module, groupSizeOf(*signature, launch), reply->subgroupSize);
+    outcome.knownFault =
+        describeKnownFaults(device.info.driver, *module, Symptom::WrongResult);
     for (auto [value, bytes] : llvm::zip(outcome.values, reply->arguments))
       value.bytes = std::move(bytes);
     return outcome;
@@ -198,6 +236,7 @@ private:
   std::unique_ptr<RunnerProcess> process;
   DeviceOptions options;
   std::optional<bool> executes;
+  std::map<std::vector<uint32_t>, bool> acceptedProbes;
 };
 
 } // namespace

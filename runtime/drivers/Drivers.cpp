@@ -38,6 +38,23 @@ std::vector<std::string> bundledOpenCL(const DeviceOptions &options) {
   return environment;
 }
 
+constexpr llvm::StringLiteral kNoGpu = "no-gpu";
+/// Tiger Lake, which is the default, Arc and Data Center Max.
+constexpr llvm::StringLiteral kFamilies[] = {"tgllp", "dg2", "pvc"};
+
+/// Intel's driver, told to write commands to a file and not to a GPU.
+DriverSetup noGpuSetup(StringRef family) {
+  DriverSetup setup{"level-zero",
+                    (kNoGpu + ":" + family).str(),
+                    {"NEOReadDebugKeys=1", "SetCommandStreamReceiver=1",
+                     "AUBDumpCaptureFileName=/dev/null",
+                     ("ProductFamilyOverride=" + family).str()}};
+  // The later families have no default configuration of slices and units.
+  if (family != kFamilies[0])
+    setup.environment.emplace_back("HardwareInfoOverride=2x4x16");
+  return setup;
+}
+
 /// In the order in which they are tried.
 std::vector<DriverSetup> setupsOf(StringRef api, const DeviceOptions &options) {
   std::vector<DriverSetup> setups = {{api.str()}};
@@ -48,11 +65,8 @@ std::vector<DriverSetup> setupsOf(StringRef api, const DeviceOptions &options) {
     bundled.push_back("ZE_ENABLE_ALT_DRIVERS=" +
                       besideRunner(options, "libspvflow-ze-test-driver.so"));
     setups.push_back({api.str(), "test-driver", bundled});
-    setups.push_back(
-        {api.str(),
-         "no-gpu",
-         {"NEOReadDebugKeys=1", "SetCommandStreamReceiver=1",
-          "ProductFamilyOverride=tgllp", "AUBDumpCaptureFileName=/dev/null"}});
+    for (StringRef family : kFamilies)
+      setups.push_back(noGpuSetup(family));
   }
   return setups;
 }
@@ -78,7 +92,8 @@ Expected<Driver> startDriver(const DriverSetup &setup,
     driver.devices.push_back(
         {setup, index, greeting.devices[index],
          setup.api + ":" +
-             (setup.standIn.empty() ? std::to_string(index) : setup.standIn)});
+             (setup.simulator.empty() ? std::to_string(index)
+                                      : setup.simulator)});
   if (llvm::any_of(driver.devices, takesSpirv))
     return driver;
   if (!greeting.problem.empty())
@@ -88,12 +103,12 @@ Expected<Driver> startDriver(const DriverSetup &setup,
                                      : "no device takes SPIR-V");
 }
 
-/// The first setup for `standIn` that works, or the last one's error.
-Expected<Driver> startDriver(StringRef api, StringRef standIn,
+/// The first setup for `simulator` that works, or the last one's error.
+Expected<Driver> startDriver(StringRef api, StringRef simulator,
                              const DeviceOptions &options) {
   std::string problem;
   for (const DriverSetup &setup : setupsOf(api, options)) {
-    if (setup.standIn != standIn)
+    if (setup.simulator != simulator)
       continue;
     Expected<Driver> driver = startDriver(setup, options);
     if (driver)
@@ -103,12 +118,12 @@ Expected<Driver> startDriver(StringRef api, StringRef standIn,
   return llvm::createStringError(problem);
 }
 
-std::vector<std::string> standInsOf(StringRef api,
-                                    const DeviceOptions &options) {
+std::vector<std::string> simulatorsOf(StringRef api,
+                                      const DeviceOptions &options) {
   std::vector<std::string> words;
   for (const DriverSetup &setup : setupsOf(api, options))
-    if (!setup.standIn.empty())
-      words.push_back(setup.standIn);
+    if (!setup.simulator.empty())
+      words.push_back(setup.simulator);
   return words;
 }
 
@@ -121,6 +136,10 @@ llvm::ArrayRef<llvm::StringLiteral> driverApis() {
 }
 
 llvm::Error checkDeviceName(StringRef name) {
+  if (StringRef family = name; family.consume_front("level-zero:no-gpu:") &&
+                               !llvm::is_contained(kFamilies, family))
+    return makeError("'{0}' is not a family of GPUs; there are {1}", family,
+                     llvm::join(llvm::ArrayRef(kFamilies), ", "));
   if (name == kInterpreter ||
       llvm::is_contained(driverApis(), name.split(':').first))
     return llvm::Error::success();
@@ -134,14 +153,23 @@ std::string describeVersions(const runner::DeviceInfo &info) {
   return "SPIR-V 1.0 to 1." + std::to_string(info.newestMinor);
 }
 
+std::string describeDevice(const runner::DeviceInfo &info) {
+  return info.name + "; " + describeVersions(info) +
+         (info.driver.empty() ? "" : "; driver " + info.driver);
+}
+
+bool takesBuildFlags(StringRef name) {
+  return name.starts_with("level-zero") || name.starts_with("opencl");
+}
+
 Expected<std::vector<DriverDevice>> listDevices(StringRef api,
                                                 const DeviceOptions &options) {
-  std::vector<std::string> standIns = standInsOf(api, options);
-  standIns.insert(standIns.begin(), "");
+  std::vector<std::string> simulators = simulatorsOf(api, options);
+  simulators.insert(simulators.begin(), "");
   std::vector<DriverDevice> all;
   std::vector<std::string> problems;
-  for (const std::string &standIn : standIns) {
-    if (Expected<Driver> driver = startDriver(api, standIn, options))
+  for (const std::string &simulator : simulators) {
+    if (Expected<Driver> driver = startDriver(api, simulator, options))
       llvm::append_range(all, driver->devices);
     else
       problems.push_back(llvm::toString(driver.takeError()));
@@ -153,20 +181,23 @@ Expected<std::vector<DriverDevice>> listDevices(StringRef api,
 
 Expected<OpenDriver> openDriver(StringRef name, const DeviceOptions &options) {
   auto [api, choice] = name.split(':');
-  std::vector<std::string> standIns = standInsOf(api, options);
-  bool isStandIn = llvm::is_contained(standIns, choice);
-  Expected<Driver> driver = startDriver(api, isStandIn ? choice : "", options);
+  std::vector<std::string> simulators = simulatorsOf(api, options);
+  std::string simulator =
+      choice == kNoGpu ? noGpuSetup(kFamilies[0]).simulator : choice.str();
+  bool isSimulated = llvm::is_contained(simulators, simulator);
+  Expected<Driver> driver =
+      startDriver(api, isSimulated ? simulator : "", options);
   if (!driver)
-    return makeError(
-        "no {0} device: {1}{2}", name, llvm::toString(driver.takeError()),
-        standIns.empty() || isStandIn
-            ? ""
-            : "; spv-run --list-devices shows stand-ins for a GPU");
+    return makeError("no {0} device: {1}{2}", name,
+                     llvm::toString(driver.takeError()),
+                     simulators.empty() || isSimulated
+                         ? ""
+                         : "; spv-run --list-devices shows the simulated GPUs");
 
   bool isNumber = !choice.empty() && llvm::all_of(choice, llvm::isDigit);
   const DriverDevice *best = nullptr;
   for (const DriverDevice &device : driver->devices) {
-    bool matches = device.name == name ||
+    bool matches = isSimulated || device.name == name ||
                    (!isNumber &&
                     (choice.empty() ||
                      StringRef(device.info.name).contains_insensitive(choice)));

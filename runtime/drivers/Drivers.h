@@ -17,8 +17,9 @@ constexpr llvm::StringLiteral kInterpreter = "interpreter";
 /// How to start a runner.
 struct DriverSetup {
   std::string api;
-  /// For a stand-in, the word that asks for it. It is never chosen otherwise.
-  std::string standIn;
+  /// For a simulated GPU, the words that ask for it, such as "no-gpu:dg2". It
+  /// is never chosen otherwise.
+  std::string simulator;
   /// NAME=VALUE, on top of this process's environment.
   std::vector<std::string> environment;
 };
@@ -37,12 +38,19 @@ llvm::ArrayRef<llvm::StringLiteral> driverApis();
 /// Fails unless Device::open could know `name`, on some machine.
 llvm::Error checkDeviceName(llvm::StringRef name);
 
-/// Every device of `api`, stand-ins included. Fails, saying why, without one.
+/// Every device of `api`, simulated ones included. Fails, saying why, without
+/// one.
 llvm::Expected<std::vector<DriverDevice>>
 listDevices(llvm::StringRef api, const DeviceOptions &options);
 
 /// "SPIR-V 1.0 to 1.4".
 std::string describeVersions(const runner::DeviceInfo &info);
+
+/// The device's name, its versions of SPIR-V and its driver.
+std::string describeDevice(const runner::DeviceInfo &info);
+
+/// Whether DeviceOptions::buildFlags means anything to the device of this name.
+bool takesBuildFlags(llvm::StringRef name);
 
 class RunnerProcess;
 
@@ -62,9 +70,11 @@ std::unique_ptr<Device>
 makeBinaryInterpreter(const DeviceOptions &options,
                       const input::Input *origin = nullptr);
 
-/// Applies DeviceOptions::validate. Fails with a LaunchError.
+/// Applies DeviceOptions::validate, under the rules of the `vulkan` device if
+/// there is one. Fails with a LaunchError.
 llvm::Error checkValid(llvm::ArrayRef<uint32_t> binary,
-                       const DeviceOptions &options, bool forVulkan);
+                       const DeviceOptions &options,
+                       const runner::DeviceInfo *vulkan = nullptr);
 
 } // namespace spvflow::runtime
 

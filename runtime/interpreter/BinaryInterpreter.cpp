@@ -67,7 +67,7 @@ public:
 
   Outcome run(llvm::ArrayRef<uint32_t> binary, const Launch &launch) override {
     if (!current || llvm::ArrayRef(current->words) != binary) {
-      if (llvm::Error error = checkValid(binary, options, /*forVulkan=*/false))
+      if (llvm::Error error = checkValid(binary, options))
         return outcomeOf(std::move(error), description());
       current.emplace(binary, origin);
     }

@@ -42,8 +42,7 @@ public:
   llvm::Expected<Signature> read() {
     if (Error error = readEntryPoint())
       return error;
-    if (!signature.isKernel)
-      findUses();
+    findUses();
     for (const Instruction &inst : module.instructions())
       if (Error error = readInstruction(inst))
         return error;
@@ -199,7 +198,18 @@ private:
     case Op::OpTypeStruct:
       extents[inst.result] = std::min<uint64_t>(extentOf(inst), UINT32_MAX);
       break;
+    case Op::OpTypePointer:
+      // Only such a pointer can be a member of a shader's block.
+      if (StorageClass{inst[2]} == StorageClass::PhysicalStorageBuffer)
+        extents[inst.result] = sizeof(uint64_t);
+      break;
+    case Op::OpTypeForwardPointer:
+      extents[inst[1]] = sizeof(uint64_t);
+      break;
     case Op::OpVariable:
+      if (StorageClass{inst[3]} == StorageClass::Workgroup &&
+          used.contains(inst.result))
+        signature.workgroupBytes += extents.lookup(definition(inst.type)[3]);
       if (!signature.isKernel)
         return readResource(inst);
       break;
@@ -244,8 +254,6 @@ private:
     if (storage == StorageClass::PushConstant &&
         (isUsed || !signature.pushConstantBytes))
       readPushConstants(block);
-    if (storage == StorageClass::Workgroup && isUsed)
-      signature.workgroupBytes += extents.lookup(block);
     std::optional<uint32_t> binding =
         decoration(variable.result, Decoration::Binding);
     if (!binding)

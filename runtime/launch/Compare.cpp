@@ -7,8 +7,8 @@
 
 namespace spvflow::runtime {
 
-/// Both tolerances: room for the error that drivers' math functions and fused
-/// operations add up to in a short kernel.
+/// The default for both tolerances. It covers the error that a driver's math
+/// functions and fused operations add up to in a short kernel.
 static double defaultTolerance(ElementType type) {
   switch (type) {
   case ElementType::BF16:
@@ -32,10 +32,12 @@ static std::pair<double, double> boundsFor(ElementType type,
           tolerance.relative.value_or(defaultTolerance(type))};
 }
 
-static bool areNear(ElementType type, uint64_t due, uint64_t got,
-                    const Tolerance &tolerance) {
+bool areNear(ElementType type, uint64_t expected, uint64_t actual,
+             const Tolerance &tolerance) {
+  if (expected == actual || !isFloat(type))
+    return expected == actual;
   auto [absolute, relative] = boundsFor(type, tolerance);
-  double a = decodeFloat(type, due), b = decodeFloat(type, got);
+  double a = decodeFloat(type, expected), b = decodeFloat(type, actual);
   return std::isfinite(a) && std::isfinite(b)
              ? std::fabs(a - b) <= absolute + relative * std::fabs(a)
              : std::isnan(a) && std::isnan(b);
@@ -48,30 +50,65 @@ Content contentOf(ElementType floatType) {
   return static_cast<Content>(static_cast<int>(floatType) - kContentToType);
 }
 
-/// `actual`, with the bytes of `expected` wherever a difference is allowed.
-static Data excuse(const Data &expected, llvm::ArrayRef<Content> contents,
-                   Data actual, const Tolerance &tolerance) {
-  contents = contents.take_front(actual.bytes.size());
-  for (size_t at = 0, size = 1; at < contents.size();
-       at += std::exchange(size, 1)) {
-    bool isAllowed = contents[at] == Content::Padding;
-    if (contents[at] > Content::Padding) {
-      auto type = static_cast<ElementType>(static_cast<int>(contents[at]) +
-                                           kContentToType);
-      llvm::ArrayRef<Content> run =
-          contents.drop_front(at).take_front(infoOf(type).bytes);
-      if (run.size() != infoOf(type).bytes || !llvm::all_equal(run))
-        continue;
-      uint64_t due = 0, got = 0;
-      size = run.size();
-      std::memcpy(&due, &expected.bytes[at], size);
-      std::memcpy(&got, &actual.bytes[at], size);
-      isAllowed = areNear(type, due, got, tolerance);
+uint64_t readScalar(const Data &data, Scalar scalar) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, &data.bytes[scalar.offset], infoOf(scalar.type).bytes);
+  return bits;
+}
+
+void writeScalar(Data &data, Scalar scalar, uint64_t bits) {
+  std::memcpy(&data.bytes[scalar.offset], &bits, infoOf(scalar.type).bytes);
+}
+
+/// The scalar that starts at `offset`. A byte of a mixed element stands alone.
+static Scalar scalarAt(const Data &data, llvm::ArrayRef<Content> contents,
+                       size_t offset) {
+  Content content = contents.empty() ? Content::Plain : contents[offset];
+  ElementType type =
+      content > Content::Padding
+          ? static_cast<ElementType>(static_cast<int>(content) + kContentToType)
+          : data.type;
+  size_t size = infoOf(type).bytes;
+  bool isWhole =
+      offset + size <= data.bytes.size() &&
+      (content != Content::Plain || offset % size == 0) &&
+      (contents.empty() || llvm::all_equal(contents.slice(offset, size)));
+  return {offset, isWhole ? type : ElementType::U8};
+}
+
+static llvm::ArrayRef<Content> contentsOf(const Outcome &outcome,
+                                          size_t input) {
+  if (input >= outcome.contents.size() ||
+      outcome.contents[input].size() < outcome.values[input].bytes.size())
+    return {};
+  return outcome.contents[input];
+}
+
+void forEachScalar(const Outcome &outcome, size_t input,
+                   llvm::function_ref<void(Scalar)> visit) {
+  const Data &data = outcome.values[input];
+  llvm::ArrayRef<Content> contents = contentsOf(outcome, input);
+  for (size_t offset = 0; offset < data.bytes.size();) {
+    if (!contents.empty() && contents[offset] == Content::Padding) {
+      ++offset;
+      continue;
     }
-    if (isAllowed)
-      std::memcpy(&actual.bytes[at], &expected.bytes[at], size);
+    Scalar scalar = scalarAt(data, contents, offset);
+    visit(scalar);
+    offset += infoOf(scalar.type).bytes;
   }
-  return actual;
+}
+
+/// One of the values of `expected`, with the scalars of `actual` that differ.
+static Data withDifferences(const Outcome &expected, size_t input,
+                            const Data &actual, const Tolerance &tolerance) {
+  Data merged = expected.values[input];
+  forEachScalar(expected, input, [&](Scalar scalar) {
+    uint64_t bits = readScalar(actual, scalar);
+    if (!areNear(scalar.type, readScalar(merged, scalar), bits, tolerance))
+      writeScalar(merged, scalar, bits);
+  });
+  return merged;
 }
 
 std::optional<std::string> findDifference(const Data &expected,
@@ -82,20 +119,19 @@ std::optional<std::string> findDifference(const Data &expected,
       expected.bytes.size() > actual.bytes.size())
     return "it is " + formatType(actual) + ", expected " + formatType(expected);
   for (size_t index = 0, end = elementCount(expected); index < end; ++index) {
-    uint64_t due = elementAt(expected, index), got = elementAt(actual, index);
-    if (due == got)
+    uint64_t wanted = elementAt(expected, index);
+    uint64_t found = elementAt(actual, index);
+    if (areNear(type, wanted, found, tolerance))
       continue;
     std::string allowance;
     if (isFloat(type)) {
-      if (areNear(type, due, got, tolerance))
-        continue;
       auto [absolute, relative] = boundsFor(type, tolerance);
       allowance = llvm::formatv(" (--atol {0} --rtol {1})", spell(absolute),
                                 spell(relative));
     }
     return llvm::formatv("element {0} is {1}, expected {2}{3}", index,
-                         formatElement(type, got), formatElement(type, due),
-                         allowance);
+                         formatElement(type, found),
+                         formatElement(type, wanted), allowance);
   }
   return std::nullopt;
 }
@@ -105,12 +141,14 @@ std::optional<std::string> findDifference(const Outcome &expected,
                                           const Tolerance &tolerance) {
   if (expected.values.size() != actual.values.size())
     return "only one of them has a result";
-  for (auto [index, due, got] :
+  for (auto [index, wanted, found] :
        llvm::enumerate(expected.values, actual.values)) {
-    std::optional<std::string> difference = findDifference(due, got, tolerance);
-    if (difference && index < expected.contents.size())
+    std::optional<std::string> difference =
+        findDifference(wanted, found, tolerance);
+    if (difference && !contentsOf(expected, index).empty() &&
+        wanted.bytes.size() == found.bytes.size())
       difference = findDifference(
-          due, excuse(due, expected.contents[index], got, tolerance),
+          wanted, withDifferences(expected, index, found, tolerance),
           tolerance);
     if (difference)
       return llvm::formatv("input {0}: {1}", index, *difference);

@@ -12,7 +12,27 @@ namespace spvflow::runtime {
 struct Tolerance {
   std::optional<double> absolute;
   std::optional<double> relative;
+
+  bool isDefault() const { return !absolute && !relative; }
 };
+
+/// Whether two scalars, given as bits, match. Integers must be equal.
+bool areNear(ElementType type, uint64_t expected, uint64_t actual,
+             const Tolerance &tolerance);
+
+struct Scalar {
+  /// In bytes, from the start of its buffer.
+  size_t offset;
+  ElementType type;
+};
+uint64_t readScalar(const Data &data, Scalar scalar);
+void writeScalar(Data &data, Scalar scalar, uint64_t bits);
+
+/// Visits the scalars of one of the interpreter's values. A float that was
+/// stored in a buffer of another type counts as a float, and padding is
+/// skipped.
+void forEachScalar(const Outcome &outcome, size_t input,
+                   llvm::function_ref<void(Scalar)> visit);
 
 /// Nothing if `actual` starts with the elements of `expected`; or else a phrase
 /// such as "element 3 is 20, expected 10". Integers must match exactly.

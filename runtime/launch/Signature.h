@@ -45,7 +45,7 @@ struct Signature {
   Parameter pushConstants;
   uint64_t pushConstantBytes = 0;
   std::vector<uint64_t> pushConstantOffsets;
-  /// The least that a shader's variables take. Read from binaries only.
+  /// The least that the Workgroup variables take. Read from binaries only.
   uint64_t workgroupBytes = 0;
   /// What the module declares, after specialization.
   std::optional<Extent> groupSize;

@@ -48,6 +48,8 @@ Switch skipValidation("skip-validation", "",
                       "Run a binary even if spirv-val rejects it");
 Switch showDriverOutput("show-driver-output", "",
                         "Pass on what drivers and validation layers print");
+Text buildFlags("build-flags", "flags",
+                "Options for the compiler of a Level Zero or OpenCL driver");
 Flag<cl::opt<unsigned>>
     timeout("timeout", "seconds", "Time for a driver to build and launch",
             cl::init(DeviceOptions().timeLimit.count() / 1000));
@@ -80,7 +82,7 @@ ExitStatus refuse(StringRef where, Error error) {
 
 ExitStatus printDevices(const DeviceOptions &options) {
   auto row = [](StringRef name, const llvm::Twine &text) {
-    llvm::outs() << llvm::left_justify(name, 23) << ' ' << text << '\n';
+    llvm::outs() << llvm::left_justify(name, 24) << ' ' << text << '\n';
   };
   row(kInterpreter, "built in");
   for (StringRef api : driverApis()) {
@@ -90,7 +92,7 @@ ExitStatus printDevices(const DeviceOptions &options) {
       continue;
     }
     for (const DriverDevice &device : *devices)
-      row(device.name, device.info.name + "; " + describeVersions(device.info));
+      row(device.name, describeDevice(device.info));
   }
   return kSuccess;
 }
@@ -191,10 +193,12 @@ ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
                outcome.message);
   } else if (status = writeResults(outcome, *files); status != kSuccess) {
     return status;
-  } else if (auto unmet = findUnmet(*testCase, outcome.values)) {
+  } else if (auto unmet = subject.findUnmet(*testCase, outcome)) {
     printError(where, "mismatch: " + *unmet);
     status = kFinding;
   }
+  if (status == kFinding && !outcome.knownFault.empty())
+    llvm::errs() << where << ": note: " << outcome.knownFault << '\n';
   if (outcome.status == Status::Invalid && !skipValidation)
     llvm::errs() << where << ": note: --skip-validation runs it all the same\n";
   else if (status != kSuccess && stored.line)
@@ -245,7 +249,8 @@ ExitStatus run() {
                                         .detectRaces = detectRaces},
                         .timeLimit = std::chrono::seconds(timeout),
                         .validate = !skipValidation,
-                        .showDriverOutput = showDriverOutput};
+                        .showDriverOutput = showDriverOutput,
+                        .buildFlags = buildFlags};
   if (timeout == 0)
     return refuse({}, makeError("--timeout must be at least 1"));
   if (listAll)
@@ -259,6 +264,8 @@ ExitStatus run() {
     return refuse(
         {}, makeError(
                 "--detect-races and --subgroup-size are for the interpreter"));
+  if (!buildFlags.empty() && !takesBuildFlags(deviceName))
+    return refuse({}, makeError("--build-flags is for level-zero and opencl"));
   if (!inputs.empty() && !launchesPath.empty())
     return refuse({}, makeError("give either --input or --launches"));
   return runFile(options);

@@ -72,4 +72,12 @@ runtime::Outcome Subject::run(const runtime::Launch &launch) {
                 : runtime::interpret(*module, launch, interpreterOptions);
 }
 
+std::optional<std::string>
+Subject::findUnmet(const runtime::TestCase &testCase,
+                   const runtime::Outcome &outcome) const {
+  return outcome.device == runtime::kInterpreter
+             ? runtime::findUnmet(testCase, outcome.values)
+             : runtime::findUnmetByDriver(words, testCase, outcome);
+}
+
 } // namespace spvflow::tools

@@ -5,7 +5,7 @@
 
 #include "binary/Words.h"
 #include "input/Input.h"
-#include "spvflow/runtime/Device.h"
+#include "runtime/CrossCheck.h"
 #include "tools/support/Tool.h"
 
 namespace spvflow::tools {
@@ -21,6 +21,9 @@ public:
   /// What looks wrong with a launch that can run all the same.
   std::vector<std::string> findWarnings(const runtime::Launch &launch);
   runtime::Outcome run(const runtime::Launch &launch);
+  /// The first expectation that `outcome` fails.
+  std::optional<std::string> findUnmet(const runtime::TestCase &testCase,
+                                       const runtime::Outcome &outcome) const;
   llvm::Error close() {
     return device ? device->close() : llvm::Error::success();
   }

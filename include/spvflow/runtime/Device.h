@@ -24,6 +24,8 @@ struct DeviceOptions {
   bool showDriverOutput = false;
   /// By default ../libexec/spvflow/spvflow-runner from the running program.
   std::string runnerPath;
+  /// Options for the compiler of a Level Zero or OpenCL driver.
+  std::string buildFlags;
 };
 
 /// A driver lives in a child process, which serves any number of modules and is
@@ -41,7 +43,8 @@ public:
   /// As in Outcome::device.
   virtual std::string description() const = 0;
 
-  /// Running the same binary again with other buffers does not build it again.
+  /// Each launch starts with fresh variables. Running the same binary again
+  /// does not build it again, unless it has program-scope variables.
   virtual Outcome run(llvm::ArrayRef<uint32_t> binary,
                       const Launch &launch) = 0;
 

@@ -116,8 +116,11 @@ struct Outcome {
   /// From the interpreter, for the leading `values`: one for each byte, or none
   /// if all are plain.
   std::vector<std::vector<Content>> contents;
-  /// From the interpreter: why a driver need not give these values, if so.
+  /// Why another device need not give these values, if so.
   std::string caveat;
+  /// From a driver: a sentence on its known faults that could explain the
+  /// failure, or the values if they turn out to be wrong. Empty without any.
+  std::string knownFault;
 };
 
 } // namespace spvflow::runtime

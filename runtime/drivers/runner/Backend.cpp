@@ -2,22 +2,22 @@
 
 #include "runtime/drivers/runner/Backend.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace spvflow::runner {
 
 Greeting Backend::greet() {
-  Greeting greeting;
   if (!loader.handle)
-    greeting.problem = loader.problem;
-  else if (!list(greeting.devices))
-    greeting.problem = std::exchange(reply, {}).message;
-  return greeting;
+    return {.problem = loader.problem};
+  std::vector<DeviceInfo> devices = list();
+  return {std::move(devices), std::exchange(reply, {}).message};
 }
 
 Reply Backend::serve(Request request) {
   isOpen = isOpen || open(request.device);
-  if (isOpen && built != request.program) {
+  if (isOpen &&
+      (built != request.program || request.program.hasProgramScopeVariables)) {
     built.reset();
     programScope.close();
     if (build(request.program))
@@ -87,6 +87,15 @@ bool Backend::checkGroupSize(Extent size, Extent limit,
   return checkLimit("group size", size, limit) &&
          checkLimit("invocations in a group",
                     uint64_t{size[0]} * size[1] * size[2], invocationLimit);
+}
+
+bool Backend::checkWorkgroupMemory(const Request &request,
+                                   uint64_t variableBytes, uint64_t limit) {
+  uint64_t total = variableBytes;
+  for (size_t index = 0; index < request.arguments.size(); ++index)
+    if (request.program.parameters[index].kind == runtime::ParameterKind::Local)
+      total += request.arguments[index].size();
+  return checkLimit("workgroup memory", total, limit);
 }
 
 } // namespace spvflow::runner

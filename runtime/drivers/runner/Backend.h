@@ -35,6 +35,9 @@ struct ResultName {
 };
 #define SPVFLOW_RESULT(name) {name, #name}
 
+/// Takes a function's name and its result, and says whether it succeeded.
+using CallCheck = std::function<bool(const char *, int64_t)>;
+
 /// A step that fails calls `fail` and returns false.
 class Backend {
 public:
@@ -49,7 +52,7 @@ protected:
   Backend(const char *loaderName, std::span<const ResultName> resultNames)
       : loader(loaderName), resultNames(resultNames) {}
 
-  virtual bool list(std::vector<DeviceInfo> &devices) = 0;
+  virtual std::vector<DeviceInfo> list() = 0;
   virtual bool open(uint32_t index) = 0;
   virtual bool build(const Program &program) = 0;
   /// Updates the request's buffers in place.
@@ -65,6 +68,9 @@ protected:
   bool checkLimit(const char *what, uint64_t amount, uint64_t limit);
   bool checkLimit(const char *what, Extent extent, Extent limit);
   bool checkGroupSize(Extent size, Extent limit, uint64_t invocationLimit);
+  /// Checks a kernel's variables and its Workgroup arguments together.
+  bool checkWorkgroupMemory(const Request &request, uint64_t variableBytes,
+                            uint64_t limit);
 
   Library loader;
   Scope deviceScope;

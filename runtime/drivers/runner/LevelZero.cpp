@@ -1,13 +1,14 @@
 //===- LevelZero.cpp - Runs kernels through Level Zero --------------------===//
 //
 // Buffers live in device memory, where atomics always work, and are copied
-// through host memory by the command list that launches the kernel.
+// through host memory by the command list that launches the kernel. The host
+// waits for a fence, which is what makes the copied bytes visible to it.
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/drivers/runner/Backend.h"
+#include "runtime/drivers/runner/LevelZeroDevices.h"
 
-#include <level_zero/ze_api.h>
+#include <algorithm>
 
 namespace spvflow::runner {
 namespace {
@@ -18,6 +19,8 @@ constexpr ResultName kResults[] = {
     SPVFLOW_RESULT(ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY),
     SPVFLOW_RESULT(ZE_RESULT_ERROR_MODULE_BUILD_FAILURE),
     SPVFLOW_RESULT(ZE_RESULT_ERROR_MODULE_LINK_FAILURE),
+    SPVFLOW_RESULT(ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS),
+    SPVFLOW_RESULT(ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE),
     SPVFLOW_RESULT(ZE_RESULT_ERROR_UNINITIALIZED),
     SPVFLOW_RESULT(ZE_RESULT_ERROR_UNSUPPORTED_VERSION),
     SPVFLOW_RESULT(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE),
@@ -33,16 +36,6 @@ constexpr ResultName kResults[] = {
 /// Enough for the largest vector, of sixteen 64-bit scalars.
 constexpr size_t kAlignment = 128;
 
-int32_t newestMinor(const ze_device_properties_t &general,
-                    const ze_device_module_properties_t &modules) {
-  constexpr uint32_t kIntel = 0x8086;
-  if (!modules.spirvVersionSupported)
-    return -1;
-  int32_t minor = ZE_MINOR_VERSION(modules.spirvVersionSupported);
-  // Intel's GPU driver 22.43 says 1.2, but builds the 1.4 that Triton emits.
-  return general.vendorId == kIntel && minor == 2 ? 4 : minor;
-}
-
 class LevelZero final : public Backend {
 public:
   LevelZero() : Backend("libze_loader.so.1", kResults) {}
@@ -53,38 +46,12 @@ private:
     void *device = nullptr;
   };
 
-  bool list(std::vector<DeviceInfo> &infos) override {
-    uint32_t count = 0;
-    if (!SPVFLOW_CALL(zeInit, 0) || !SPVFLOW_CALL(zeDriverGet, &count, nullptr))
-      return false;
-    std::vector<ze_driver_handle_t> drivers(count);
-    return SPVFLOW_CALL(zeDriverGet, &count, drivers.data()) &&
-           std::ranges::all_of(drivers, [&](ze_driver_handle_t driver) {
-             return listDevices(driver, infos);
-           });
-  }
-
-  bool listDevices(ze_driver_handle_t driver, std::vector<DeviceInfo> &infos) {
-    uint32_t count = 0;
-    if (!SPVFLOW_CALL(zeDeviceGet, driver, &count, nullptr))
-      return false;
-    std::vector<ze_device_handle_t> handles(count);
-    if (!SPVFLOW_CALL(zeDeviceGet, driver, &count, handles.data()))
-      return false;
-    for (ze_device_handle_t handle : handles) {
-      ze_device_properties_t general{.stype =
-                                         ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES,
-                                     .type = ZE_DEVICE_TYPE_GPU};
-      ze_device_module_properties_t modules{
-          ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
-      if (!SPVFLOW_CALL(zeDeviceGetProperties, handle, &general) ||
-          !SPVFLOW_CALL(zeDeviceGetModuleProperties, handle, &modules))
-        return false;
-      infos.push_back({general.name, general.type == ZE_DEVICE_TYPE_GPU,
-                       newestMinor(general, modules)});
-      devices.push_back({driver, handle, general.maxMemAllocSize});
-    }
-    return true;
+  std::vector<DeviceInfo> list() override {
+    devices = level_zero::findDevices(loader,
+                                      std::bind_front(&LevelZero::check, this));
+    std::vector<DeviceInfo> infos(devices.size());
+    std::ranges::transform(devices, infos.begin(), &level_zero::Device::info);
+    return infos;
   }
 
   bool findComputeQueues() {
@@ -105,8 +72,7 @@ private:
 
   bool open(uint32_t index) override {
     device = devices[index];
-    if (!SPVFLOW_CALL(zeDeviceGetComputeProperties, device.handle, &limits) ||
-        !findComputeQueues())
+    if (!findComputeQueues())
       return false;
     ze_context_desc_t contextDesc{ZE_STRUCTURE_TYPE_CONTEXT_DESC};
     ze_command_queue_desc_t queueDesc{
@@ -123,15 +89,19 @@ private:
                [this] { SPVFLOW_CALL(zeCommandQueueDestroy, queue); });
   }
 
-  /// Also destroys the log.
+  /// Also destroys the log. An error here must not hide the build's own: the
+  /// loader's check of handle lifetimes rejects the log of a failed build.
   std::string takeLog(ze_module_build_log_handle_t log) {
-    size_t size = 0;
     if (!log)
       return {};
-    SPVFLOW_CALL(zeModuleBuildLogGetString, log, &size, nullptr);
-    std::string text(size + 1, 0);
-    SPVFLOW_CALL(zeModuleBuildLogGetString, log, &size, text.data());
-    SPVFLOW_CALL(zeModuleBuildLogDestroy, log);
+    auto read = SPVFLOW_FIND(loader, zeModuleBuildLogGetString);
+    size_t size = 0;
+    std::string text;
+    if (read(log, &size, nullptr) == ZE_RESULT_SUCCESS) {
+      text.resize(size + 1);
+      read(log, &size, text.data());
+    }
+    SPVFLOW_FIND(loader, zeModuleBuildLogDestroy)(log);
     return text;
   }
 
@@ -149,34 +119,66 @@ private:
         .format = ZE_MODULE_FORMAT_IL_SPIRV,
         .inputSize = program.words.size() * sizeof(uint32_t),
         .pInputModule = reinterpret_cast<const uint8_t *>(program.words.data()),
-        .pBuildFlags = "",
+        .pBuildFlags = program.buildFlags.c_str(),
         .pConstants = ids.empty() ? nullptr : &constants};
     ze_module_build_log_handle_t log = nullptr;
     ze_result_t result = SPVFLOW_FIND(loader, zeModuleCreate)(
         context, device.handle, &desc, &module, &log);
-    std::string text = takeLog(log);
+    buildLog = takeLog(log);
     if (result != ZE_RESULT_SUCCESS)
-      return failBuild("zeModuleCreate", result, text);
+      return failBuild("zeModuleCreate", result, buildLog);
     return programScope.defer(
         [this] { SPVFLOW_CALL(zeModuleDestroy, module); });
   }
 
-  bool build(const Program &program) override {
-    Extent size = program.groupSize;
+  /// A module with unresolved imports builds. Only creating its kernel fails,
+  /// and only the build log names the imports.
+  bool createKernel(const Program &program) {
     ze_kernel_desc_t desc{.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC,
                           .pKernelName = program.entry.c_str()};
-    ze_kernel_properties_t properties{ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
-    bool built =
-        checkGroupSize(
-            size,
-            {limits.maxGroupSizeX, limits.maxGroupSizeY, limits.maxGroupSizeZ},
-            limits.maxTotalGroupSize) &&
-        createModule(program) &&
-        SPVFLOW_CALL(zeKernelCreate, module, &desc, &kernel) &&
-        programScope.defer([this] { SPVFLOW_CALL(zeKernelDestroy, kernel); }) &&
-        SPVFLOW_CALL(zeKernelSetGroupSize, kernel, size[0], size[1], size[2]) &&
-        SPVFLOW_CALL(zeKernelGetProperties, kernel, &properties);
+    ze_result_t result =
+        SPVFLOW_FIND(loader, zeKernelCreate)(module, &desc, &kernel);
+    if (result != ZE_RESULT_SUCCESS)
+      return failBuild("zeKernelCreate", result, buildLog);
+    return programScope.defer(
+        [this] { SPVFLOW_CALL(zeKernelDestroy, kernel); });
+  }
+
+  /// A kernel that needs many registers, or has narrow subgroups, allows a
+  /// smaller group than the device does.
+  bool setGroupSize(Extent size, uint32_t kernelLimit) {
+    uint64_t invocations = uint64_t{size[0]} * size[1] * size[2];
+    if (kernelLimit && !checkLimit("invocations in a group of this kernel",
+                                   invocations, kernelLimit))
+      return false;
+    ze_result_t result = SPVFLOW_FIND(loader, zeKernelSetGroupSize)(
+        kernel, size[0], size[1], size[2]);
+    if (result == ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION)
+      return fail(Status::Unsupported,
+                  "invocations in a group of this kernel: the driver does not "
+                  "allow " +
+                      std::to_string(invocations));
+    return check("zeKernelSetGroupSize", result);
+  }
+
+  bool build(const Program &program) override {
+    const ze_device_compute_properties_t &limits = device.limits;
+    level_zero::WordStructure maxGroupSize{
+        level_zero::kKernelMaxGroupSize.stype};
+    ze_kernel_properties_t properties{
+        ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES,
+        device.hasKernelMaxGroupSize ? &maxGroupSize : nullptr};
+    bool built = checkGroupSize(program.groupSize,
+                                {limits.maxGroupSizeX, limits.maxGroupSizeY,
+                                 limits.maxGroupSizeZ},
+                                limits.maxTotalGroupSize) &&
+                 checkLimit("workgroup memory", program.workgroupBytes,
+                            limits.maxSharedLocalMemory) &&
+                 createModule(program) && createKernel(program) &&
+                 SPVFLOW_CALL(zeKernelGetProperties, kernel, &properties) &&
+                 setGroupSize(program.groupSize, maxGroupSize.value);
     subgroupSize = properties.maxSubgroupSize;
+    workgroupVariableBytes = properties.localMemSize;
     return built;
   }
 
@@ -207,9 +209,7 @@ private:
                           sizeof memory.device,
                           static_cast<const void *>(&memory.device));
     bool isLocal = parameter.kind == runtime::ParameterKind::Local;
-    return (!isLocal || checkLimit("workgroup memory", bytes.size(),
-                                   limits.maxSharedLocalMemory)) &&
-           SPVFLOW_CALL(zeKernelSetArgumentValue, kernel, index, bytes.size(),
+    return SPVFLOW_CALL(zeKernelSetArgumentValue, kernel, index, bytes.size(),
                         isLocal ? nullptr : bytes.data());
   }
 
@@ -248,20 +248,28 @@ private:
   }
 
   bool execute(const Request &request) {
-    if (!SPVFLOW_CALL(zeCommandQueueExecuteCommandLists, queue, 1, &commands,
-                      nullptr))
+    ze_fence_desc_t desc{ZE_STRUCTURE_TYPE_FENCE_DESC};
+    ze_fence_handle_t fence = nullptr;
+    if (!SPVFLOW_CALL(zeFenceCreate, queue, &desc, &fence))
       return false;
-    ze_result_t result = SPVFLOW_FIND(loader, zeCommandQueueSynchronize)(
-        queue, std::chrono::nanoseconds(request.timeLimit).count());
+    launchScope.defer([this, fence] { SPVFLOW_CALL(zeFenceDestroy, fence); });
+    if (!SPVFLOW_CALL(zeCommandQueueExecuteCommandLists, queue, 1, &commands,
+                      fence))
+      return false;
+    ze_result_t result = SPVFLOW_FIND(loader, zeFenceHostSynchronize)(
+        fence, std::chrono::nanoseconds(request.timeLimit).count());
     return result == ZE_RESULT_NOT_READY
                ? timeOut(request)
-               : check("zeCommandQueueSynchronize", result);
+               : check("zeFenceHostSynchronize", result);
   }
 
   bool launch(Request &request) override {
+    const ze_device_compute_properties_t &limits = device.limits;
     if (!checkLimit("groups", request.groups,
                     {limits.maxGroupCountX, limits.maxGroupCountY,
-                     limits.maxGroupCountZ}))
+                     limits.maxGroupCountZ}) ||
+        !checkWorkgroupMemory(request, workgroupVariableBytes,
+                              limits.maxSharedLocalMemory))
       return false;
     std::vector<Allocation> all(request.arguments.size());
     for (uint32_t index = 0; index < all.size(); ++index)
@@ -277,20 +285,15 @@ private:
     return true;
   }
 
-  struct Device {
-    ze_driver_handle_t driver;
-    ze_device_handle_t handle;
-    uint64_t largestAllocation;
-  };
-  std::vector<Device> devices;
-  Device device = {};
-  ze_device_compute_properties_t limits{
-      ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
+  std::vector<level_zero::Device> devices;
+  level_zero::Device device;
   uint32_t ordinal = 0;
   ze_context_handle_t context = nullptr;
   ze_command_queue_handle_t queue = nullptr;
   ze_module_handle_t module = nullptr;
+  std::string buildLog;
   ze_kernel_handle_t kernel = nullptr;
+  uint32_t workgroupVariableBytes = 0;
   ze_command_list_handle_t commands = nullptr;
 };
 

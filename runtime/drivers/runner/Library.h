@@ -18,9 +18,11 @@ public:
       problem = dlerror();
   }
 
+  void *findIfPresent(const char *name) const { return dlsym(handle, name); }
+
   /// Ends the process if the library is too old to have the function.
   void *find(const char *name) const {
-    if (void *function = dlsym(handle, name))
+    if (void *function = findIfPresent(name))
       return function;
     std::fprintf(stderr, "%s\n", dlerror());
     std::_Exit(EXIT_FAILURE);

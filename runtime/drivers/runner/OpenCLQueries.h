@@ -12,7 +12,7 @@
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -45,6 +45,35 @@ T deviceValue(const Library &loader, cl_device_id device, cl_device_info what) {
                                                &value, nullptr) == CL_SUCCESS
              ? value[0]
              : T();
+}
+
+template <typename T>
+std::vector<T> deviceArray(const Library &loader, cl_device_id device,
+                           cl_device_info what) {
+  auto query = SPVFLOW_FIND(loader, clGetDeviceInfo);
+  size_t size = 0;
+  if (query(device, what, 0, nullptr, &size) != CL_SUCCESS)
+    return {};
+  std::vector<T> values(size / sizeof(T));
+  if (query(device, what, size, values.data(), nullptr) != CL_SUCCESS)
+    return {};
+  return values;
+}
+
+inline bool hasExtension(const Library &loader, cl_device_id device,
+                         const std::string &name) {
+  return (" " + deviceText(loader, device, CL_DEVICE_EXTENSIONS) + " ")
+             .find(" " + name + " ") != std::string::npos;
+}
+
+/// The sizes that a kernel may require; none if the device does not say.
+inline std::vector<uint32_t> subgroupSizesOf(const Library &loader,
+                                             cl_device_id device) {
+  if (!hasExtension(loader, device, "cl_intel_required_subgroup_size"))
+    return {};
+  auto sizes =
+      deviceArray<size_t>(loader, device, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  return {sizes.begin(), sizes.end()};
 }
 
 inline std::vector<cl_device_id> allDevices(const Library &loader) {

@@ -11,6 +11,7 @@
 #ifndef SPVFLOW_RUNTIME_DRIVERS_RUNNER_PROTOCOL_H
 #define SPVFLOW_RUNTIME_DRIVERS_RUNNER_PROTOCOL_H
 
+#include "runtime/drivers/runner/DeviceInfo.h"
 #include "runtime/launch/Limits.h"
 #include "runtime/launch/ParameterKind.h"
 #include "spvflow/runtime/Launch.h"
@@ -30,29 +31,12 @@ using runtime::Status;
 
 constexpr int kSocket = 3;
 
-struct DeviceInfo {
-  std::string name;
-  bool isGpu = false;
-  /// It takes SPIR-V 1.0 to 1.`newestMinor`; none at all if that is negative.
-  int32_t newestMinor = -1;
-
-  auto fields() { return std::tie(name, isGpu, newestMinor); }
-};
-
 struct Greeting {
   std::vector<DeviceInfo> devices;
   /// Why there may be none.
   std::string problem;
 
   auto fields() { return std::tie(devices, problem); }
-};
-
-struct Capability {
-  uint32_t number = 0;
-  std::string name;
-
-  bool operator==(const Capability &) const = default;
-  auto fields() { return std::tie(number, name); }
 };
 
 struct SpecConstant {
@@ -78,17 +62,20 @@ struct Binding {
 struct Program {
   std::vector<uint32_t> words;
   std::string entry;
-  std::vector<Capability> capabilities;
+  std::string buildFlags;
   std::vector<SpecConstant> specConstants;
   std::vector<Binding> parameters;
   uint32_t pushConstantBytes = 0;
   uint64_t workgroupBytes = 0;
   Extent groupSize = {1, 1, 1};
+  /// Such variables outlive a launch, so each launch needs a build of its own.
+  bool hasProgramScopeVariables = false;
 
   bool operator==(const Program &) const = default;
   auto fields() {
-    return std::tie(words, entry, capabilities, specConstants, parameters,
-                    pushConstantBytes, workgroupBytes, groupSize);
+    return std::tie(words, entry, buildFlags, specConstants, parameters,
+                    pushConstantBytes, workgroupBytes, groupSize,
+                    hasProgramScopeVariables);
   }
 };
 

@@ -3,6 +3,8 @@
 #include "runtime/drivers/runner/Backend.h"
 #include "runtime/drivers/runner/VulkanFeatures.h"
 
+#include <algorithm>
+
 namespace spvflow::runner {
 namespace {
 
@@ -12,6 +14,7 @@ constexpr ResultName kResults[] = {
     SPVFLOW_RESULT(VK_ERROR_INITIALIZATION_FAILED),
     SPVFLOW_RESULT(VK_ERROR_DEVICE_LOST),
     SPVFLOW_RESULT(VK_ERROR_LAYER_NOT_PRESENT),
+    SPVFLOW_RESULT(VK_ERROR_EXTENSION_NOT_PRESENT),
     SPVFLOW_RESULT(VK_ERROR_FEATURE_NOT_PRESENT),
     SPVFLOW_RESULT(VK_ERROR_INCOMPATIBLE_DRIVER),
     SPVFLOW_RESULT(VK_ERROR_UNKNOWN),
@@ -42,7 +45,7 @@ public:
   Vulkan() : Backend("libvulkan.so.1", kResults) {}
 
 private:
-  bool list(std::vector<DeviceInfo> &infos) override {
+  bool findDevices() {
     VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                   .pApplicationName = "spvflow",
                                   .apiVersion = VK_API_VERSION_1_3};
@@ -59,16 +62,27 @@ private:
     if (!SPVFLOW_CALL(vkEnumeratePhysicalDevices, instance, &count,
                       devices.data()))
       return false;
+    devices.resize(count);
+    return true;
+  }
+
+  std::vector<DeviceInfo> list() override {
+    std::vector<DeviceInfo> infos;
+    if (!findDevices())
+      return infos;
     for (VkPhysicalDevice each : devices) {
       VkPhysicalDeviceProperties properties;
       SPVFLOW_VK(vkGetPhysicalDeviceProperties)(each, &properties);
-      infos.push_back({properties.deviceName,
-                       properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU,
-                       properties.apiVersion >= VK_API_VERSION_1_3   ? 6
-                       : properties.apiVersion >= VK_API_VERSION_1_2 ? 5
-                                                                     : -1});
+      infos.push_back(
+          {.name = properties.deviceName,
+           .isGpu = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU});
+      if (properties.apiVersion < VK_API_VERSION_1_2)
+        continue;
+      infos.back().newestMinor =
+          properties.apiVersion >= VK_API_VERSION_1_3 ? 6 : 5;
+      VulkanFeatures(loader, each).describe(infos.back());
     }
-    return true;
+    return infos;
   }
 
   bool findComputeFamily(VkPhysicalDevice physical) {
@@ -88,7 +102,6 @@ private:
     if (!findComputeFamily(physical))
       return false;
     features.emplace(loader, physical);
-    subgroupSize = features->subgroupSize();
     SPVFLOW_VK(vkGetPhysicalDeviceMemoryProperties)(physical, &memories);
     float priority = 1;
     VkDeviceQueueCreateInfo queues{
@@ -111,12 +124,6 @@ private:
   }
 
   bool checkProgram(const Program &program) {
-    for (const Capability &capability : program.capabilities)
-      if (!features->allows(capability.number))
-        return fail(
-            Status::Unsupported,
-            "the capability " + capability.name +
-                " is not one that this runner can enable on this device");
     const VkPhysicalDeviceLimits &limits = features->limits();
     size_t uniforms = std::ranges::count(program.parameters,
                                          runtime::ParameterKind::UniformBuffer,
@@ -132,6 +139,8 @@ private:
                       limits.maxPerStageDescriptorUniformBuffers) &&
            checkLimit("storage buffers", program.parameters.size() - uniforms,
                       limits.maxPerStageDescriptorStorageBuffers) &&
+           checkLimit("buffers", program.parameters.size(),
+                      limits.maxPerStageResources) &&
            checkLimit("descriptor sets", setCount(program),
                       limits.maxBoundDescriptorSets);
   }
@@ -188,6 +197,18 @@ private:
                   .pName = program.entry.c_str(),
                   .pSpecializationInfo = &constants},
         .layout = layout};
+    auto [x, y, z] = program.groupSize;
+    VulkanFeatures::Subgroups subgroups =
+        features->chooseSubgroups(x, uint64_t{x} * y * z);
+    subgroupSize = subgroups.size;
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo requiredSize{
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        nullptr, subgroups.size};
+    if (subgroups.requireSize)
+      info.stage.pNext = &requiredSize;
+    if (subgroups.requireFull)
+      info.stage.flags =
+          VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     return SPVFLOW_CALL(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1,
                         &info, nullptr, &pipeline) &&
            programScope.defer([this] {
@@ -261,6 +282,8 @@ private:
     if (!checkLimit("buffer size", bytes.size(),
                     isUniform ? features->limits().maxUniformBufferRange
                               : features->limits().maxStorageBufferRange) ||
+        !checkLimit("buffer size", bytes.size(),
+                    features->largestAllocation()) ||
         !SPVFLOW_CREATE(launchScope, Buffer, info, range.buffer) ||
         !mapMemory(range.buffer, mapped))
       return false;

@@ -5,11 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/drivers/test-driver/Driver.h"
+#include "runtime/drivers/test-driver/State.h"
 
 #include <cstring>
 #include <functional>
-#include <map>
 #include <spirv/unified1/spirv.hpp11>
 
 #define SPVFLOW_CL(function) SPVFLOW_FIND(state().loader, function)
@@ -17,27 +16,8 @@
 namespace spvflow::test_driver {
 namespace {
 
+using namespace runner::level_zero;
 using namespace runner::opencl;
-
-struct State {
-  ~State() {
-    if (size_t count = liveHandles + allocations.size())
-      std::fprintf(stderr, "test driver: %zu handle(s) leaked\n", count);
-  }
-
-  runner::Library loader{kLoader};
-  cl_device_id device = nullptr;
-  cl_context context = nullptr;
-  cl_command_queue queue = nullptr;
-  size_t liveHandles = 0;
-  /// Whether each is device memory.
-  std::map<const void *, bool> allocations;
-};
-
-State &state() {
-  static State instance;
-  return instance;
-}
 
 /// Newer loaders take the first word of a handle for their own.
 struct Object {
@@ -81,21 +61,6 @@ ze_result_t resultOf(cl_int status,
   return status == CL_SUCCESS ? ZE_RESULT_SUCCESS : error;
 }
 
-/// Answers a query for a list that has one handle.
-template <typename Handle>
-ze_result_t listOne(uint32_t *count, Handle *list) {
-  static void *object[4];
-  if (list && *count)
-    *list = reinterpret_cast<Handle>(&object);
-  *count = 1;
-  return ZE_RESULT_SUCCESS;
-}
-
-template <typename T>
-T query(cl_device_info what) {
-  return deviceValue<T>(state().loader, state().device, what);
-}
-
 /// Level Zero does not say how large a specialization constant is.
 size_t specConstantSize(const ze_module_desc_t &desc, uint32_t specId) {
   const auto *words = reinterpret_cast<const uint32_t *>(desc.pInputModule);
@@ -120,6 +85,13 @@ size_t specConstantSize(const ze_module_desc_t &desc, uint32_t specId) {
 ze_result_t createModule(const ze_module_desc_t &desc,
                          ze_module_handle_t *handle,
                          ze_module_build_log_handle_t *log) {
+  if (desc.pBuildFlags && *desc.pBuildFlags)
+    std::fprintf(stderr, "test driver: build flags: %s\n", desc.pBuildFlags);
+  std::string_view bytes(reinterpret_cast<const char *>(desc.pInputModule),
+                         desc.inputSize);
+  if (std::optional<std::string> text = findSetting("reject");
+      text && bytes.find(*text) != bytes.npos)
+    return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
   cl_int status = CL_SUCCESS;
   cl_program program = SPVFLOW_CL(clCreateProgramWithIL)(
       state().context, desc.pInputModule, desc.inputSize, &status);
@@ -143,6 +115,19 @@ ze_result_t createModule(const ze_module_desc_t &desc,
   return resultOf(status, ZE_RESULT_ERROR_MODULE_BUILD_FAILURE);
 }
 
+template <typename T>
+T queryKernel(const Kernel &kernel, cl_kernel_work_group_info what) {
+  T value = 0;
+  SPVFLOW_CL(clGetKernelWorkGroupInfo)(kernel.kernel, state().device, what,
+                                       sizeof value, &value, nullptr);
+  return value;
+}
+
+uint64_t largestGroupOf(const Kernel &kernel) {
+  return numericSetting("kernel-group-size",
+                        queryKernel<size_t>(kernel, CL_KERNEL_WORK_GROUP_SIZE));
+}
+
 ze_result_t allocate(void *memory, bool onDevice, void **result) {
   if (!memory)
     return ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
@@ -160,78 +145,6 @@ ze_result_t append(ze_command_list_handle_t handle,
 }
 
 } // namespace
-
-void fill(ze_global_dditable_t &table) {
-  define<"zeInit">(table.pfnInit, [](auto) {
-    if (state().loader.handle && !state().device)
-      for (cl_device_id device : allDevices(state().loader))
-        if (!state().device && newestMinor(state().loader, device) >= 0)
-          state().device = device;
-    return state().device ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_UNINITIALIZED;
-  });
-}
-
-void fill(ze_driver_dditable_t &table) {
-  define<"zeDriverGet">(table.pfnGet, [](uint32_t *count, auto *drivers) {
-    return listOne(count, drivers);
-  });
-  table.pfnGetApiVersion = [](ze_driver_handle_t, ze_api_version_t *version) {
-    *version = ZE_API_VERSION_1_0;
-    return ZE_RESULT_SUCCESS;
-  };
-  table.pfnGetProperties = [](ze_driver_handle_t, ze_driver_properties_t *) {
-    return ZE_RESULT_SUCCESS;
-  };
-  table.pfnGetExtensionProperties = [](ze_driver_handle_t, uint32_t *count,
-                                       ze_driver_extension_properties_t *) {
-    *count = 0;
-    return ZE_RESULT_SUCCESS;
-  };
-}
-
-void fill(ze_device_dditable_t &table) {
-  define<"zeDeviceGet">(table.pfnGet, [](auto, uint32_t *count, auto *devices) {
-    return listOne(count, devices);
-  });
-  define<"zeDeviceGetProperties">(table.pfnGetProperties, [](auto, auto *out) {
-    out->type = ZE_DEVICE_TYPE_CPU;
-    out->maxMemAllocSize = query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    std::snprintf(
-        out->name, sizeof out->name, "spvflow test driver, on OpenCL's %s",
-        deviceText(state().loader, state().device, CL_DEVICE_NAME).c_str());
-    return ZE_RESULT_SUCCESS;
-  });
-  define<"zeDeviceGetModuleProperties">(
-      table.pfnGetModuleProperties, [](auto, auto *out) {
-        const char *minor = getenv("SPVFLOW_ZE_SPIRV_MINOR");
-        out->spirvVersionSupported = ZE_MAKE_VERSION(
-            1, (minor ? std::strtol(minor, nullptr, 10)
-                      : newestMinor(state().loader, state().device)));
-        return ZE_RESULT_SUCCESS;
-      });
-  define<"zeDeviceGetComputeProperties">(
-      table.pfnGetComputeProperties, [](auto, auto *out) {
-        out->maxTotalGroupSize = out->maxGroupSizeX = out->maxGroupSizeY =
-            out->maxGroupSizeZ = query<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-        out->maxGroupCountX = out->maxGroupCountY = out->maxGroupCountZ =
-            UINT32_MAX;
-        out->maxSharedLocalMemory = query<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
-        return ZE_RESULT_SUCCESS;
-      });
-  // The first group cannot compute, so that a caller must look.
-  define<"zeDeviceGetCommandQueueGroupProperties">(
-      table.pfnGetCommandQueueGroupProperties,
-      [](auto, uint32_t *count, auto *groups) {
-        for (uint32_t i = 0; groups && i < std::min(*count, 2U); ++i) {
-          groups[i].numQueues = 1;
-          groups[i].flags =
-              ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY |
-              (i ? ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE : 0);
-        }
-        *count = 2;
-        return ZE_RESULT_SUCCESS;
-      });
-}
 
 void fill(ze_context_dditable_t &table) {
   define<"zeContextCreate">(table.pfnCreate, [](auto, auto, auto *handle) {
@@ -310,18 +223,25 @@ void fill(ze_kernel_dditable_t &table) {
     SPVFLOW_CL(clReleaseKernel)(as<Kernel>(handle).kernel);
     return destroy<Kernel>(handle);
   });
-  define<"zeKernelSetGroupSize">(table.pfnSetGroupSize,
-                                 [](auto handle, size_t x, size_t y, size_t z) {
-                                   as<Kernel>(handle).groupSize = {x, y, z};
-                                   return ZE_RESULT_SUCCESS;
-                                 });
-  define<"zeKernelGetProperties">(
-      table.pfnGetProperties, [](auto handle, auto *out) {
+  define<"zeKernelSetGroupSize">(
+      table.pfnSetGroupSize, [](auto handle, size_t x, size_t y, size_t z) {
         auto &kernel = as<Kernel>(handle);
-        out->maxSubgroupSize = subgroupSizeOf(state().loader, kernel.kernel,
-                                              state().device, kernel.groupSize);
+        if (x * y * z > largestGroupOf(kernel))
+          return ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION;
+        kernel.groupSize = {x, y, z};
         return ZE_RESULT_SUCCESS;
       });
+  define<"zeKernelGetProperties">(table.pfnGetProperties, [](auto handle,
+                                                             auto *out) {
+    auto &kernel = as<Kernel>(handle);
+    out->maxSubgroupSize = subgroupSizeOf(state().loader, kernel.kernel,
+                                          state().device, kernel.groupSize);
+    out->localMemSize = queryKernel<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
+    if (auto *size =
+            findInChain<WordStructure>(out->pNext, kKernelMaxGroupSize.stype))
+      size->value = largestGroupOf(kernel);
+    return ZE_RESULT_SUCCESS;
+  });
   define<"zeKernelSetArgumentValue">(
       table.pfnSetArgumentValue,
       [](auto handle, uint32_t index, size_t size, const void *value) {
@@ -379,7 +299,10 @@ void fill(ze_command_list_dditable_t &table) {
 
 void fill(ze_command_queue_dditable_t &table) {
   define<"zeCommandQueueCreate">(
-      table.pfnCreate, [](auto, auto, auto, auto *handle) {
+      table.pfnCreate, [](auto, auto device, auto, auto *handle) {
+        // A caller that overlooks the tiles must fail its tests.
+        if (isRootOfTiles(device))
+          return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
         cl_int status = CL_SUCCESS;
         state().queue = SPVFLOW_CL(clCreateCommandQueueWithProperties)(
             state().context, state().device, nullptr, &status);
@@ -404,7 +327,16 @@ void fill(ze_command_queue_dditable_t &table) {
         }
         return resultOf(SPVFLOW_CL(clFlush)(state().queue));
       });
-  define<"zeCommandQueueSynchronize">(table.pfnSynchronize, [](auto, auto) {
+}
+
+void fill(ze_fence_dditable_t &table) {
+  define<"zeFenceCreate">(table.pfnCreate, [](auto, auto, auto *handle) {
+    create<Object>(handle);
+    return ZE_RESULT_SUCCESS;
+  });
+  define<"zeFenceDestroy">(table.pfnDestroy,
+                           [](auto handle) { return destroy<Object>(handle); });
+  define<"zeFenceHostSynchronize">(table.pfnHostSynchronize, [](auto, auto) {
     if (injectFailure("timeout"))
       return ZE_RESULT_NOT_READY;
     return resultOf(SPVFLOW_CL(clFinish)(state().queue));

@@ -2,12 +2,8 @@
 //
 // Lets the Level Zero runner be tested through the real loader and its layers
 // on a machine with no Intel GPU. It has just the functions that the runner
-// calls. Two variables make it misbehave:
-//
-//   SPVFLOW_ZE_FAIL=zeKernelCreate         that function returns an error
-//   SPVFLOW_ZE_FAIL=zeKernelCreate:crash   or else `exit` or `hang`
-//   SPVFLOW_ZE_FAIL=timeout                no launch is ready in time
-//   SPVFLOW_ZE_SPIRV_MINOR=1               the device takes SPIR-V up to 1.1
+// calls. docs/devices.md lists the variables that make it misbehave or
+// pose as another device.
 //
 // At exit it prints how many handles were not released, if any.
 //
@@ -16,6 +12,7 @@
 #ifndef SPVFLOW_RUNTIME_DRIVERS_TEST_DRIVER_DRIVER_H
 #define SPVFLOW_RUNTIME_DRIVERS_TEST_DRIVER_DRIVER_H
 
+#include "runtime/drivers/runner/LevelZeroExtensions.h"
 #include "runtime/drivers/runner/OpenCLQueries.h"
 
 #include <level_zero/ze_ddi.h>
@@ -23,6 +20,8 @@
 namespace spvflow::test_driver {
 
 void fill(ze_global_dditable_t &table);
+/// Sets zeInitDrivers, for a loader whose table has room for it.
+void fillInitDrivers(runner::level_zero::InitDrivers &entry);
 void fill(ze_driver_dditable_t &table);
 void fill(ze_device_dditable_t &table);
 void fill(ze_context_dditable_t &table);
@@ -32,6 +31,7 @@ void fill(ze_module_build_log_dditable_t &table);
 void fill(ze_kernel_dditable_t &table);
 void fill(ze_command_list_dditable_t &table);
 void fill(ze_command_queue_dditable_t &table);
+void fill(ze_fence_dditable_t &table);
 
 /// Whether SPVFLOW_ZE_FAIL asks `function` to return an error. Does not return
 /// if it asks for worse.

@@ -28,7 +28,17 @@ bool spvflow::test_driver::injectFailure(std::string_view function) {
     return ZE_RESULT_SUCCESS;                                                  \
   }
 
-SPVFLOW_TABLE(Global, global)
+ze_result_t zeGetGlobalProcAddrTable(ze_api_version_t version,
+                                     ze_global_dditable_t *table) {
+  spvflow::test_driver::fill(*table);
+  // Since version 1.10, this entry follows zeInit's.
+  if (version >= ZE_MAKE_VERSION(1, 10))
+    spvflow::test_driver::fillInitDrivers(
+        *reinterpret_cast<spvflow::runner::level_zero::InitDrivers *>(
+            &table->pfnInit + 1));
+  return ZE_RESULT_SUCCESS;
+}
+
 SPVFLOW_TABLE(Driver, driver)
 SPVFLOW_TABLE(Device, device)
 SPVFLOW_TABLE(Context, context)
@@ -38,6 +48,7 @@ SPVFLOW_TABLE(ModuleBuildLog, module_build_log)
 SPVFLOW_TABLE(Kernel, kernel)
 SPVFLOW_TABLE(CommandList, command_list)
 SPVFLOW_TABLE(CommandQueue, command_queue)
+SPVFLOW_TABLE(Fence, fence)
 
 // Older loaders refuse a driver that lacks any table, even an empty one. The
 // assembler name avoids a clash with the header's declaration.
@@ -47,7 +58,6 @@ SPVFLOW_TABLE(CommandQueue, command_queue)
 
 SPVFLOW_EMPTY(zeGetEventPool)
 SPVFLOW_EMPTY(zeGetEvent)
-SPVFLOW_EMPTY(zeGetFence)
 SPVFLOW_EMPTY(zeGetImage)
 SPVFLOW_EMPTY(zeGetPhysicalMem)
 SPVFLOW_EMPTY(zeGetSampler)

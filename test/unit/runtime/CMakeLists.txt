@@ -3,4 +3,6 @@ spvflow_add_unit_tests(runtime
     DeviceSuiteTest.cpp
     InterpreterTest.cpp
     LaunchFormatTest.cpp
+    PrecisionTest.cpp
+    RequirementsTest.cpp
   LINK spvflow::runtime spvflow::validate)
