@@ -2,7 +2,7 @@
 //
 // Each worker leads a process group and talks to the parent over a socket:
 //
-//   parent --job number--> worker --size, result--> parent
+//   parent --job number--> worker --result--> parent
 //
 // The parent sleeps in poll() until a result or the nearest deadline. A job's
 // progress is a word of shared memory, so storing it costs no system call.
@@ -10,20 +10,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "support/Workers.h"
+#include "support/ChildProcess.h"
 
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <csignal>
-#include <cstring>
-#include <poll.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 using namespace llvm;
 using Clock = std::chrono::steady_clock;
@@ -36,9 +29,7 @@ using Work = function_ref<std::string(size_t, volatile unsigned &)>;
 constexpr int kInterrupts[] = {SIGHUP, SIGINT, SIGTERM};
 
 struct Worker {
-  /// Zero while there is no process.
-  pid_t pid = 0;
-  int socket = -1;
+  ChildProcess process;
   volatile unsigned *progress = nullptr;
   std::optional<size_t> job;
   Clock::time_point start;
@@ -54,96 +45,43 @@ SmallString<128> temporaryFolder;
 
 void endWorkers(int number) {
   for (const Worker &worker : liveWorkers)
-    if (worker.pid > 0)
-      kill(-worker.pid, SIGKILL);
+    if (pid_t group = worker.process.id())
+      kill(-group, SIGKILL);
   std::signal(number, SIG_DFL);
   fatalSignal = number;
   if (temporaryFolder.empty())
     raise(number);
 }
 
-/// Repeats `read` or `write` until all the bytes have passed.
-template <typename Call, typename Byte>
-bool transfer(Call call, int socket, Byte *bytes, size_t size) {
-  while (size) {
-    ssize_t count = sys::RetryAfterSignal(-1, call, socket, bytes, size);
-    if (count <= 0)
-      return false;
-    bytes += count;
-    size -= count;
-  }
-  return true;
-}
-
-bool sendNumber(int socket, size_t number) {
-  return transfer(write, socket, reinterpret_cast<char *>(&number),
-                  sizeof(number));
-}
-
-bool receiveNumber(int socket, size_t &number) {
-  return transfer(read, socket, reinterpret_cast<char *>(&number),
-                  sizeof(number));
-}
-
-[[noreturn]] void serve(int socket, volatile unsigned &progress, Work work) {
+void serve(const Channel &parent, volatile unsigned &progress, Work work) {
   setsid();
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (int number : kInterrupts)
     std::signal(number, SIG_DFL);
   if (!temporaryFolder.empty())
     setenv("TMPDIR", std::exchange(temporaryFolder, {}).c_str(),
            /*overwrite=*/1);
-  for (size_t job = 0; receiveNumber(socket, job);) {
-    std::string result = work(job, progress);
-    if (!sendNumber(socket, result.size()) ||
-        !transfer(write, socket, result.data(), result.size()))
-      break;
-  }
-  _exit(0);
+  for (size_t job = 0; parent.receive(job);)
+    if (!parent.send(work(job, progress)))
+      return;
 }
 
 Error start(Worker &worker, Work work) {
-  int sockets[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
-    return errorCodeToError(errnoAsErrorCode());
   outs().flush();
-  pid_t pid = fork();
-  if (pid == 0) {
-    close(sockets[0]);
-    serve(sockets[1], *worker.progress, work);
-  }
-  std::error_code failure = errnoAsErrorCode();
-  close(sockets[1]);
-  if (pid < 0) {
-    close(sockets[0]);
-    return errorCodeToError(failure);
-  }
-  worker.pid = pid;
-  worker.socket = sockets[0];
-  return Error::success();
+  return errorCodeToError(worker.process.fork(
+      [&](const Channel &parent) { serve(parent, *worker.progress, work); }));
 }
 
 /// Ends the worker and what it started, and says how the worker ended.
 std::string stop(Worker &worker) {
+  kill(-worker.process.id(), SIGKILL);
   // It may not lead its group yet.
-  kill(worker.pid, SIGKILL);
-  kill(-worker.pid, SIGKILL);
-  int status = 0;
-  sys::RetryAfterSignal(-1, waitpid, std::exchange(worker.pid, 0), &status, 0);
-  close(std::exchange(worker.socket, -1));
-  if (WIFSIGNALED(status))
-    return formatv("signal {0}, {1}", WTERMSIG(status),
-                   strsignal(WTERMSIG(status)));
-  return formatv("exit status {0}", WEXITSTATUS(status));
+  return worker.process.kill().describe();
 }
 
 /// Takes the result of a worker whose socket is ready, or else times it out.
 JobOutcome collect(Worker &worker, bool ready) {
   JobOutcome outcome{JobOutcome::Finished};
-  size_t size = 0;
-  bool answered = ready && receiveNumber(worker.socket, size);
-  outcome.text.resize(answered ? size : 0);
-  if (!answered || !transfer(read, worker.socket, outcome.text.data(), size)) {
+  if (!ready || !worker.process.channel().receive(outcome.text)) {
     outcome.kind = ready ? JobOutcome::Crashed : JobOutcome::TimedOut;
     outcome.text = stop(worker);
   }
@@ -170,15 +108,16 @@ Error dispatch(MutableArrayRef<Worker> workers, size_t count,
     int wait = std::numeric_limits<int>::max();
     for (auto [worker, socket] : zip(workers, sockets)) {
       if (!worker.job && next < count) {
-        if (Error error = worker.pid ? Error::success() : start(worker, work))
+        if (Error error =
+                worker.process.id() ? Error::success() : start(worker, work))
           return error;
         *worker.progress = 0;
         worker.start = Clock::now();
         worker.job = next;
         // If the worker is dead, the poll below says so.
-        (void)sendNumber(worker.socket, next++);
+        (void)worker.process.channel().send(next++);
       }
-      socket = {worker.job ? worker.socket : -1, POLLIN, 0};
+      socket = {worker.job ? worker.process.channel().socket : -1, POLLIN, 0};
       wait = std::min(wait, timeLeft(worker, options));
     }
     poll(sockets.data(), sockets.size(), fatalSignal ? 0 : wait);
@@ -228,7 +167,7 @@ Error runInWorkers(size_t count, const WorkerOptions &options, Work work,
   }
   scope_exit cleanUp([&] {
     for (Worker &worker : workers)
-      if (worker.pid)
+      if (worker.process.id())
         stop(worker);
     if (!temporaryFolder.empty())
       (void)sys::fs::remove_directories(std::exchange(temporaryFolder, {}));

@@ -4,8 +4,7 @@
 #define SPVFLOW_RUNTIME_DRIVERS_RUNNERPROCESS_H
 
 #include "runtime/drivers/Drivers.h"
-
-#include <sys/types.h>
+#include "support/ChildProcess.h"
 
 namespace spvflow::runtime {
 
@@ -17,8 +16,6 @@ public:
   start(const DriverSetup &setup, const DeviceOptions &options,
         runner::Greeting &greeting);
 
-  RunnerProcess(const RunnerProcess &) = delete;
-  RunnerProcess &operator=(const RunnerProcess &) = delete;
   ~RunnerProcess();
 
   /// Lets the runner release its handles and exit.
@@ -31,18 +28,12 @@ private:
   explicit RunnerProcess(std::chrono::milliseconds timeLimit)
       : timeLimit(timeLimit) {}
 
-  llvm::Error spawn(const DriverSetup &setup, const DeviceOptions &options);
   void startClock();
-  /// Waits for the exit, kills if it does not come, and returns the status.
-  int reap(std::chrono::milliseconds patience);
   llvm::Error explainSilence();
-  llvm::Error explainEnd(int status, bool hung);
+  llvm::Error explainEnd(ExitState end, bool hung);
 
   std::chrono::milliseconds timeLimit;
-  pid_t pid = 0;
-  runner::Channel channel{-1};
-  /// A file with what the driver has printed during this request, or -1.
-  int output = -1;
+  ChildProcess child;
 };
 
 } // namespace spvflow::runtime

@@ -67,18 +67,19 @@ std::string runJob(StringRef path, StringRef keepFolder,
       !sys::fs::equivalent(keepFolder, sys::path::parent_path(path)))
     removeKeptFiles(keepFolder);
   if (input)
-    return encodeReport(checkInput(*input, keepFolder, options, progress));
+    return encodeMessage(checkInput(*input, keepFolder, options, progress));
   FileReport report;
   report.findings.push_back({findingOf(input.takeError(), path)});
-  return encodeReport(report);
+  return encodeMessage(report);
 }
 
 void readOutcome(const JobOutcome &outcome, FileReport &report) {
   report.seconds = outcome.elapsed.count();
-  if (outcome.kind == JobOutcome::Finished)
-    return decodeReport(outcome.text, report);
+  if (outcome.kind == JobOutcome::Finished &&
+      decodeMessage(outcome.text, report))
+    return;
   auto stage = static_cast<Stage>(outcome.progress);
-  bool crashed = outcome.kind == JobOutcome::Crashed;
+  bool crashed = outcome.kind != JobOutcome::TimedOut;
   std::string message =
       crashed ? formatv("the {0} stage crashed or ran out of memory ({1})",
                         stageName(stage), outcome.text)

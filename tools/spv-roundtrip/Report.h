@@ -7,6 +7,7 @@
 #ifndef SPVFLOW_TOOLS_SPV_ROUNDTRIP_REPORT_H
 #define SPVFLOW_TOOLS_SPV_ROUNDTRIP_REPORT_H
 
+#include "support/FindingCodec.h"
 #include "support/FindingText.h"
 #include "validate/roundtrip/RoundTripResult.h"
 
@@ -26,6 +27,8 @@ struct RunSummary {
   /// " [2 launches computed by interpreter]"; empty if the stage was not
   /// reached.
   std::string describe() const;
+
+  auto fields() { return std::tie(launches, device, omitted); }
 };
 
 struct FileReport : validate::RoundTripResult {
@@ -34,6 +37,9 @@ struct FileReport : validate::RoundTripResult {
   /// HTML figures of the function at fault, where --html asks for them.
   std::string figures;
   RunSummary run;
+
+  /// What a worker sends to the parent.
+  auto fields() { return std::tie(findings, figures, run); }
 };
 using Reports = llvm::ArrayRef<FileReport>;
 
@@ -65,10 +71,6 @@ void printHtml(llvm::raw_ostream &out, Reports reports);
 
 /// Escapes `text` for XML and HTML, in an element or a quoted attribute.
 std::string escapeMarkup(llvm::StringRef text);
-
-/// How a worker hands its findings and figures to the parent.
-std::string encodeReport(const FileReport &report);
-void decodeReport(llvm::StringRef text, FileReport &report);
 
 } // namespace spvflow::tools
 

@@ -32,61 +32,6 @@ static void writeRun(json::OStream &json, const RunSummary &run) {
   });
 }
 
-std::string encodeReport(const FileReport &report) {
-  std::string text;
-  raw_string_ostream out(text);
-  json::OStream json(out);
-  json.object([&] {
-    writeFindings(json, report);
-    writeRun(json, report.run);
-    json.attribute("figures", jsonText(report.figures));
-  });
-  return text;
-}
-
-static Note decodeNote(const json::Object &object) {
-  auto text = [&](StringRef key) {
-    return object.getString(key).value_or("").str();
-  };
-  auto number = [&](StringRef key) -> unsigned {
-    return object.getInteger(key).value_or(0);
-  };
-  return {{text("file"), number("line"), number("column"),
-           object.getInteger("word"), text("instruction"), text("source")},
-          text("message")};
-}
-
-/// The enumerator that `nameOf` calls `name`, which must be one of its names.
-template <typename Enum>
-static Enum byName(StringRef name, StringRef nameOf(Enum)) {
-  unsigned value = 0;
-  while (nameOf(static_cast<Enum>(value)) != name)
-    ++value;
-  return static_cast<Enum>(value);
-}
-
-void decodeReport(StringRef text, FileReport &report) {
-  json::Value value = cantFail(json::parse(text));
-  const json::Object &root = *value.getAsObject();
-  report.figures = *root.getString("figures");
-  const json::Object &run = *root.getObject("run");
-  report.run = {static_cast<unsigned>(*run.getInteger("launches")),
-                run.getString("device")->str(),
-                run.getString("omitted")->str()};
-  for (const json::Value &element : *root.getArray("findings")) {
-    const json::Object &object = *element.getAsObject();
-    StageFinding finding{
-        {decodeNote(object),
-         byName(*object.getString("severity"), severityName),
-         object.getString("rule")->str()},
-        byName(*object.getString("stage"), validate::stageName),
-        object.getString("verdict") == verdictName(Verdict::Unknown)};
-    for (const json::Value &note : *object.getArray("notes"))
-      finding.notes.push_back(decodeNote(*note.getAsObject()));
-    report.findings.push_back(std::move(finding));
-  }
-}
-
 static void writeCause(json::OStream &json, const CauseGroup &group) {
   json.attribute("stage", stageName(group.example->stage));
   json.attribute("cause", jsonText(group.example->cause()));

@@ -1,6 +1,7 @@
 //===- ExternalSerializer.cpp - Another serializer, as a command ----------===//
 
 #include "validate/roundtrip/ExternalSerializer.h"
+#include "support/ChildProcess.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,9 +36,10 @@ Expected<ExternalSerializer> ExternalSerializer::create(StringRef command) {
                              "{out}, as in 'COMMAND {in} -o {out}'");
   // Anything but a plain first word is left to the shell.
   StringRef program = getToken(command).first;
+  ChildProcess shell;
   if (program.find_first_of("=$'\"\\(){}<>;&|~`") == StringRef::npos &&
-      sys::ExecuteAndWait(
-          "/bin/sh", {"sh", "-c", "command -v \"$0\" >/dev/null", program}))
+      (shell.spawn({{"/bin/sh", "-c", "command -v \"$0\"", program.str()}}) ||
+       !shell.wait().succeeded()))
     return createStringError("cannot find the serializer '" + program + "'");
   return ExternalSerializer(command);
 }
@@ -64,26 +66,30 @@ Expected<std::string> ExternalSerializer::run(StringRef text,
   scope_exit remove([&] { (void)sys::fs::remove_directories(folder); });
   std::string in = (folder + "/in.mlir").str();
   std::string out = (folder + "/out.spv").str();
-  std::string log = (folder + "/log").str();
   if (std::error_code failure = sys::writeFileWithEncoding(in, text))
     return createStringError("cannot write the serializer's input: " +
                              failure.message());
 
   std::string script = bindToParameter(
       bindToParameter(command, "{in}", "\"$1\""), "{out}", "\"$2\"");
-  std::string problem;
-  int status = sys::ExecuteAndWait(
-      "/bin/sh", {"sh", "-c", script, "sh", in, out}, std::nullopt,
-      {StringRef(), log, log}, seconds, /*MemoryLimit=*/0, &problem);
+  ChildProcess shell;
+  if (std::error_code failure =
+          shell.spawn({{"/bin/sh", "-c", script, "sh", in, out}}))
+    return createStringError("cannot start the serializer: " +
+                             failure.message());
+  ExitState end =
+      seconds ? shell.wait(std::chrono::seconds(seconds)) : shell.wait();
   // The shell reports a signal as 128 more than its number.
-  if (status > 128)
-    problem = strsignal(status - 128);
-  if (status < 0 || status > 128)
-    return createStringError("the serializer did not finish: " + problem);
-  if (status != 0) {
-    std::string said = replaceAll(readOrEmpty(log), (folder + "/").str(), "");
+  if (int signal = end.status > 128 ? end.status - 128 : end.signal)
     return createStringError(
-        formatv("the serializer exited with {0}: {1}", status,
+        Twine("the serializer did not finish: ") +
+        (end.timedOut ? "it ran out of time" : strsignal(signal)));
+  if (end.status != 0) {
+    constexpr size_t kMaxLog = 16 << 20;
+    std::string said =
+        replaceAll(shell.output(kMaxLog), (folder + "/").str(), "");
+    return createStringError(
+        formatv("the serializer exited with {0}: {1}", end.status,
                 said.empty() ? "no message" : firstError(said)));
   }
   std::string bytes = readOrEmpty(out);

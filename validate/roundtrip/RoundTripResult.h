@@ -37,6 +37,10 @@ struct StageFinding : Finding {
   /// The same for all findings of one kind: the rule, or else the message
   /// without the names and numbers of one particular module.
   std::string cause() const;
+
+  auto fields() {
+    return std::tie(static_cast<Finding &>(*this), stage, isUnknown);
+  }
 };
 
 struct RoundTripResult {

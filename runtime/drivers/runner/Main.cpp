@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/drivers/runner/Backend.h"
+#include "support/Channel.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -23,8 +24,9 @@ static std::unique_ptr<Backend> makeBackend(std::string_view api) {
 }
 
 int main(int argc, char **argv) {
+  spvflow::Channel channel;
   // A program that a driver starts must not keep the socket open.
-  bool connected = fcntl(kSocket, F_SETFD, FD_CLOEXEC) == 0;
+  bool connected = fcntl(channel.socket, F_SETFD, FD_CLOEXEC) == 0;
   std::unique_ptr<Backend> backend =
       argc == 2 && connected ? makeBackend(argv[1]) : nullptr;
   if (!backend) {
@@ -32,14 +34,11 @@ int main(int argc, char **argv) {
     return 2;
   }
 
-  Channel channel;
+  channel.exitWithPeer();
   Greeting greeting = backend->greet();
   channel.send(greeting);
   for (Request request; channel.receive(request); request = {}) {
-    // Ends a hang even if the parent has been killed meanwhile.
-    alarm(2 * request.timeLimit.count() / 1000 + 10);
     Reply reply = backend->serve(std::move(request));
-    alarm(0);
     std::fflush(nullptr);
     channel.send(reply);
     if (reply.status == Status::Exhausted)
