@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "serializer/Flatten.h"
+#include "cfg/transforms/LegalizeEdges.h"
 
 #include "dialect/Consistency.h"
 #include "serializer/Attributes.h"
@@ -64,7 +65,6 @@ private:
   bool visitRegionOp(Operation *op, bool isLoop);
   cfg::CodeRange encodeControl(Operation *op, Op opcode, uint32_t mask,
                                Attribute list);
-  bool chooses(const cfg::FlatBranch &branch, Region &region) const;
   bool visitMark(Operation *op);
   void declareMarkedMerges();
 
@@ -300,18 +300,6 @@ cfg::CodeRange Flattener::encodeControl(Operation *op, Op opcode, uint32_t mask,
   return flat.append(ArrayRef(words).drop_front(1 + labels));
 }
 
-/// Where labels must differ, two edges into one block of a selection would have
-/// to be split, and would then meet before the merge, which Mesa 22 refuses.
-/// Without the merge, the structurizer deals with whatever branches to it.
-bool Flattener::chooses(const cfg::FlatBranch &branch, Region &region) const {
-  if (branch.kind != BranchKind::Conditional ||
-      branch.edges[0].target != branch.edges[1].target)
-    return branch.kind > BranchKind::Plain;
-  return !declarations.labelsMustDiffer() || !declarations.isShader() ||
-         writer.options.structurize != Structurize::Auto ||
-         branch.edges[0].target == starts.lookup(&region.back());
-}
-
 /// Returns whether the code after the op is reached.
 bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
   Region &region = op->getRegion(0);
@@ -328,8 +316,17 @@ bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
   if (isLoop)
     header = blockFor(region.front().getNextNode());
 
-  // A selection whose header does not choose is just its blocks.
-  if (isLoop || (header != kNoBlock && chooses(flat[header].branch, region))) {
+  // A selection whose header has only one way on is just its blocks.
+  bool hasMerge =
+      isLoop ||
+      (header != kNoBlock &&
+       llvm::is_contained({BranchKind::Conditional, BranchKind::Switch},
+                          flat[header].branch.kind));
+  if (hasMerge && !isLoop && writer.options.structurize == Structurize::Auto)
+    hasMerge = !cfg::shouldDropSelectionMerge(
+        flat[header].branch, starts.lookup(&region.back()),
+        {!declarations.isShader(), declarations.labelsMustDiffer()});
+  if (hasMerge) {
     cfg::FlatMerge merge;
     merge.block = reachesMerge ? blockFor(&region.back()) : deadBlock(op);
     if (isLoop) {

@@ -2,6 +2,7 @@
 
 #include "serializer/Functions.h"
 
+#include "cfg/rules/Joins.h"
 #include "cfg/transforms/LegalizeEdges.h"
 #include "cfg/transforms/OrderCases.h"
 #include "cfg/transforms/RemoveIllegalPhis.h"
@@ -13,27 +14,19 @@ using namespace spvflow::cfg;
 
 namespace spvflow::serializer {
 
-/// A block at which paths meet though it is no loop header, merge, continue
-/// target or case; or kNoBlock.
-static BlockIndex findStrayJoin(const FlatFunction &function,
-                                ArrayRef<BlockIndex> order) {
-  std::vector<bool> mayJoin(function.size());
-  std::vector<BlockIndex> sources(function.size(), kNoBlock);
+/// The joins of the blocks in `order` that maximal reconvergence forbids.
+static std::vector<JoinFinder::Join> illegalJoins(const FlatFunction &function,
+                                                  ArrayRef<BlockIndex> order) {
+  JoinFinder finder(function.size());
   for (BlockIndex block : order) {
     const FlatBlock &data = function[block];
     if (data.merge.isDeclared())
-      mayJoin[data.merge.block] = true;
-    if (data.merge.isLoop())
-      mayJoin[block] = mayJoin[data.merge.continueTarget] = true;
-    for (const FlatEdge &edge : data.branch.edges) {
-      if (data.branch.kind == BranchKind::Switch)
-        mayJoin[edge.target] = true;
-      BlockIndex other = std::exchange(sources[edge.target], block);
-      if (other != kNoBlock && other != block && !mayJoin[edge.target])
-        return edge.target;
-    }
+      finder.addHeader(block, data.merge.block, data.merge.continueTarget);
+    for (const FlatEdge &edge : data.branch.edges)
+      finder.addEdge(block, edge.target,
+                     data.branch.kind == BranchKind::Switch);
   }
-  return kNoBlock;
+  return finder.illegalJoins();
 }
 
 FunctionWriter::FunctionWriter(spirv::ModuleOp module,
@@ -56,36 +49,36 @@ void FunctionWriter::restructure() {
 }
 
 /// The structure that the binary will have, if any.
-std::optional<ConstructTree> FunctionWriter::findNest() {
+std::optional<ConstructTree> FunctionWriter::buildConstructTree() {
   bool isShader = declarations.isShader();
   if (!isShader && !source.declaresMerges)
     return std::nullopt;
   auto rules =
       isShader ? ConstructTree::Rules::Shader : ConstructTree::Rules::Declared;
-  ConstructTree nest(source.flat, rules);
+  ConstructTree tree(source.flat, rules);
   if (isShader && writer.options.structurize == Structurize::Auto &&
-      (nest.violation() ||
+      (tree.violation() ||
        (declarations.reconvergesMaximally() &&
-        findStrayJoin(source.flat, nest.order()) != kNoBlock))) {
+        !illegalJoins(source.flat, tree.order()).empty()))) {
     restructure();
     if (writer.failed())
       return std::nullopt;
-    nest = ConstructTree(source.flat, rules);
+    tree = ConstructTree(source.flat, rules);
   }
-  if (nest.violation()) {
+  if (tree.violation()) {
     if (isShader && writer.options.structurize != Structurize::Never)
-      refuse(*nest.violation(), "; a Shader's control flow must be structured");
+      refuse(*tree.violation(), "; a Shader's control flow must be structured");
     return std::nullopt;
   }
-  if (const ConstructTree::Construct *deep = nest.findTooDeep()) {
+  if (const ConstructTree::Construct *deep = tree.findTooDeep()) {
     writer.current = source.originOf(deep->head);
     writer.checkLimit(deep->depth, binary::kMaxNestingDepth,
                       "levels of nested control flow");
     return std::nullopt;
   }
-  if (nest.closeDeadEnds(source.flat, declarations))
+  if (tree.closeDeadEnds(source.flat, declarations))
     return ConstructTree(source.flat, rules);
-  return nest;
+  return tree;
 }
 
 /// Each block after its dominators, and dead blocks last.
@@ -101,7 +94,7 @@ static std::vector<BlockIndex> plainOrder(const FlatFunction &function) {
 /// Returns the order in which to write the blocks.
 std::vector<BlockIndex> FunctionWriter::makeLegal() {
   FlatFunction &flat = source.flat;
-  std::optional<ConstructTree> nest = findNest();
+  std::optional<ConstructTree> tree = buildConstructTree();
   if (writer.failed())
     return {};
   if (std::optional<FlatProblem> problem =
@@ -111,20 +104,21 @@ std::vector<BlockIndex> FunctionWriter::makeLegal() {
   }
   bool changed = false;
   if (source.hasParallelEdges) {
-    changed = nest && orderCases(flat, *nest);
+    changed = tree && orderCases(flat, *tree);
     changed |= legalizeEdges(
-        flat, declarations, nest ? &*nest : nullptr,
+        flat, declarations, tree ? &*tree : nullptr,
         {!declarations.isShader(), declarations.labelsMustDiffer()});
   }
-  if (!nest)
+  if (!tree)
     return plainOrder(flat);
   std::vector<BlockIndex> order =
-      changed ? structuredOrder(flat) : nest->order().vec();
+      changed ? structuredOrder(flat) : tree->order().vec();
   if (declarations.reconvergesMaximally() &&
       writer.options.structurize != Structurize::Never)
-    if (BlockIndex join = findStrayJoin(flat, order); join != kNoBlock)
-      refuse({join, "paths meet here, which maximal reconvergence allows only "
-                    "at a loop header, merge, continue target or case"});
+    if (auto joins = illegalJoins(flat, order); !joins.empty())
+      refuse({joins[0].block,
+              "paths meet here, which maximal reconvergence allows only "
+              "at a loop header, merge, continue target or case"});
   return order;
 }
 

@@ -23,7 +23,7 @@ public:
 private:
   void refuse(const cfg::FlatProblem &problem, llvm::StringRef advice = {});
   void restructure();
-  std::optional<cfg::ConstructTree> findNest();
+  std::optional<cfg::ConstructTree> buildConstructTree();
   std::vector<cfg::BlockIndex> makeLegal();
   void writeParameters(mlir::spirv::FuncOp function, WordSink &words);
 

@@ -1,8 +1,8 @@
 //===- Terminators.cpp - Branches, switches and returns -------------------===//
 
+#include "cfg/rules/Joins.h"
 #include "cfg/rules/Rules.h"
 
-#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -142,26 +142,21 @@ void checkStage(const Instruction &inst, bool isOutside, const char *stage,
 }
 
 void checkJoins(const Function &function, Report &report) {
-  llvm::BitVector mayJoin(function.size());
+  JoinFinder finder(function.size());
   for (BlockIndex index = 0; index < function.size(); ++index) {
     const Block &block = function[index];
     if (block.isHeader())
-      mayJoin.set(block.merge);
-    if (block.isLoopHeader())
-      mayJoin.set(index).set(block.continueTarget);
-    if (block.endsIn(Op::OpSwitch))
-      for (BlockIndex target : function.graph().successors(index))
-        mayJoin.set(target);
+      finder.addHeader(index, block.merge,
+                       block.isLoopHeader() ? block.continueTarget : kNoBlock);
+    for (BlockIndex target : function.graph().successors(index))
+      finder.addEdge(index, target, block.endsIn(Op::OpSwitch));
   }
-  for (BlockIndex index = 0; index < function.size(); ++index) {
-    llvm::ArrayRef<BlockIndex> from = function.predecessors().successors(index);
-    if (!mayJoin[index] && !from.empty() && from.front() != from.back())
-      report.error(
-          Rule::MaximalReconvergence, function[index].label(),
-          {"{} and {} meet at {}, but under MaximallyReconvergesKHR paths may "
-           "meet only at a loop header, merge, continue target or case",
-           {function[from.front()], function[from.back()], function[index]}});
-  }
+  for (auto [block, first, last] : finder.illegalJoins())
+    report.error(
+        Rule::MaximalReconvergence, function[block].label(),
+        {"{} and {} meet at {}, but under MaximallyReconvergesKHR paths may "
+         "meet only at a loop header, merge, continue target or case",
+         {function[first], function[last], function[block]}});
 }
 } // namespace
 

@@ -1,4 +1,10 @@
 //===- LegalizeEdges.cpp - Splits parallel edges --------------------------===//
+//
+// A block's edges to one target form a group. `shapeOf` gathers the facts about
+// a group, `classify` chooses its rewrite from those alone, and `apply` makes
+// it.
+//
+//===----------------------------------------------------------------------===//
 
 #include "cfg/transforms/LegalizeEdges.h"
 
@@ -12,59 +18,195 @@ namespace {
 /// The indices of one block's edges to one target.
 using Group = SmallVector<uint32_t, 2>;
 
+/// The rows of the manual's table.
+enum class Rewrite : uint8_t {
+  /// The edges stay, and share one entry in each phi.
+  Keep,
+  /// Each edge gets a block of its own.
+  SplitEach,
+  /// The true edge gets a block, and the false edge stays a structured exit.
+  SplitTrueEdge,
+  /// The cases branch to one new block, which passes their equal values on.
+  ShareEdgeBlock,
+  /// The conditional branch becomes an unconditional one.
+  MakeUnconditional,
+  /// A new selection chooses the values. The edges then carry equal values, and
+  /// are classified again.
+  ChooseThenBranch,
+};
+
+/// All that decides the rewrite of a group.
+struct Shape {
+  bool isSwitch;
+  bool hasValues;
+  bool valuesDiffer;
+  /// The branch ends the header of a selection; the target is its merge.
+  bool isHeader;
+  bool targetsOwnMerge;
+  /// The function has a structure to keep. Without one, the rest are false.
+  bool isStructured = false;
+  /// The branch lies directly in a continue construct.
+  bool isLatch = false;
+  bool targetsMergeOrContinue = false;
+  /// Another case falls through into the target.
+  bool targetIsFallenInto = false;
+};
+
+/// Whether a driver mishandles these edges though their values are equal, as
+/// SPIR-V allows. These are driver workarounds.
+bool upsetsDriver(const Shape &shape, EdgeRules rules) {
+  // Intel's GPU compiler crashes on two edges from one block into a phi.
+  bool crashesIntel = rules.isKernel;
+  // NVIDIA's driver loses what both edges of a conditional branch without a
+  // merge bring to a phi that has other parents too.
+  bool misleadsNvidia =
+      !shape.isSwitch && shape.isStructured && !shape.isHeader;
+  return shape.hasValues && (crashesIntel || misleadsNvidia);
+}
+
+Rewrite classifyConditional(const Shape &shape, EdgeRules rules) {
+  // A branch without a merge is legal if one of its targets is a structured
+  // exit. A back edge is not one, even if the loop header is a merge too.
+  if (shape.valuesDiffer && shape.targetsMergeOrContinue && !shape.isHeader &&
+      !shape.isLatch)
+    return Rewrite::SplitTrueEdge;
+  // Edge blocks after a latch would give its loop two back edges.
+  if (rules.isKernel && !shape.isLatch)
+    return Rewrite::SplitEach;
+  if (shape.valuesDiffer)
+    return Rewrite::ChooseThenBranch;
+  if (!shape.isHeader)
+    return Rewrite::MakeUnconditional;
+  return rules.labelsMustDiffer ? Rewrite::SplitEach : Rewrite::Keep;
+}
+
+Rewrite classifySwitch(const Shape &shape, EdgeRules rules) {
+  // No legal structure keeps a Kernel's fall-through clear of a shared phi.
+  if (!shape.isHeader || (rules.isKernel && shape.targetIsFallenInto))
+    return Rewrite::SplitEach;
+  return shape.valuesDiffer ? Rewrite::ChooseThenBranch
+                            : Rewrite::ShareEdgeBlock;
+}
+
+Rewrite classify(const Shape &shape, EdgeRules rules) {
+  bool isIllegal =
+      shape.valuesDiffer || (!shape.isSwitch && rules.labelsMustDiffer);
+  if (!isIllegal && !upsetsDriver(shape, rules))
+    return Rewrite::Keep;
+  // Here edge blocks can break no rule of structure.
+  if (!shape.isStructured || shape.targetsOwnMerge)
+    return Rewrite::SplitEach;
+  return shape.isSwitch ? classifySwitch(shape, rules)
+                        : classifyConditional(shape, rules);
+}
+
 class Legalizer {
 public:
   Legalizer(FlatFunction &function, FlatModule &module,
-            const ConstructTree *nest, EdgeRules rules)
-      : function(function), module(module), nest(nest), rules(rules) {}
+            const ConstructTree *tree, EdgeRules rules)
+      : function(function), module(module), tree(tree), rules(rules) {}
 
-  bool run() {
-    for (BlockIndex block = 0, end = function.size(); block < end; ++block) {
-      const FlatBranch &branch = function[block].branch;
-      if (branch.kind == BranchKind::Switch)
-        legalizeSwitch(block);
-      else if (branch.kind == BranchKind::Conditional &&
-               branch.edges[0].target == branch.edges[1].target)
-        legalizeConditional(block);
-    }
-    return changed;
-  }
+  bool run();
 
 private:
   FlatEdge &edge(BlockIndex block, uint32_t index) {
     return function[EdgeRef{block, index}];
   }
-  bool differs(BlockIndex block, const Group &group) {
-    return any_of(group, [&](uint32_t index) {
-      return edge(block, index).arguments != edge(block, group[0]).arguments;
-    });
-  }
-  void split(BlockIndex block, ArrayRef<uint32_t> group) {
-    for (uint32_t index : group)
-      function.splitEdge({block, index});
-    changed = true;
-  }
-
-  BlockIndex choose(BlockIndex block, const Group &group);
-  void legalizeConditional(BlockIndex block);
-  std::vector<Group> parallelGroups(BlockIndex block);
-  bool isFallenInto(BlockIndex target) const {
-    return (*nest)[nest->around(target)].isFallenInto;
-  }
-  void legalizeSwitch(BlockIndex block);
+  std::vector<Group> findParallelEdges(BlockIndex block);
+  Shape shapeOf(BlockIndex block, const Group &group);
+  BlockIndex apply(BlockIndex block, const Group &group, Shape shape);
+  BlockIndex chooseValues(BlockIndex block, const Group &group);
 
   FlatFunction &function;
   FlatModule &module;
-  const ConstructTree *nest;
+  const ConstructTree *tree;
   EdgeRules rules;
   bool changed = false;
   /// By target: the last block seen to branch to it, and that edge's group.
   std::vector<std::pair<BlockIndex, uint32_t>> lastSeen;
 };
 
+/// Cases that carry no values may always share a target, and are left out.
+std::vector<Group> Legalizer::findParallelEdges(BlockIndex block) {
+  const FlatBranch &branch = function[block].branch;
+  if (branch.kind == BranchKind::Conditional &&
+      branch.edges[0].target == branch.edges[1].target)
+    return {{0, 1}};
+  if (branch.kind != BranchKind::Switch)
+    return {};
+  lastSeen.resize(function.size(), {kNoBlock, 0});
+  std::vector<Group> groups;
+  for (auto [index, each] : enumerate(branch.edges)) {
+    if (each.arguments.empty())
+      continue;
+    auto &[source, group] = lastSeen[each.target];
+    if (std::exchange(source, block) != block) {
+      group = groups.size();
+      groups.emplace_back();
+    }
+    groups[group].push_back(index);
+  }
+  erase_if(groups, [](const Group &group) { return group.size() < 2; });
+  return groups;
+}
+
+Shape Legalizer::shapeOf(BlockIndex block, const Group &group) {
+  const FlatEdge &first = edge(block, group[0]);
+  const FlatMerge &merge = function[block].merge;
+  Shape shape{.isSwitch = function[block].branch.kind == BranchKind::Switch,
+              .hasValues = !first.arguments.empty(),
+              .valuesDiffer = any_of(group,
+                                     [&](uint32_t index) {
+                                       return edge(block, index).arguments !=
+                                              first.arguments;
+                                     }),
+              .isHeader = merge.isSelection(),
+              .targetsOwnMerge =
+                  merge.isSelection() && merge.block == first.target};
+  if (!tree)
+    return shape;
+  shape.isStructured = true;
+  // An earlier rewrite may have moved a switch to a block that the tree lacks.
+  shape.isLatch = !shape.isSwitch &&
+                  (*tree)[tree->inside(block)].kind == ConstructKind::Continue;
+  shape.targetsMergeOrContinue = tree->isMergeOrContinue(first.target);
+  shape.targetIsFallenInto = (*tree)[tree->around(first.target)].isFallenInto;
+  return shape;
+}
+
+/// Returns the block that has the branch afterwards.
+BlockIndex Legalizer::apply(BlockIndex block, const Group &group, Shape shape) {
+  Rewrite rewrite = classify(shape, rules);
+  changed |= rewrite != Rewrite::Keep;
+  switch (rewrite) {
+  case Rewrite::Keep:
+    break;
+  case Rewrite::SplitEach:
+    for (uint32_t index : group)
+      function.splitEdge({block, index});
+    break;
+  case Rewrite::SplitTrueEdge:
+    function.splitEdge({block, 0});
+    break;
+  case Rewrite::ShareEdgeBlock: {
+    BlockIndex shared = function.splitEdge({block, group[0]});
+    for (uint32_t index : group)
+      edge(block, index) = {shared, edge(block, index).literal};
+    break;
+  }
+  case Rewrite::MakeUnconditional:
+    function.setPlainBranch(block, edge(block, 0));
+    break;
+  case Rewrite::ChooseThenBranch:
+    shape.valuesDiffer = false;
+    return apply(chooseValues(block, group), group, shape);
+  }
+  return block;
+}
+
 /// Makes the group's arguments equal. Returns the block that now has the
 /// branch.
-BlockIndex Legalizer::choose(BlockIndex block, const Group &group) {
+BlockIndex Legalizer::chooseValues(BlockIndex block, const Group &group) {
   BlockIndex chooser = block;
   if (function[block].merge.isLoop())
     chooser = function.splitBeforeBranch(block);
@@ -91,86 +233,32 @@ BlockIndex Legalizer::choose(BlockIndex block, const Group &group) {
   }
   function[chooser].branch = std::move(choice);
   function[chooser].merge.block = real;
-  split(chooser, to_vector(seq<uint32_t>(group.size())));
+  for (uint32_t index : seq<uint32_t>(group.size()))
+    function.splitEdge({chooser, index});
   return real;
 }
 
-void Legalizer::legalizeConditional(BlockIndex block) {
-  const Group both{0, 1};
-  BlockIndex target = edge(block, 0).target;
-  bool isDifferent = differs(block, both);
-  bool isLatch = nest && (*nest)[nest->inside(block)].kind ==
-                             ConstructTree::Kind::Continue;
-  bool isHeader = function[block].merge.isSelection();
-  // NVIDIA's driver loses what two such edges bring to a phi with other
-  // parents.
-  bool upsetsDriver = (rules.isKernel || (nest && !isHeader)) &&
-                      !edge(block, 0).arguments.empty();
-  if (!isDifferent && !upsetsDriver && !rules.labelsMustDiffer)
-    return;
-  changed = true;
-  if (!nest || (isHeader && function[block].merge.block == target))
-    return split(block, both);
-
-  // A branch that heads nothing is legal as long as one target is an exit. A
-  // back edge is none, even if the loop header is a merge too.
-  if (!isHeader && !isLatch && nest->isMergeOrContinue(target) && isDifferent)
-    return split(block, 0);
-  if (rules.isKernel && !isLatch)
-    return split(block, both);
-  if (isDifferent)
-    block = choose(block, both);
-  if (!isHeader)
-    function.setPlainBranch(block, edge(block, 0));
-  else if (rules.labelsMustDiffer)
-    split(block, both);
-}
-
-std::vector<Group> Legalizer::parallelGroups(BlockIndex block) {
-  lastSeen.resize(function.size(), {kNoBlock, 0});
-  std::vector<Group> groups;
-  for (auto [index, each] : enumerate(function[block].branch.edges)) {
-    if (each.arguments.empty())
-      continue;
-    auto &[source, group] = lastSeen[each.target];
-    if (std::exchange(source, block) != block) {
-      group = groups.size();
-      groups.emplace_back();
-    }
-    groups[group].push_back(index);
+bool Legalizer::run() {
+  for (BlockIndex block : seq(function.size())) {
+    BlockIndex holder = block;
+    for (const Group &group : findParallelEdges(block))
+      holder = apply(holder, group, shapeOf(holder, group));
   }
-  erase_if(groups, [](const Group &group) { return group.size() < 2; });
-  return groups;
-}
-
-void Legalizer::legalizeSwitch(BlockIndex block) {
-  for (const Group &group : parallelGroups(block)) {
-    bool isDifferent = differs(block, group);
-    if (!isDifferent && !rules.isKernel)
-      continue;
-    BlockIndex target = edge(block, group[0]).target;
-    // No legal structure keeps a Kernel's fall-through clear of a shared phi.
-    if (!nest || !function[block].merge.isSelection() ||
-        function[block].merge.block == target ||
-        (rules.isKernel && isFallenInto(target))) {
-      split(block, group);
-      continue;
-    }
-    if (isDifferent)
-      block = choose(block, group);
-    if (!rules.isKernel)
-      continue;
-    split(block, group[0]);
-    for (uint32_t index : group)
-      edge(block, index) = {edge(block, group[0]).target,
-                            edge(block, index).literal};
-  }
+  return changed;
 }
 } // namespace
 
+bool shouldDropSelectionMerge(const FlatBranch &header, BlockIndex merge,
+                              EdgeRules rules) {
+  return !rules.isKernel && rules.labelsMustDiffer &&
+         header.kind == BranchKind::Conditional &&
+         header.edges[0].target == header.edges[1].target &&
+         header.edges[0].target != merge;
+}
+
 bool legalizeEdges(FlatFunction &function, FlatModule &module,
-                   const ConstructTree *nest, EdgeRules rules) {
-  return Legalizer(function, module, nest, rules).run();
+                   const ConstructTree *tree, EdgeRules rules) {
+  return Legalizer(function, module, tree, rules).run();
 }
 
 } // namespace spvflow::cfg

@@ -16,6 +16,8 @@
 //   ^e2: br ^m(%b)
 //   ^m(%v): br ^t(%v)
 //
+// "Parallel edges" in docs/translation.md has the table of all rewrites.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef SPVFLOW_CFG_TRANSFORMS_LEGALIZEEDGES_H
@@ -26,17 +28,23 @@
 namespace spvflow::cfg {
 
 struct EdgeRules {
-  /// Intel's GPU compiler crashes on two edges from one block into a phi, even
-  /// with equal values, so Kernel code has none.
   bool isKernel;
   /// From SPIR-V 1.6 on, and under maximal reconvergence.
   bool labelsMustDiffer;
 };
 
-/// `nest` describes the function as it is on entry, or is null if the function
+/// Whether a Shader's selection is better off without its merge instruction:
+/// its header has two edges to one block other than `merge`, and their labels
+/// must differ. Driver workaround: edge blocks would meet before the merge,
+/// which Mesa 22 refuses. Without the merge the branch becomes a plain one, and
+/// the caller must structurize whatever still leads to `merge`.
+bool shouldDropSelectionMerge(const FlatBranch &header, BlockIndex merge,
+                              EdgeRules rules);
+
+/// `tree` describes the function as it is on entry, or is null if the function
 /// has no structure to keep. Returns whether anything changed.
 bool legalizeEdges(FlatFunction &function, FlatModule &module,
-                   const ConstructTree *nest, EdgeRules rules);
+                   const ConstructTree *tree, EdgeRules rules);
 
 } // namespace spvflow::cfg
 
