@@ -1,0 +1,3 @@
+spvflow_add_unit_tests(transforms
+  SOURCES FlatText.cpp TransformsTest.cpp
+  LINK spvflow::cfg)
