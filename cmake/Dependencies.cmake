@@ -1,7 +1,14 @@
 # Finds MLIR, SPIRV-Tools and SPIRV-Headers.
 
-if(NOT MLIR_FOUND)
+# MLIR's package matches only its own release, so a newer one must be named.
+if(NOT MLIR_FOUND AND MLIR_DIR)
+  find_package(MLIR REQUIRED CONFIG)
+elseif(NOT MLIR_FOUND)
   find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+endif()
+if(LLVM_VERSION_MAJOR LESS 22)
+  message(FATAL_ERROR "spvflow builds with MLIR 22.1 or later, not "
+    "${LLVM_PACKAGE_VERSION}. See docs/c.md for using it from an older one.")
 endif()
 
 set(_spirv_hints "")

@@ -46,6 +46,8 @@ enum class OpKind : uint8_t {
   Switch,
   Undef,
   Yield,
+  /// An op of a newer MLIR that is neither regular nor listed above.
+  Unsupported,
 };
 
 enum class SlotKind : uint8_t {
@@ -88,11 +90,13 @@ struct OpRow {
   OpKind kind;
   /// Regular, with nothing but Value slots.
   bool isPlain;
-  /// OpExtInst for GL and CL ops; OpNop where the op is no one instruction.
+  /// OpExtInst for an extended set; OpNop where the op is no one instruction.
   spv::Op opcode;
   binary::ExtSet extSet;
   uint16_t extNumber;
   llvm::ArrayRef<Slot> slots;
+  /// For OpExtInst, the name under which its set is imported.
+  llvm::StringLiteral importName;
 };
 
 llvm::ArrayRef<OpRow> opRows();
@@ -101,6 +105,9 @@ llvm::ArrayRef<OpRow> opRows();
 const OpRow *findRow(mlir::Operation *op);
 const OpRow *findRow(spv::Op opcode);
 const OpRow *findRow(binary::ExtSet set, uint32_t number);
+
+/// Reports the first op in `root` whose kind is Unsupported.
+mlir::LogicalResult checkSupported(mlir::Operation *root);
 
 /// The name under which the GLSL or OpenCL set is imported.
 inline llvm::StringRef importName(binary::ExtSet set) {

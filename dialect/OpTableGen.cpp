@@ -1,7 +1,7 @@
 //===- OpTableGen.cpp - Writes OpTable.inc at build time ------------------===//
 //
-// A TableGen backend over SPIRVOps.td. An argument that fits no slot kind fails
-// here, and an irregular op without an OpKind fails when the table is compiled.
+// A TableGen backend over SPIRVOps.td. A newer MLIR may have ops that no row
+// can describe. Each of those gets the kind Unsupported, and the build goes on.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,20 +9,20 @@
 #include "mlir/TableGen/Operator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Main.h"
 #include "llvm/TableGen/Record.h"
 
 using namespace llvm;
 namespace tblgen = mlir::tblgen;
 
-static std::string attributeSlot(const tblgen::Operator &op,
-                                 const tblgen::NamedAttribute &named) {
+/// Nothing if no slot kind fits the attribute.
+static std::optional<std::string>
+attributeSlot(const tblgen::Operator &op, const tblgen::NamedAttribute &named) {
   tblgen::Attribute base = named.attr.getBaseAttr();
   StringRef definition = base.getAttrDefName();
   std::string converters = "nullptr, nullptr";
   StringRef kind;
-  if (base.isSubClassOf("EnumAttr")) {
+  if (base.isSubClassOf("EnumAttr") && definition.starts_with("SPIRV_")) {
     bool isId = definition == "SPIRV_ScopeAttr" ||
                 definition == "SPIRV_MemorySemanticsAttr" ||
                 definition == "SPIRV_KHR_CooperativeMatrixLayoutAttr";
@@ -38,25 +38,34 @@ static std::string attributeSlot(const tblgen::Operator &op,
   } else if (base.isTypeAttr()) {
     kind = "TypeId";
   } else {
-    PrintFatalError(op.getLoc(), "no slot kind fits attribute " + named.name);
+    return std::nullopt;
   }
   return formatv(
-      "{{SlotKind::{0}, {1}, offsetof({2}::Properties, {3}), {4}},\n", kind,
-      named.attr.isOptional(), op.getQualCppClassName(), named.name,
-      converters);
+             "{{SlotKind::{0}, {1}, offsetof({2}::Properties, {3}), {4}},\n",
+             kind, named.attr.isOptional(), op.getQualCppClassName(),
+             named.name, converters)
+      .str();
 }
 
-static std::string slotsOf(const tblgen::Operator &op) {
+/// Nothing if a row cannot describe the op.
+static std::optional<std::string> slotsOf(const tblgen::Operator &op,
+                                          bool takesOnlyIds) {
+  if (op.getNumResults() > 1 || op.getNumVariableLengthResults() ||
+      op.getNumRegions() || op.getNumSuccessors())
+    return std::nullopt;
   std::string slots;
   for (int i = 0; i < op.getNumArgs(); ++i) {
     tblgen::Argument argument = op.getArg(i);
     if (auto *attribute = dyn_cast<tblgen::NamedAttribute *>(argument)) {
-      slots += attributeSlot(op, *attribute);
+      std::optional<std::string> slot = attributeSlot(op, *attribute);
+      if (!slot || takesOnlyIds)
+        return std::nullopt;
+      slots += *slot;
       continue;
     }
     auto *operand = dyn_cast<tblgen::NamedTypeConstraint *>(argument);
     if (!operand || (operand->isVariableLength() && i + 1 != op.getNumArgs()))
-      PrintFatalError(op.getLoc(), "no slot kind fits argument " + Twine(i));
+      return std::nullopt;
     slots += formatv("{{SlotKind::{0}, {1}, 0, nullptr, nullptr},\n",
                      operand->isVariableLength() ? "Values" : "Value",
                      operand->isOptional());
@@ -64,16 +73,25 @@ static std::string slotsOf(const tblgen::Operator &op) {
   return slots;
 }
 
+/// The name under which the op's set is imported; empty for a core op.
+static StringRef importNameOf(const Record &record) {
+  return record.isSubClassOf("SPIRV_ExtInstOp")
+             ? record.getValueAsString("extendedInstSetName")
+             : "";
+}
+
+static StringRef extSetOf(StringRef importName) {
+  return importName == "GLSL.std.450" ? "GLSL"
+         : importName == "OpenCL.std" ? "OpenCL"
+                                      : "Other";
+}
+
 /// The opcode, extSet and extNumber fields.
 static std::string instructionOf(const Record &record) {
-  if (record.isSubClassOf("SPIRV_ExtInstOp")) {
-    StringRef set = record.getValueAsString("extendedInstSetName");
-    if (set != "GLSL.std.450" && set != "OpenCL.std")
-      PrintFatalError(record.getLoc(), "unknown instruction set " + set);
+  if (StringRef importName = importNameOf(record); !importName.empty())
     return formatv("spv::Op::OpExtInst, binary::ExtSet::{0}, {1}",
-                   set == "OpenCL.std" ? "OpenCL" : "GLSL",
+                   extSetOf(importName),
                    record.getValueAsInt("extendedInstOpcode"));
-  }
   StringRef opcode = record.getValueAsBit("hasOpcode")
                          ? record.getValueAsString("spirvOpName")
                          : "OpNop";
@@ -81,25 +99,37 @@ static std::string instructionOf(const Record &record) {
                  opcode);
 }
 
+/// Writes the op's slots to `out`, and returns its row.
+static std::string emitOp(raw_ostream &out, const Record &record) {
+  tblgen::Operator op(record);
+  StringRef name = op.getCppClassName().drop_back(2);
+  StringRef importName = importNameOf(record);
+  bool isRegular =
+      record.getValueAsBit("autogenSerialization") || name == "CopyMemory";
+  // The ops do not say how the other sets encode an attribute.
+  bool takesOnlyIds = !importName.empty() && extSetOf(importName) == "Other";
+  std::optional<std::string> slots = "";
+  if (isRegular || name == "GenericCastToPtrExplicit")
+    slots = slotsOf(op, takesOnlyIds);
+
+  std::string kind = !slots      ? "OpKind::Unsupported"
+                     : isRegular ? "OpKind::Regular"
+                                 : "KIND_OR_UNSUPPORTED(" + name.str() + ")";
+  bool isPlain = slots && isRegular && op.getNumOperands() == op.getNumArgs() &&
+                 !op.getNumVariableLengthOperands();
+  bool hasSlots = slots && !slots->empty();
+  if (hasSlots)
+    out << "constexpr Slot kSlots" << name << "[] = {\n" << *slots << "};\n";
+  return formatv("{{\"{0}\", TypeID::get<{1}>, {2}, {3}, {4}, {5}, \"{6}\"},\n",
+                 op.getOperationName(), op.getQualCppClassName(), kind, isPlain,
+                 instructionOf(record), hasSlots ? "kSlots" + name.str() : "{}",
+                 importName);
+}
+
 static bool emitTable(raw_ostream &out, const RecordKeeper &records) {
   std::string rows;
-  for (const Record *record : records.getAllDerivedDefinitions("SPIRV_Op")) {
-    tblgen::Operator op(record);
-    StringRef name = op.getCppClassName().drop_back(2);
-    bool regular =
-        record->getValueAsBit("autogenSerialization") || name == "CopyMemory";
-    std::string slots =
-        regular || name == "GenericCastToPtrExplicit" ? slotsOf(op) : "";
-    bool isPlain = regular && op.getNumOperands() == op.getNumArgs() &&
-                   !op.getNumVariableLengthOperands();
-    if (!slots.empty())
-      out << "constexpr Slot kSlots" << name << "[] = {\n" << slots << "};\n";
-    rows +=
-        formatv("{{\"{0}\", TypeID::get<{1}>, OpKind::{2}, {3}, {4}, {5}},\n",
-                op.getOperationName(), op.getQualCppClassName(),
-                regular ? "Regular" : name, isPlain, instructionOf(*record),
-                slots.empty() ? "{}" : "kSlots" + name.str());
-  }
+  for (const Record *record : records.getAllDerivedDefinitions("SPIRV_Op"))
+    rows += emitOp(out, *record);
   out << "constexpr OpRow kRows[] = {\n" << rows << "};\n";
   return false;
 }

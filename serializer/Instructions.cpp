@@ -146,8 +146,7 @@ void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,
     code.push_back(0);
   }
   if (row.opcode == Op::OpExtInst)
-    code.append(
-        {writer.import(dialect::importName(row.extSet)), row.extNumber});
+    code.append({writer.import(row.importName), row.extNumber});
   size_t idCount = appendSlots(op, row, code, hasMask);
   if (row.kind == OpKind::GenericCastToPtrExplicit)
     code.push_back(static_cast<uint32_t>(

@@ -2,6 +2,7 @@
 
 #include "spvflow/serializer/Serialize.h"
 
+#include "dialect/OpTable.h"
 #include "serializer/Functions.h"
 
 using namespace mlir;
@@ -11,6 +12,8 @@ namespace spvflow {
 LogicalResult serialize(spirv::ModuleOp module,
                         SmallVectorImpl<uint32_t> &binary,
                         const SerializationOptions &options) {
+  if (failed(dialect::checkSupported(module)))
+    return failure();
   serializer::ModuleWriter writer(module, options);
   serializer::Declarations declarations(module, writer);
   SmallVector<Operation *> bodies;

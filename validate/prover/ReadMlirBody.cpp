@@ -194,8 +194,7 @@ void BodyReader::readOp(Operation *op, const dialect::OpRow *row,
   Node node{row->opcode, op->getNumResults() ? resultType(op) : 0};
   if (row->opcode == Op::OpExtInst)
     node.operands = {
-        Operand::node(globals.text(Op::OpExtInstImport,
-                                   dialect::importName(row->extSet))),
+        Operand::node(globals.text(Op::OpExtInstImport, row->importName)),
         Operand::word(row->extNumber)};
   readSlots(op, *row, node.operands);
   if (row->kind == OpKind::GenericCastToPtrExplicit)
