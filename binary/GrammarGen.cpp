@@ -97,6 +97,8 @@ std::string Generator::spec(const json::Value &operand) const {
                        .Case("PairIdRefLiteralInteger", "PairIdLiteral")
                        .Case("PairIdRefIdRef", "PairIdId")
                        .Default("");
+  if (kind == "IdScope" || kind == "IdMemorySemantics")
+    enumIndex = enumKinds.lookup(kind.drop_front(2)).first;
   if (operandClass.empty())
     exitOnError(createStringError("unknown operand kind " + kind));
   StringRef quantifier =

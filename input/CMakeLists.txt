@@ -8,12 +8,15 @@ spvflow_add_library(input PCH mlir
     Limits.cpp
     LoadModule.cpp
     OpUses.cpp
+    OlderBytecode.cpp
     Parse.cpp
     Print.cpp
     Requirements.cpp
     Sources.cpp
     TargetEnv.cpp
     TypeUses.cpp
+    UnknownOps.cpp
+    UnknownSyntax.cpp
   LINK
     spvflow::dialect
     MLIRParser

@@ -8,6 +8,7 @@
 #include "dialect/Workarounds.h"
 #include "input/Faults.h"
 #include "input/Input.h"
+#include "input/OtherReleases.h"
 #include "input/Parse.h"
 #include "input/TargetEnv.h"
 
@@ -111,7 +112,8 @@ LogicalResult prepare(const Candidate &candidate) {
     return success();
   auto module = cast<spirv::ModuleOp>(candidate.op);
   dialect::replacePoison(module);
-  return success(succeeded(verifyAndExplain(module)) &&
+  return success(succeeded(convertUnknownOps(module)) &&
+                 succeeded(verifyAndExplain(module)) &&
                  succeeded(completeModule(module, candidate.isWrapped)));
 }
 

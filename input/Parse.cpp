@@ -7,6 +7,8 @@
 #include "input/Faults.h"
 #include "input/HostCode.h"
 #include "input/Limits.h"
+#include "input/OlderBytecode.h"
+#include "input/OtherReleases.h"
 
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Parser/Parser.h"
@@ -93,6 +95,7 @@ static bool survivesReading(const Input &input, MLIRContext *context) {
 
 static std::unique_ptr<Block> parseBytecode(const Input &input,
                                             MLIRContext *context) {
+  OlderBytecodeScope olderLayouts(input.contents, context);
   if (!survivesReading(input, context)) {
     emitError(
         locateFile(input, context),
@@ -130,6 +133,8 @@ static std::unique_ptr<Block> parseText(const Input &input, std::string text,
     emitError(locateOffset(file, text, excess->offset), excess->describe());
     return nullptr;
   }
+  if (failed(updateProperties(text, file)))
+    return nullptr;
   unsigned warnings = 0;
   dialect::findOversizedCases(text, [&](StringRef literal, unsigned width) {
     if (++warnings <= kMaxErrors)
@@ -150,10 +155,12 @@ static std::unique_ptr<Block> parseText(const Input &input, std::string text,
     if (++errors > kMaxErrors)
       return success();
     explainMissingValue(error, text);
-    if (auto location = dyn_cast<FileLineColLoc>(error.getLocation()))
-      if (const char *now =
-              dialect::describeOldSyntax(input.line(location.getLine())))
+    if (auto location = dyn_cast<FileLineColLoc>(error.getLocation())) {
+      StringRef line = input.line(location.getLine());
+      if (const char *now = dialect::describeOldSyntax(line))
         error << "; this is the syntax of an older MLIR than 22: " << now;
+      suggestGenericForm(error, line);
+    }
     return failure();
   });
   return runParser(input, text, context);
