@@ -1,1 +1,3 @@
+add_subdirectory(c)
 add_subdirectory(mlir)
+add_subdirectory(python)

@@ -56,3 +56,10 @@ add_test(NAME commands COMMAND "${SPVFLOW_LIT}" --succinct --verbose
   --no-progress-bar --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}/lit")
 set_tests_properties(commands PROPERTIES
   ENVIRONMENT "${SPVFLOW_TEST_ENVIRONMENT}")
+
+# Debian's Python has NumPy and pytest, and another one on PATH may not.
+find_program(SPVFLOW_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME python COMMAND "${SPVFLOW_PYTHON}" -B -m pytest -q -rs test/python
+  examples/python WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+set_tests_properties(python PROPERTIES ENVIRONMENT
+  "${SPVFLOW_TEST_ENVIRONMENT};PYTHONPATH=${PROJECT_BINARY_DIR}/python")

@@ -20,8 +20,10 @@ std::string runnerPath(const DeviceOptions &options) {
     return options.runnerPath;
   std::string program = llvm::sys::fs::getMainExecutable("", nullptr);
   using llvm::sys::path::parent_path;
-  return (parent_path(parent_path(program)) + "/libexec/spvflow/spvflow-runner")
-      .str();
+  StringRef folder = parent_path(program);
+  if (folder.ends_with("/libexec/spvflow"))
+    return (folder + "/spvflow-runner").str();
+  return (parent_path(folder) + "/libexec/spvflow/spvflow-runner").str();
 }
 
 llvm::Expected<std::unique_ptr<RunnerProcess>>

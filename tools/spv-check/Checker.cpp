@@ -25,7 +25,8 @@ public:
     report.file = path == "-" ? "<stdin>" : path.str();
   }
 
-  FileReport run(StringRef path);
+  CheckReport run(StringRef path);
+  CheckReport run(const input::Input &input);
 
 private:
   void add(Finding finding);
@@ -40,7 +41,7 @@ private:
   void check(Inspection &inspection, ArrayRef<binary::Id> added = {});
 
   const CheckOptions &options;
-  FileReport report;
+  CheckReport report;
   input::Sources sources;
   /// Made only for MLIR, since that takes longer than checking a binary.
   std::unique_ptr<mlir::MLIRContext> context;
@@ -66,7 +67,6 @@ std::optional<input::Input> FileChecker::read(StringRef path) {
     refuse(path == "-" ? "<stdin>" : path, input.takeError());
     return std::nullopt;
   }
-  sources.add(*input);
   return std::move(*input);
 }
 
@@ -128,6 +128,7 @@ void FileChecker::proveAgainstSource(const Inspection &inspection) {
   std::optional<input::Input> input = read(options.source);
   if (!input)
     return;
+  sources.add(*input);
   auto [modules, binaries, isUnreadable] = loadMlir(*input);
   if (!binaries.empty())
     return refuse(
@@ -160,19 +161,27 @@ void FileChecker::checkContents(const input::Input &input) {
     checkBinary(binary);
 }
 
-FileReport FileChecker::run(StringRef path) {
-  if (std::optional<input::Input> input = read(path)) {
-    if (input->isMlir())
-      checkContents(*input);
-    else
-      checkBinary(*input);
-  }
+CheckReport FileChecker::run(StringRef path) {
+  std::optional<input::Input> input = read(path);
+  return input ? run(*input) : std::move(report);
+}
+
+CheckReport FileChecker::run(const input::Input &input) {
+  sources.add(input);
+  if (input.isMlir())
+    checkContents(input);
+  else
+    checkBinary(input);
   return std::move(report);
 }
 } // namespace
 
-FileReport checkFile(StringRef path, const CheckOptions &options) {
+CheckReport checkFile(StringRef path, const CheckOptions &options) {
   return FileChecker(path, options).run(path);
+}
+
+CheckReport checkInput(const input::Input &input, const CheckOptions &options) {
+  return FileChecker(input.name, options).run(input);
 }
 
 } // namespace spvflow::tools

@@ -4,6 +4,7 @@
 #define SPVFLOW_TOOLS_SPV_CHECK_CHECKER_H
 
 #include "binary/SpirvTools.h"
+#include "input/Input.h"
 #include "tools/spv-check/Report.h"
 
 namespace spvflow::tools {
@@ -20,7 +21,8 @@ struct CheckOptions {
   llvm::raw_ostream *dot = nullptr;
 };
 
-FileReport checkFile(llvm::StringRef path, const CheckOptions &options);
+CheckReport checkFile(llvm::StringRef path, const CheckOptions &options);
+CheckReport checkInput(const input::Input &input, const CheckOptions &options);
 
 } // namespace spvflow::tools
 

@@ -76,9 +76,9 @@ ExitStatus run() {
     options.spirvVal.timeLimit = std::chrono::seconds(timeLimit);
 
   ExitStatus status = kSuccess;
-  std::vector<FileReport> reports;
+  std::vector<CheckReport> reports;
   for (const std::string &path : paths) {
-    FileReport report = checkFile(path, options);
+    CheckReport report = checkFile(path, options);
     status = worseOf(status, report.status);
     if (outputFormat == Format::Text) {
       errs().SetBuffered();

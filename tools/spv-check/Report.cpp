@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace spvflow::tools {
 namespace {
-void writeFile(json::OStream &json, const FileReport &report) {
+void writeFile(json::OStream &json, const CheckReport &report) {
   constexpr StringLiteral kStatuses[] = {"passed", "failed", "unreadable",
                                          "unknown"};
   json.attribute("file", jsonText(report.file));
@@ -29,16 +29,16 @@ ExitStatus worseOf(ExitStatus a, ExitStatus b) {
   return kSuccess;
 }
 
-void printText(raw_ostream &out, const FileReport &report) {
+void printText(raw_ostream &out, const CheckReport &report) {
   for (const Finding &finding : report.findings)
     printFinding(out, finding);
 }
 
-void printJson(raw_ostream &out, ArrayRef<FileReport> reports) {
+void printJson(raw_ostream &out, ArrayRef<CheckReport> reports) {
   json::OStream json(out, /*IndentSize=*/2);
   json.object([&] {
     json.attributeArray("files", [&] {
-      for (const FileReport &report : reports)
+      for (const CheckReport &report : reports)
         json.object([&] { writeFile(json, report); });
     });
   });

@@ -8,7 +8,7 @@
 
 namespace spvflow::tools {
 
-struct FileReport {
+struct CheckReport {
   std::string file;
   ExitStatus status = kSuccess;
   /// The prover's verdict, if it ran.
@@ -19,8 +19,8 @@ struct FileReport {
 /// The status that wins: unreadable input, then a finding, then no verdict.
 ExitStatus worseOf(ExitStatus a, ExitStatus b);
 
-void printText(llvm::raw_ostream &out, const FileReport &report);
-void printJson(llvm::raw_ostream &out, llvm::ArrayRef<FileReport> reports);
+void printText(llvm::raw_ostream &out, const CheckReport &report);
+void printJson(llvm::raw_ostream &out, llvm::ArrayRef<CheckReport> reports);
 
 } // namespace spvflow::tools
 

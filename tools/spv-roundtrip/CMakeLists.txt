@@ -1,3 +1,8 @@
+# spvflow-worker links this too.
+add_library(spv-roundtrip-core STATIC Run.cpp)
+target_link_libraries(spv-roundtrip-core PUBLIC spvflow::runtime spvflow::validate)
+spvflow_use_pch(spv-roundtrip-core mlir)
+
 spvflow_add_tool(spv-roundtrip PCH mlir
   SOURCES
     Console.cpp
@@ -9,8 +14,8 @@ spvflow_add_tool(spv-roundtrip PCH mlir
     Report.cpp
     ReportData.cpp
     ReportHtml.cpp
-    Run.cpp
   LINK
+    spv-roundtrip-core
     spvflow::runtime
     spvflow::validate
     spvflow-tool-support)

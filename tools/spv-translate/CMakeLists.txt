@@ -1,9 +1,9 @@
+# spvflow-worker links this too.
+add_library(spv-translate-core STATIC Translate.cpp)
+target_link_libraries(spv-translate-core PUBLIC
+  spvflow::validate spvflow-tool-support)
+spvflow_use_pch(spv-translate-core mlir)
+
 spvflow_add_tool(spv-translate PCH mlir
-  SOURCES
-    Main.cpp
-    Translate.cpp
-  LINK
-    spvflow::deserializer
-    spvflow::serializer
-    spvflow::validate
-    spvflow-tool-support)
+  SOURCES Main.cpp
+  LINK spv-translate-core)
