@@ -19,7 +19,11 @@ spvflow_add_library(binary PCH llvm
     Names.cpp
     Operands.cpp
     SpirvTools.cpp
+    ValidationErrors.cpp
     Words.cpp
+    amend/FalseAlarms.cpp
+    amend/LongComposites.cpp
+    amend/TypeSizes.cpp
     Availability.inc
     Grammar.inc
   LINK spvflow::support ${SPVFLOW_SPIRV_TOOLS})

@@ -124,8 +124,10 @@ ExtSet Module::extSet(Id import) const {
 
 unsigned Module::caseWords(Id selector) const {
   const Instruction *type = typeOf(selector);
-  return type && type->opcode() == spv::Op::OpTypeInt && (*type)[2] > 32 ? 2
-                                                                         : 1;
+  if (!type || type->opcode() != spv::Op::OpTypeInt)
+    return 1;
+  // The count must fit in a byte, and no real selector comes near that.
+  return std::clamp(divideCeil((*type)[2], 32U), 1U, 255U);
 }
 
 const char *Module::decode(ArrayRef<uint32_t> instruction,

@@ -3,6 +3,7 @@
 #include "binary/SpirvTools.h"
 
 #include "binary/Words.h"
+#include "binary/amend/FalseAlarms.h"
 #include "support/Finding.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -238,10 +239,12 @@ Validation runSpirvVal(ArrayRef<uint32_t> words,
   if (!environment)
     return cutShort("it knows no target environment '" + options.targetEnv +
                     "'");
-  if (options.timeLimit.count() <= 0 || isSmall(words))
-    return validateHere(words, *environment, options.layouts);
-  return validateInChild(words, *environment, options.layouts,
-                         options.timeLimit);
+  return validateWithoutFalseAlarms(words, [&](ArrayRef<uint32_t> amended) {
+    if (options.timeLimit.count() <= 0 || isSmall(amended))
+      return validateHere(amended, *environment, options.layouts);
+    return validateInChild(amended, *environment, options.layouts,
+                           options.timeLimit);
+  });
 }
 
 } // namespace spvflow::binary

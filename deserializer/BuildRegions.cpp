@@ -3,6 +3,7 @@
 #include "deserializer/BuildRegions.h"
 
 #include "cfg/FlatValues.h"
+#include "dialect/NarrowSwitch.h"
 
 using namespace mlir;
 using spvflow::cfg::BlockIndex;
@@ -45,6 +46,7 @@ private:
   void openRegion(BlockIndex header);
   ArrayAttr spellControl(const cfg::FlatMerge &merge);
   void buildBranch(const cfg::FlatBranch &branch);
+  Value widenSelector(Value selector, const cfg::FlatBranch &branch);
   Operation *buildSwitch(const cfg::FlatBranch &branch);
   void numberLabels(ArrayRef<BlockIndex> order);
   void markMerge(const cfg::FlatMerge &merge);
@@ -161,13 +163,25 @@ void RegionBuilder::openRegion(BlockIndex header) {
   current = &op->getRegion(0).emplaceBlock();
 }
 
+Value RegionBuilder::widenSelector(Value selector,
+                                   const cfg::FlatBranch &branch) {
+  if (branch.caseWords > 2)
+    source.error() << "a switch on more than 64 bits is not supported";
+  bool isSigned = factory.globals.isSignedPlaceholder(selector.getType());
+  OperationState state(
+      source.location(),
+      raw::kPrefix.str() + (isSigned ? "SConvert" : "UConvert"), selector,
+      builder.getIntegerType(branch.caseWords == 1 ? 32 : 64));
+  state.addAttribute(dialect::kSelectorAttribute, builder.getUnitAttr());
+  current->push_back(Operation::create(state));
+  return current->back().getResult(0);
+}
+
 /// `operands` and `successors` are filled in.
 Operation *RegionBuilder::buildSwitch(const cfg::FlatBranch &branch) {
-  auto type = dyn_cast<IntegerType>(operands[0].getType());
-  if (!type) {
-    source.error() << "the dialect has no switch on an integer of this width";
-    type = builder.getI32Type();
-  }
+  if (!isa<IntegerType>(operands[0].getType()))
+    operands[0] = widenSelector(operands[0], branch);
+  auto type = cast<IntegerType>(operands[0].getType());
   SmallVector<APInt> literals;
   SmallVector<int32_t> counts;
   for (const cfg::FlatEdge &edge : llvm::drop_begin(branch.edges)) {

@@ -1,5 +1,6 @@
 //===- Constants.cpp - SPIR-V constants to attributes ---------------------===//
 
+#include "binary/LongComposites.h"
 #include "deserializer/Globals.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -65,10 +66,11 @@ ConstantValue Globals::compositeConstant(const Instruction &inst,
   // Parts that repeat could make the text exponentially long.
   constexpr uint64_t kMaxWeight = 1 << 17;
   auto array = dyn_cast<spirv::ArrayType>(composite);
-  bool isStock = array && array.getNumElements() == inst.from(3).size();
+  SmallVector<Id> ids = constituentsOf(source.module, inst);
+  bool isStock = array && array.getNumElements() == ids.size();
   uint64_t weight = 1;
   SmallVector<Attribute> parts;
-  for (Id id : inst.from(3)) {
+  for (Id id : ids) {
     ConstantValue part = constant(id);
     parts.push_back(part.attribute);
     weight += part.weight;

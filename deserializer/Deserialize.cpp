@@ -6,6 +6,7 @@
 
 #include "spvflow/deserializer/Deserialize.h"
 
+#include "binary/LongComposites.h"
 #include "cfg/rules/Check.h"
 #include "deserializer/Functions.h"
 
@@ -275,6 +276,7 @@ void ModuleReader::run() {
       inst = readBody(inst);
     else
       readGlobal(*inst);
+    inst += continuationsOf(source.module, *inst).size();
   }
   source.line = {};
   for (const Instruction *inst : interface) {

@@ -1,6 +1,7 @@
 //===- Globals.cpp - Raw operands and decorations -------------------------===//
 
 #include "deserializer/Globals.h"
+#include "binary/LongComposites.h"
 
 using namespace mlir;
 using spvflow::binary::OperandClass;
@@ -124,6 +125,17 @@ Globals::rawState(WordsRef words,
   if (list.size() != state.operands.size())
     state.addAttribute(raw::kOperands, list);
   return state;
+}
+
+/// One raw op stands for a long composite together with its continuations.
+void Globals::appendContinuations(const Instruction &inst,
+                                  OperationState &state) {
+  if (continuationsOf(source.module, inst).empty())
+    return;
+  SmallVector<Attribute> list;
+  for (Id id : constituentsOf(source.module, inst))
+    list.push_back(dialect::spellRawOperand(source.context, idOperand(id)));
+  state.attributes.set(raw::kOperands, builder.getArrayAttr(list));
 }
 
 dialect::Decorations Globals::decorationsOf(Id id) {

@@ -40,6 +40,10 @@ public:
   }
   /// Refuses a type that no value can have.
   mlir::Type valueType(Id id);
+  /// Whether `type` is the placeholder for a signed integer of unusual width.
+  bool isSignedPlaceholder(mlir::Type type) const {
+    return signedPlaceholders.contains(type);
+  }
   /// For any module-level value.
   ConstantValue constant(Id id);
   /// The value of an undecorated integer OpConstant, if it fits in a word.
@@ -89,6 +93,8 @@ private:
   // Globals.cpp
   bool isTooDeep();
   dialect::RawOperand idOperand(Id id);
+  void appendContinuations(const Instruction &inst,
+                           mlir::OperationState &state);
   void addGlobal(mlir::Operation *op);
 
   // Types.cpp
@@ -132,6 +138,7 @@ private:
   llvm::SmallDenseMap<Id, uint32_t, 16> typeWeights;
   /// The arrays and unnamed structs that an id has become.
   llvm::SmallDenseSet<mlir::Type, 8> aggregates;
+  llvm::SmallDenseSet<mlir::Type, 2> signedPlaceholders;
   llvm::StringMap<unsigned> structNames;
   unsigned standInCount = 0;
   std::optional<uint64_t> fingerprint;

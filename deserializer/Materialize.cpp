@@ -62,7 +62,17 @@ Operation *OpFactory::stockValue(const Instruction &inst, Type type) {
                                              inst[3]);
   if (inst.opcode() != Op(spirv::Opcode::OpConstantCompositeReplicateEXT))
     return nullptr;
-  ConstantValue part = globals.constant(inst[3]);
+  // The stock op repeats its value through any number of levels.
+  constexpr unsigned kMaxLevels = 64;
+  Id innermost = inst[3];
+  for (unsigned level = 0; level < kMaxLevels; ++level) {
+    const Instruction *inner = source.global(innermost);
+    if (!inner || inner->opcode() != inst.opcode() ||
+        !source.annotationsOf(innermost).empty())
+      break;
+    innermost = (*inner)[3];
+  }
+  ConstantValue part = globals.constant(innermost);
   if (!part.isStock || dialect::crashesReplicateVerifier(type))
     return nullptr;
   Operation *op = spirv::EXTConstantCompositeReplicateOp::create(

@@ -2,6 +2,7 @@
 
 #include "deserializer/Source.h"
 
+#include "binary/LongComposites.h"
 #include "dialect/Capabilities.h"
 #include "dialect/Decorations.h"
 
@@ -97,7 +98,8 @@ void Source::annotate(Id target, Annotation annotation) {
             << " after its OpDecorationGroup, which SPIR-V forbids";
   else if (annotation.member != Annotation::kWhole &&
            (definition->opcode() != Op::OpTypeStruct ||
-            annotation.member >= definition->from(2).size()))
+            (annotation.member >= definition->from(2).size() &&
+             annotation.member >= countConstituents(module, *definition))))
     error() << "%" << target << " has no member " << annotation.member;
   if (failed())
     return;

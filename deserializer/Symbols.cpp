@@ -1,5 +1,6 @@
 //===- Symbols.cpp - Module-level ops that have names ---------------------===//
 
+#include "binary/LongComposites.h"
 #include "deserializer/Globals.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -76,7 +77,7 @@ Operation *Globals::globalVariable(const Instruction &inst, StringAttr name) {
 Operation *Globals::specComposite(const Instruction &inst, StringAttr name) {
   auto composite = dyn_cast<spirv::CompositeType>(type(inst.type));
   bool isReplicated = inst.opcode() != Op::OpSpecConstantComposite;
-  WordsRef ids = inst.from(3);
+  SmallVector<Id> ids = constituentsOf(source.module, inst);
   if (!composite || isa<spirv::TensorArmType>(composite) ||
       !composite.hasCompileTimeKnownNumElements() || ids.empty() ||
       composite.getNumElements() == 0 ||
@@ -128,6 +129,7 @@ Operation *Globals::stockSymbol(const Instruction &inst, StringAttr name) {
 
 Operation *Globals::rawGlobal(const Instruction &inst, StringAttr name) {
   OperationState state = rawState(inst.words());
+  appendContinuations(inst, state);
   if (inst.type)
     state.addAttribute(raw::kType, TypeAttr::get(type(inst.type)));
   if (name) {

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "binary/LongComposites.h"
 #include "deserializer/Globals.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -107,10 +108,10 @@ bool Globals::isComposable(Id id) {
 /// written out at each use. Parts that repeat could make it exponentially long.
 bool Globals::weigh(const Instruction &inst) {
   constexpr uint64_t kMaxWeight = 20000;
-  WordsRef parts = inst.opcode() == Op::OpTypeStruct ? inst.from(2)
-                   : inst.opcode() == Op::OpTypePointer
-                       ? inst.from(3)
-                       : inst.from(2).take_front(1);
+  SmallVector<Id> parts =
+      inst.opcode() == Op::OpTypeStruct
+          ? constituentsOf(source.module, inst)
+          : SmallVector<Id>{inst[inst.opcode() == Op::OpTypePointer ? 3 : 2]};
   uint64_t weight = 1;
   for (Id part : parts)
     weight += typeWeights.lookup_or(part, 1);
@@ -216,7 +217,8 @@ std::string Globals::nextStructName(StringRef base) {
 }
 
 Type Globals::structType(const Instruction &inst) {
-  if (!all_of(inst.from(2), [&](Id member) { return isComposable(member); }))
+  SmallVector<Id> memberIds = constituentsOf(source.module, inst);
+  if (!all_of(memberIds, [&](Id member) { return isComposable(member); }))
     return {};
   std::string base = structBaseName(source.nameOf(inst.result));
   // A named struct belongs to the context, which other modules may share. A
@@ -232,7 +234,7 @@ Type Globals::structType(const Instruction &inst) {
                                        llvm::utohexstr(*fingerprint >> 16)));
   }
   SmallVector<Type> members;
-  for (Id member : inst.from(2))
+  for (Id member : memberIds)
     members.push_back(type(member));
   if (!named && (types[inst.result] || !weigh(inst)))
     return types[inst.result];
@@ -346,7 +348,10 @@ Type Globals::standIn(const Instruction &inst) {
   Type type = types[inst.result] = spirv::StructType::getEmpty(
       source.context,
       (raw::kStandInPrefix + kind + "." + Twine(++standInCount)).str());
+  if (inst.opcode() == Op::OpTypeInt && inst[3] != 0)
+    signedPlaceholders.insert(type);
   OperationState state = rawState(inst.words());
+  appendContinuations(inst, state);
   state.addAttribute(raw::kStandIn, TypeAttr::get(type));
   dialect::Decorations decorations = decorationsOf(inst.result);
   bool isStruct = inst.opcode() == Op::OpTypeStruct;

@@ -11,6 +11,8 @@ namespace spvflow::serializer {
 
 /// The words of OpConstantComposite that are not constituents.
 constexpr uint64_t kCompositeOverhead = 3;
+/// Keeps a splat from filling memory where SPIR-V sets no limit.
+constexpr uint64_t kMaxLongComposite = 1 << 26;
 
 Id Declarations::integer(uint32_t value) {
   return writer.intern(Op::OpConstant, integerType(), value).first;
@@ -106,6 +108,9 @@ Id Declarations::denseConstant(DenseElementsAttr value, Type type,
       (isa<spirv::CooperativeMatrixType>(type) && !value.isSplat()))
     writer.error() << "a value of " << value.getType()
                    << " does not make a constant of type " << type;
+  else if (writer.hasLongComposites)
+    writer.checkLimit(*count, kMaxLongComposite,
+                      "constituents in one constant");
   else
     writer.checkLimit(*count + kCompositeOverhead, binary::kMaxInstructionWords,
                       "words in one OpConstantComposite");

@@ -2,6 +2,7 @@
 
 #include "serializer/Declarations.h"
 
+#include "binary/LongComposites.h"
 #include "binary/Operands.h"
 #include "cfg/FlatValues.h"
 #include "dialect/Capabilities.h"
@@ -58,6 +59,8 @@ void Declarations::writeRequirements(spirv::ModuleOp module) {
     else
       writer.error() << spelling << " names no capability";
   }
+
+  writer.hasLongComposites = hasCapability(binary::kLongComposites);
 
   hasDecorateString = versionWord >= binary::versionWord(4);
   auto addExtension = [&](StringRef name) {

@@ -6,9 +6,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "serializer/Flatten.h"
-#include "cfg/transforms/LegalizeEdges.h"
 
+#include "cfg/transforms/LegalizeEdges.h"
 #include "dialect/Consistency.h"
+#include "dialect/NarrowSwitch.h"
 #include "serializer/Attributes.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -240,6 +241,8 @@ bool Flattener::visitBlock(Block &block) {
       if (!dialect::endsBlock(&op))
         writer.error() << "'" << op.getName() << "' cannot end a block";
       return true;
+    } else if (!row && dialect::widensSelector(&op)) {
+      instructions.define(op.getResult(0), instructions.idOf(op.getOperand(0)));
     } else if (row || !visitMark(&op)) {
       instructions.write(&op, row, flat.code, current == 0);
     }

@@ -3,6 +3,7 @@
 #include "serializer/ModuleWriter.h"
 
 #include "binary/Grammar.h"
+#include "binary/LongComposites.h"
 #include "cfg/FlatValues.h"
 
 #include "llvm/Support/JSON.h"
@@ -60,6 +61,18 @@ void ModuleWriter::emit(Section section, Op opcode,
   close(words, start, opcode);
 }
 
+bool ModuleWriter::needsContinuation(Op opcode, size_t wordCount) const {
+  return wordCount > binary::kMaxInstructionWords && hasLongComposites &&
+         binary::continuationOpcode(opcode) != Op::OpNop;
+}
+
+void ModuleWriter::closeDeclaration(WordSink &words, Op opcode) {
+  if (needsContinuation(opcode, words.size()))
+    words[0] = binary::firstWord(opcode, binary::kMaxInstructionWords);
+  else
+    close(words, 0, opcode);
+}
+
 void ModuleWriter::declare(Op opcode, Id type, Id id,
                            ArrayRef<uint32_t> operands) {
   Section section =
@@ -72,8 +85,17 @@ void ModuleWriter::declare(Op opcode, Id type, Id id,
   if (type)
     words.push_back(type);
   words.push_back(id);
-  words.append(operands.begin(), operands.end());
+  size_t head = words.size() - start;
+  size_t count = needsContinuation(opcode, head + operands.size())
+                     ? binary::kMaxInstructionWords - head
+                     : operands.size();
+  llvm::append_range(words, operands.take_front(count));
   close(words, start, opcode);
+  for (ArrayRef<uint32_t> rest = operands.drop_front(count); !rest.empty();) {
+    ArrayRef<uint32_t> part = rest.take_front(binary::kMaxInstructionWords - 1);
+    binary::appendInstruction(words, binary::continuationOpcode(opcode), part);
+    rest = rest.drop_front(part.size());
+  }
   if (declarations.size() <= id)
     declarations.resize(id + 1);
   declarations[id] = {section, start};

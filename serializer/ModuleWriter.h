@@ -76,6 +76,11 @@ public:
   void appendString(WordSink &words, llvm::StringRef text);
   void emit(Section section, Op opcode, llvm::ArrayRef<uint32_t> operands);
 
+  /// Set if the module has LongCompositesINTEL.
+  bool hasLongComposites = false;
+  /// `close` for an instruction that `declare` is to get, and may yet split.
+  void closeDeclaration(WordSink &words, Op opcode);
+
   /// Adds a type (if `type` is 0), constant or variable to the globals.
   void declare(Op opcode, Id type, Id id, llvm::ArrayRef<uint32_t> operands);
   /// Declares the instruction unless it has been, with the same `variant`.
@@ -106,6 +111,7 @@ public:
                              llvm::SmallVectorImpl<uint32_t> &binary);
 
 private:
+  bool needsContinuation(Op opcode, size_t wordCount) const;
   void refuseLong(WordSink &words, size_t start, Op opcode);
   void appendMark(WordSink &words, mlir::Location location, bool mayBeLine);
   void checkEncoding(llvm::StringRef text);

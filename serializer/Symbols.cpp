@@ -189,7 +189,7 @@ Id Declarations::writeRaw(Operation *op) {
   size_t first = words.size();
   for (const RawOperand &operand : given->operands)
     appendOperand(words, operand);
-  writer.close(words, 0, given->opcode());
+  writer.closeDeclaration(words, given->opcode());
   checkLayout(words, count_if(given->operands, std::mem_fn(&RawOperand::isId)));
 
   if (given->opcode() == Op::OpExtInst && trailing.contains(op))

@@ -99,7 +99,8 @@ void Declarations::refuseInnerBlocks(spirv::StructType block) {
 }
 
 Id Declarations::structType(spirv::StructType type) {
-  if (!writer.checkLimit(type.getNumElements(), binary::kMaxStructMembers,
+  if (!writer.hasLongComposites &&
+      !writer.checkLimit(type.getNumElements(), binary::kMaxStructMembers,
                          "members in one struct"))
     return newId();
   SmallVector<uint32_t> members;
@@ -217,7 +218,7 @@ Id Declarations::standInType(Type type) {
     appendOperand(words, operand);
   if (auto found = types.find(type); found != types.end())
     return found->second;
-  writer.close(words, 0, raw->opcode());
+  writer.closeDeclaration(words, raw->opcode());
   checkLayout(words, count_if(given, std::mem_fn(&RawOperand::isId)));
   ArrayRef<uint32_t> operands = ArrayRef(words).drop_front(2);
   if (llvm::is_contained(

@@ -103,14 +103,19 @@ Inspection::runSpirvVal(const binary::ValidationOptions &options) {
   if (result.instruction ? is_contained(explained, instruction)
                          : !explained.empty())
     return std::nullopt;
-  StringRef message = result.message;
-  if (result.instruction) {
+  if (result.instruction)
     marks.push_back({instruction, 0, "spirv-val"});
-    // The message ends with the instruction, which the place gives better.
+  return locate(result);
+}
+
+Finding Inspection::locate(const binary::Validation &error) const {
+  StringRef message = error.message;
+  // The message ends with the instruction, which the place gives better.
+  if (error.instruction)
     message = message.rsplit("\n  ").first.rtrim();
-  }
-  return Finding{
-      {placeOf(instruction), message.str()}, Severity::Error, "spirv-val"};
+  return {{placeOf(error.instruction.value_or(SIZE_MAX)), message.str()},
+          Severity::Error,
+          "spirv-val"};
 }
 
 LogicalResult Inspection::runAndEmit(mlir::MLIRContext *context,

@@ -43,7 +43,9 @@ public:
   /// the module, or only repeats an error of `runRules`.
   std::optional<Finding>
   runSpirvVal(const binary::ValidationOptions &options = {});
-  /// Both of these, as diagnostics. Fails if one is an error.
+  /// The finding for an error of spirv-val in this module.
+  Finding locate(const binary::Validation &error) const;
+  /// The rules and spirv-val, as diagnostics. Fails if one is an error.
   mlir::LogicalResult runAndEmit(mlir::MLIRContext *context,
                                  const binary::ValidationOptions &options = {});
 

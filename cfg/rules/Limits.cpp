@@ -1,5 +1,6 @@
 //===- Limits.cpp - SPIR-V's limits on types and indices ------------------===//
 
+#include "binary/LongComposites.h"
 #include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,13 +25,18 @@ void checkIndexLimit(const Instruction &inst, Report &report) {
 
 void checkTypeLimits(Instructions preamble, Report &report) {
   llvm::SmallDenseMap<uint64_t, uint32_t, 16> depths;
+  bool hasLongComposites = false;
   for (const Instruction &inst : preamble) {
+    hasLongComposites |= inst.opcode() == Op::OpCapability &&
+                         spv::Capability(inst[1]) == kLongComposites;
     if (inst.opcode() == Op::OpTypeFunction)
       checkLimit(inst, inst.from(3).size(), kMaxParameters, "parameters",
                  report);
     if (inst.opcode() != Op::OpTypeStruct)
       continue;
-    checkLimit(inst, inst.from(2).size(), kMaxStructMembers, "members", report);
+    if (!hasLongComposites)
+      checkLimit(inst, inst.from(2).size(), kMaxStructMembers, "members",
+                 report);
     uint32_t depth = 1;
     for (Id member : inst.from(2))
       depth = std::max(depth, depths.lookup(member) + 1);

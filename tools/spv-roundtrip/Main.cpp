@@ -51,6 +51,13 @@ cl::opt<Canonicalize> canonicalize(
     cl::values(clEnumValN(Canonicalize::Normal, "", "As mlir-opt does"),
                clEnumValN(Canonicalize::Aggressive, "aggressive",
                           "Also merge blocks, which makes parallel edges")));
+cl::opt<Severity> inputFaults(
+    "input-faults", cl::init(Severity::Error), cl::cat(category()),
+    cl::desc("What to do when the input itself breaks a rule, but its meaning "
+             "is clear"),
+    cl::values(clEnumValN(Severity::Error, "fail", "Fail the file (default)"),
+               clEnumValN(Severity::Warning, "warn",
+                          "Warn, and fail only on what a translation adds")));
 cl::opt<std::string> serializerCommand(
     "serializer", cl::value_desc("'COMMAND {in} {out}'"), cl::cat(category()),
     cl::desc("Audit this serializer: it makes the first binary"));
@@ -201,7 +208,8 @@ ExitStatus refuseCall(Error error) {
 ExitStatus run() {
   JobOptions options{.trip = {.module = moduleChoice,
                               .canonicalize = canonicalize,
-                              .spirvVal = {targetEnv}},
+                              .spirvVal = {targetEnv},
+                              .inputFaults = inputFaults},
                      .drawFailures = !htmlPath.empty()};
   if (timeLimit.getNumOccurrences())
     options.trip.spirvVal.timeLimit = std::chrono::seconds(timeLimit);
@@ -232,6 +240,7 @@ int main(int argc, char **argv) {
            "fails; 2 a wrong call or unreadable input; 3 no verdict.",
        .examples =
            "  spv-roundtrip kernels/ --html report.html\n"
+           "  spv-roundtrip triton-cache/ --input-faults=warn\n"
            "  spv-roundtrip shaders/ --shard 2/4 --format junit -o "
            "results.xml\n"
            "  spv-roundtrip kernel.mlir --serializer 'mlir-translate-22 "

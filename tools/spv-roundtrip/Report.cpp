@@ -83,6 +83,20 @@ std::string escapeMarkup(StringRef text) {
   return result;
 }
 
+Finding labelled(const StageFinding &finding) {
+  Finding shown = finding;
+  if (finding.inputFault != validate::InputFault::No)
+    shown.message.insert(0, "in the input: ");
+  return shown;
+}
+
+void printFindings(raw_ostream &out, const FileReport &report) {
+  for (const StageFinding &finding : report.findings)
+    printFinding(out, labelled(finding));
+  if (report.failsOnlyForInputFaults())
+    out << printable(report.path) << ": note: " << kInputFaultsHint << '\n';
+}
+
 void printFile(raw_ostream &out, const FileReport &report) {
   const StageFinding *decisive = report.decisive();
   WithColor(out, decisive ? raw_ostream::RED : raw_ostream::GREEN)
@@ -91,8 +105,7 @@ void printFile(raw_ostream &out, const FileReport &report) {
   if (decisive)
     out << " (" << stageName(decisive->stage) << ')';
   out << printable(report.run.describe()) << '\n';
-  for (const StageFinding &finding : report.findings)
-    printFinding(out, finding);
+  printFindings(out, report);
 }
 
 void printSummary(raw_ostream &out, Reports reports) {
@@ -109,9 +122,21 @@ void printSummary(raw_ostream &out, Reports reports) {
     if (group.files.size() > kListed)
       out << "       and " << group.files.size() - kListed << " more\n";
   }
+  size_t blamedOnInput =
+      count_if(reports, std::mem_fn(&FileReport::failsOnlyForInputFaults));
+  if (blamedOnInput && reports.size() > 1)
+    out << formatv("{0} of {1} files fail only for faults of the input; see "
+                   "--input-faults=warn\n",
+                   blamedOnInput, reports.size());
   auto ran = make_filter_range(
       reports, [](const FileReport &report) { return report.run.launches; });
-  if (!ran.empty() && reports.size() > 1)
+  bool hasInputFault = any_of(reports, [](const FileReport &report) {
+    return any_of(report.findings, [](const StageFinding &finding) {
+      return finding.inputFault != validate::InputFault::No;
+    });
+  });
+  // One file's own line says as much, unless a fault stands between the two.
+  if (!ran.empty() && (reports.size() > 1 || hasInputFault))
     out << formatv("{0} of {1} files computed by {2}\n", range_size(ran),
                    reports.size(), printable(ran.begin()->run.device));
   out << describeTotals(reports) << '\n';
@@ -153,7 +178,7 @@ void printAnnotations(raw_ostream &out, const FileReport &report) {
     if (exists && place.line)
       out << ",line=" << place.line << ",col=" << place.column;
     out << ",title=spv-roundtrip " << stageName(finding.stage)
-        << "::" << percentEncode(finding.message, kInText) << '\n';
+        << "::" << percentEncode(labelled(finding).message, kInText) << '\n';
   }
 }
 

@@ -58,6 +58,16 @@ llvm::StringRef verdictName(Verdict verdict);
 /// "3 of 5 files pass, 2 fail".
 std::string describeTotals(Reports reports);
 
+/// What the reports say of a file that fails only for its input's faults.
+constexpr llvm::StringLiteral kInputFaultsHint =
+    "the only errors are the input's own; --input-faults=warn reports them as "
+    "warnings";
+
+/// The finding as the reports for people show it: a fault of the input says so.
+Finding labelled(const StageFinding &finding);
+
+/// The findings, then the hint if it applies.
+void printFindings(llvm::raw_ostream &out, const FileReport &report);
 /// A line with the verdict, then the findings.
 void printFile(llvm::raw_ostream &out, const FileReport &report);
 void printSummary(llvm::raw_ostream &out, Reports reports);

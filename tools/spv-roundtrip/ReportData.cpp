@@ -10,6 +10,7 @@
 
 using namespace llvm;
 using spvflow::jsonText;
+using spvflow::validate::InputFault;
 
 namespace spvflow::tools {
 
@@ -19,6 +20,10 @@ static void writeFindings(json::OStream &json, const FileReport &report) {
       json.object([&] {
         json.attribute("stage", stageName(finding.stage));
         json.attribute("verdict", verdictName(finding.verdict()));
+        if (finding.inputFault != InputFault::No)
+          json.attribute("inputFault", finding.inputFault == InputFault::Fatal
+                                           ? "fatal"
+                                           : "recoverable");
         writeFindingFields(json, finding);
       });
   });
@@ -45,6 +50,8 @@ static void writeFile(json::OStream &json, const FileReport &report) {
   json.attribute("file", jsonText(report.path));
   json.attribute("verdict", verdictName(report.verdict()));
   json.attribute("milliseconds", static_cast<int64_t>(report.seconds * 1000));
+  if (report.failsOnlyForInputFaults())
+    json.attribute("hint", kInputFaultsHint);
   writeFindings(json, report);
   writeRun(json, report.run);
 }
@@ -73,13 +80,18 @@ void printJson(raw_ostream &out, Reports reports) {
 static void printTestCase(raw_ostream &out, const FileReport &report) {
   std::string findings;
   raw_string_ostream text(findings);
-  for (const StageFinding &finding : report.findings)
-    printFinding(text, finding);
-  text << StringRef(report.run.describe()).ltrim();
+  printFindings(text, report);
+  if (report.verdict() == Verdict::Pass && !report.run.launches)
+    text << "passed without being executed" << report.run.describe();
+  else
+    text << StringRef(report.run.describe()).ltrim();
 
   out << formatv("    <testcase classname=\"spv-roundtrip\" name=\"{0}\" "
                  "file=\"{0}\" time=\"{1:f3}\">",
                  escapeMarkup(report.path), report.seconds);
+  if (report.verdict() == Verdict::Pass && !report.run.launches)
+    out << "<properties><property name=\"executed\" value=\"false\"/>"
+           "</properties>";
   if (const StageFinding *finding = report.decisive()) {
     StringRef tag = report.verdict() == Verdict::Fail      ? "failure"
                     : report.verdict() == Verdict::Unknown ? "skipped"
@@ -88,7 +100,8 @@ static void printTestCase(raw_ostream &out, const FileReport &report) {
     if (report.verdict() != Verdict::Unknown)
       out << " type=\"" << stageName(finding->stage) << '"';
     out << formatv(" message=\"{1}\">{2}</{0}>", tag,
-                   escapeMarkup(finding->message), escapeMarkup(findings));
+                   escapeMarkup(labelled(*finding).message),
+                   escapeMarkup(findings));
   } else if (!findings.empty()) {
     out << "<system-out>" << escapeMarkup(findings) << "</system-out>";
   }

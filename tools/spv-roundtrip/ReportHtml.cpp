@@ -76,10 +76,12 @@ static void printDetails(raw_ostream &out, const FileReport &report,
   out << (open ? "<details open>" : "<details>") << "<summary>"
       << escapeMarkup(report.path + report.run.describe()) << "</summary>\n";
   for (const StageFinding &finding : report.findings) {
-    printNote(out, finding, finding.severity);
+    printNote(out, labelled(finding), finding.severity);
     for (const Note &note : finding.notes)
       printNote(out, note, Severity::Note);
   }
+  if (report.failsOnlyForInputFaults())
+    printNote(out, {{report.path}, kInputFaultsHint.str()}, Severity::Note);
   if (!report.figures.empty())
     out << "<div class=\"figures\">" << report.figures << "</div>\n";
   out << "</details>\n";

@@ -25,8 +25,9 @@ cl::opt<std::string> inputPath(cl::Positional, cl::desc("[IN]"), cl::init("-"),
 cl::opt<std::string> outputPath("o", cl::value_desc("OUT"), cl::init("-"),
                                 cl::desc("Write here, not to standard output"),
                                 cl::cat(category()));
-cl::opt<Translation> translation(
-    cl::desc("Translation to perform"), cl::cat(category()),
+cl::list<Translation> translations(
+    cl::desc("Translations to perform, each on the result of the last"),
+    cl::cat(category()),
     cl::values(clEnumValN(Translation::Serialize, "serialize-spirv",
                           "MLIR text or bytecode to a binary"),
                clEnumValN(Translation::Deserialize, "deserialize-spirv",
@@ -92,7 +93,7 @@ cl::opt<bool> allowUnregistered("allow-unregistered-dialect",
                                 cl::cat(category()),
                                 cl::desc("Accepted, and never needed"));
 
-TranslateOptions gatherOptions() {
+TranslateOptions gatherOptions(Translation translation) {
   TranslateOptions options{.translation = translation,
                            .module = moduleChoice,
                            .serialization = {.emitSymbolName = symbolNames,
@@ -108,6 +109,7 @@ TranslateOptions gatherOptions() {
 
 /// Translates, and prints the diagnostics or checks them against the input's.
 LogicalResult translateAndReport(const input::Input &input,
+                                 const TranslateOptions &options,
                                  mlir::TimingScope &timing, raw_ostream &out) {
   std::unique_ptr<mlir::MLIRContext> context = input::createContext();
   auto run = [&] {
@@ -116,7 +118,7 @@ LogicalResult translateAndReport(const input::Input &input,
           return success(errorsOnly && diagnostic.getSeverity() !=
                                            mlir::DiagnosticSeverity::Error);
         });
-    return translate(input, context.get(), gatherOptions(), timing, out);
+    return translate(input, context.get(), options, timing, out);
   };
   if (verifyLevel != VerifyLevel::None) {
     SourceMgr sources;
@@ -131,12 +133,39 @@ LogicalResult translateAndReport(const input::Input &input,
   return run();
 }
 
+/// Gives each translation the result of the one before.
+LogicalResult translateChain(const input::Input &input,
+                             mlir::TimingScope &timing, raw_ostream &out) {
+  std::optional<input::Input> intermediate;
+  for (auto [index, translation] : enumerate(translations)) {
+    TranslateOptions options = gatherOptions(translation);
+    if (intermediate)
+      options.module = {};
+    const input::Input &current = intermediate ? *intermediate : input;
+    if (index + 1 == translations.size())
+      return translateAndReport(current, options, timing, out);
+    std::string result;
+    raw_string_ostream stream(result);
+    if (failed(translateAndReport(current, options, timing, stream)))
+      return failure();
+    // With --verify-diagnostics, an expected error is a success without result.
+    if (result.empty())
+      break;
+    intermediate = {(input.name + "[" + Twine(index + 1) + "]").str(),
+                    translation == Translation::Serialize
+                        ? input::InputKind::Binary
+                        : input::InputKind::MlirText,
+                    std::move(result)};
+  }
+  return success();
+}
+
 LogicalResult translateParts(const input::Input &input,
                              mlir::TimingScope &timing, raw_ostream &out) {
   if (!splitMarker.getNumOccurrences() ||
       input.kind == input::InputKind::Binary ||
       input.kind == input::InputKind::MlirBytecode)
-    return translateAndReport(input, timing, out);
+    return translateChain(input, timing, out);
   auto translatePart = [&](std::unique_ptr<MemoryBuffer> text,
                            raw_ostream &partOut) {
     if (input::isBlank(text->getBuffer()))
@@ -144,7 +173,7 @@ LogicalResult translateParts(const input::Input &input,
     Expected<input::Input> part =
         input::makeInput(text->getBufferIdentifier(), text->getBuffer().str());
     if (part)
-      return translateAndReport(*part, timing, partOut);
+      return translateChain(*part, timing, partOut);
     printError(text->getBufferIdentifier(), part.takeError());
     return failure();
   };
@@ -161,7 +190,7 @@ ExitStatus fail(StringRef where, const Twine &message) {
 }
 
 ExitStatus run() {
-  if (translation.getNumOccurrences() != 1)
+  if (translations.empty())
     return fail("", "give one of --serialize-spirv, --deserialize-spirv, "
                     "--test-spirv-roundtrip and --test-spirv-roundtrip-debug");
   if (Error error = binary::checkTargetEnv(targetEnv))

@@ -86,7 +86,8 @@ Proof prove(mlir::spirv::ModuleOp module, const Inspection &binary,
             const ProofOptions &options) {
   std::vector<cfg::Violation> faults = cfg::check(binary.module());
   llvm::erase_if(faults, [](const cfg::Violation &finding) {
-    return !finding.isError() || cfg::describe(finding.rule).keepsMeaning;
+    const cfg::RuleInfo &rule = cfg::describe(finding.rule);
+    return !finding.isError() || rule.keepsMeaning || rule.isReadable;
   });
   if (faults.empty())
     return compare(module, binary, options);

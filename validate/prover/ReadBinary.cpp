@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "binary/LongComposites.h"
 #include "cfg/Function.h"
 #include "validate/prover/ProgramModel.h"
 
@@ -83,6 +84,9 @@ void BinaryReader::readNode(const Instruction &inst) {
            inst.words().slice(operand.offset, operand.wordCount))
         node.operands.push_back(Operand::word(word));
   }
+  for (const Instruction &continuation : continuationsOf(module, inst))
+    for (Id constituent : continuation.from(1))
+      node.operands.push_back(Operand::node(nodeOf(constituent)));
 }
 
 void BinaryReader::readGroup(const Instruction &inst) {
@@ -140,6 +144,9 @@ void BinaryReader::readEdges(const cfg::Function &function,
   if (bits > 64)
     return program.refuse(block.branch, "the selector has over 64 bits");
   unsigned width = module.caseWords(branch[1]);
+  // MLIR holds a selector of unusual width in a type of whole words.
+  if (bits != 8 && bits != 16)
+    bits = 32 * width;
   for (size_t word = 3; word < branch.size(); word += width + 1)
     add(branch[word + width], Make_64(branch[word + 1], branch[word]) &
                                   maskTrailingOnes<uint64_t>(bits));
@@ -207,14 +214,17 @@ void BinaryReader::run() {
   program.nodes.resize(module.instructions().size() + 1);
   for (const Instruction &inst : module.instructions())
     readNode(inst);
+  auto following = [&](const Instruction *inst) {
+    return inst + 1 + continuationsOf(module, *inst).size();
+  };
   const Instruction *next = module.instructions().begin();
   for (cfg::Instructions function : cfg::splitFunctions(module)) {
-    for (; next != function.begin(); ++next)
+    for (; next != function.begin(); next = following(next))
       readGlobal(*next);
     readFunction(cfg::Function(module, function));
     next = function.end();
   }
-  for (; next != module.instructions().end(); ++next)
+  for (; next != module.instructions().end(); next = following(next))
     readGlobal(*next);
   program.normalize();
 }

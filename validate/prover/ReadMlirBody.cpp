@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "dialect/NarrowSwitch.h"
 #include "dialect/OpTable.h"
 #include "validate/prover/ReadMlir.h"
 
@@ -153,6 +154,11 @@ void BodyReader::readForeignOp(Operation *op, BlockIndex here) {
   }
   if (op->getNumResults() == 1 && name == raw::kValueOp && value) {
     values[op->getResult(0)] = globals.constant(value, resultType(op));
+    return;
+  }
+  if (dialect::widensSelector(op)) {
+    NodeId selector = nodeOf(op->getOperand(0));
+    values[op->getResult(0)] = selector;
     return;
   }
   if (op->getNumResults() == 1 && name == "ub.poison") {

@@ -1,6 +1,8 @@
 spvflow_add_library(validate PCH mlir
   SOURCES
+    BinaryChecker.cpp
     ExternalSerializer.cpp
+    InputFaults.cpp
     Reread.cpp
     RoundTrip.cpp
     RoundTripResult.cpp

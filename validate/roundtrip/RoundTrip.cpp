@@ -8,6 +8,7 @@
 #include "input/Sources.h"
 #include "support/FindingText.h"
 #include "validate/prover/Prove.h"
+#include "validate/roundtrip/BinaryChecker.h"
 #include "validate/roundtrip/Reread.h"
 
 #include "mlir/IR/Verifier.h"
@@ -37,12 +38,16 @@ public:
 
   void runMlir(const input::Input &input);
   void runBinary(const input::Input &input);
-  void runSource(spirv::ModuleOp source);
+  void runSource(spirv::ModuleOp source) {
+    firstOfModule = result.findings.size();
+    runSource(source, makeChecker());
+  }
   RoundTripResult finish();
 
 private:
   void enter(Stage next);
-  void add(Finding finding);
+  void record(StageFinding finding);
+  void add(Finding finding) { record({std::move(finding), stage}); }
   std::string nameOf(StringRef form) const;
   void keep(StringRef form, StringRef bytes) const;
 
@@ -50,17 +55,19 @@ private:
   OwnedBinary adopt(llvm::Expected<binary::Module> module, StringRef name);
   OwnedBinary serializeOurs(spirv::ModuleOp module, StringRef form);
   OwnedBinary serializeTheirs(spirv::ModuleOp module);
-  LogicalResult judge(TripBinary &binary, Stage rules, Stage spirvVal);
+  BinaryChecker makeChecker();
+  void makeInputFaultsFatal();
   OwnedModule read(const TripBinary &binary) {
     return deserializeInspected(
         binary.inspection, context,
         [this](Finding finding) { add(std::move(finding)); });
   }
   OwnedModule reread(const TripBinary &binary, StringRef form);
-  void requireFixedPoint(const TripBinary &second);
+  void requireFixedPoint(const TripBinary &second, bool mayChangeOnce);
   void proveLeg(spirv::ModuleOp module, const TripBinary *binary,
                 bool isDeserialized);
-  void runFromFirst(Trip &trip);
+  void runFromFirst(Trip &trip, BinaryChecker &checker);
+  void runSource(spirv::ModuleOp source, BinaryChecker checker);
 
   MLIRContext *context;
   std::string file;
@@ -72,7 +79,8 @@ private:
   /// Sets apart the files of an input's several modules.
   std::string prefix;
   Stage stage = Stage::Read;
-  bool spirvValGaveUp = false;
+  /// The index of the current module's first finding.
+  size_t firstOfModule = 0;
   ScopedDiagnosticHandler recorder;
 };
 
@@ -82,10 +90,12 @@ void Pipeline::enter(Stage next) {
     options.onStage(next);
 }
 
-void Pipeline::add(Finding finding) {
+void Pipeline::record(StageFinding finding) {
   if (result.findings.size() < kMaxFindings ||
-      (finding.isError() && result.verdict() != Verdict::Fail))
-    result.findings.push_back({std::move(finding), stage});
+      (finding.isError() && result.verdict() != Verdict::Fail) ||
+      (finding.isError() && finding.inputFault == InputFault::No &&
+       result.failsOnlyForInputFaults()))
+    result.findings.push_back(std::move(finding));
 }
 
 std::string Pipeline::nameOf(StringRef form) const {
@@ -152,31 +162,27 @@ OwnedBinary Pipeline::serializeTheirs(spirv::ModuleOp module) {
   return adopt(binary::Module::parseBytes(*bytes), nameOf(kForm));
 }
 
-LogicalResult Pipeline::judge(TripBinary &binary, Stage rules, Stage spirvVal) {
-  enter(rules);
-  bool isValid = true;
-  for (Finding &finding : binary.inspection.runRules()) {
-    isValid &= !finding.isError();
-    // A warning about the first binary would only come again.
-    if (finding.isError() || rules == Stage::Check)
-      add(std::move(finding));
-  }
-  if (isValid && !spirvValGaveUp) {
-    enter(spirvVal);
-    if (auto finding = binary.inspection.runSpirvVal(options.spirvVal)) {
-      isValid = spirvValGaveUp = !finding->isError();
-      add(std::move(*finding));
+BinaryChecker Pipeline::makeChecker() {
+  return {options, [this](Stage next) { enter(next); },
+          [this](StageFinding finding) { record(std::move(finding)); }};
+}
+
+/// Called when a binary cannot be read: its faults were not harmless after all.
+void Pipeline::makeInputFaultsFatal() {
+  for (StageFinding &finding : llvm::drop_begin(result.findings, firstOfModule))
+    if (finding.inputFault == InputFault::Recoverable) {
+      finding.inputFault = InputFault::Fatal;
+      finding.severity = Severity::Error;
     }
-  }
-  binary.isValid = isValid;
-  return success(isValid);
 }
 
 OwnedModule Pipeline::reread(const TripBinary &binary, StringRef form) {
   enter(Stage::Deserialize);
   OwnedModule module = read(binary);
-  if (!module)
+  if (!module) {
+    makeInputFaultsFatal();
     return nullptr;
+  }
   enter(Stage::Reparse);
   printed.push_back(
       {nameOf(form), input::InputKind::MlirText, input::printModule(*module)});
@@ -184,14 +190,18 @@ OwnedModule Pipeline::reread(const TripBinary &binary, StringRef form) {
   return input::loadModule(printed.back(), context);
 }
 
-void Pipeline::requireFixedPoint(const TripBinary &second) {
+void Pipeline::requireFixedPoint(const TripBinary &second, bool mayChangeOnce) {
   enter(Stage::FixedPoint);
   OwnedModule module = read(second);
   OwnedBinary third = module ? serializeOurs(*module, "4-third.spv") : nullptr;
-  if (third)
-    if (std::optional<Finding> change =
-            findChange(second.inspection, third->inspection))
-      add(std::move(*change));
+  if (!third)
+    return;
+  std::optional<Finding> change =
+      findChange(second.inspection, third->inspection);
+  if (change && mayChangeOnce)
+    requireFixedPoint(*third, /*mayChangeOnce=*/false);
+  else if (change)
+    add(std::move(*change));
 }
 
 /// An invalid binary has its error already, but a refutation may show its
@@ -215,23 +225,25 @@ void Pipeline::proveLeg(spirv::ModuleOp module, const TripBinary *binary,
         {std::move(proof.finding), stage, proof.verdict == Proof::Unknown});
 }
 
-void Pipeline::runFromFirst(Trip &trip) {
+void Pipeline::runFromFirst(Trip &trip, BinaryChecker &checker) {
   OwnedModule module;
-  if (trip.first &&
-      succeeded(judge(*trip.first, Stage::Check, Stage::Validate)))
+  if (trip.first && trip.first->isValid)
     module = reread(*trip.first, "2-reread.mlir");
   if (module) {
     trip.reread = *module;
     enter(Stage::Reserialize);
     trip.second = serializeOurs(*module, "3-second.spv");
   }
-  if (trip.second) {
-    // What is deterministic gives the same words the same answers.
-    if (trip.second->module.words() == trip.first->module.words())
-      trip.second->isValid = true;
-    else if (succeeded(
-                 judge(*trip.second, Stage::Reserialize, Stage::Reserialize)))
-      requireFixedPoint(*trip.second);
+  // Identical binaries need only one check.
+  if (trip.second &&
+      trip.second->module.words() == trip.first->module.words()) {
+    trip.second->isValid = true;
+  } else if (trip.second) {
+    checker.checkSecond(*trip.second);
+    // Repairing a fault, as by hoisting a variable, moves instructions after
+    // they are numbered. The next trip renumbers them.
+    if (trip.second->isValid)
+      requireFixedPoint(*trip.second, checker.inputBreaksRule());
   }
   proveLeg(trip.source, trip.first.get(), /*isDeserialized=*/false);
   proveLeg(trip.reread, trip.first.get(), /*isDeserialized=*/true);
@@ -240,7 +252,7 @@ void Pipeline::runFromFirst(Trip &trip) {
     options.examine(trip, result);
 }
 
-void Pipeline::runSource(spirv::ModuleOp source) {
+void Pipeline::runSource(spirv::ModuleOp source, BinaryChecker checker) {
   if (failed(canonicalize(source)))
     return;
   if (options.keep)
@@ -248,7 +260,13 @@ void Pipeline::runSource(spirv::ModuleOp source) {
   enter(Stage::Serialize);
   Trip trip{source, options.serializer ? serializeTheirs(source)
                                        : serializeOurs(source, "1-first.spv")};
-  runFromFirst(trip);
+  if (trip.first)
+    checker.checkFirst(*trip.first, source, [&] {
+      // The other serializer is on trial, so our messages are not wanted.
+      ScopedDiagnosticHandler ignore(context, [](Diagnostic &) {});
+      return serializeOurs(source, "1-reference.spv");
+    });
+  runFromFirst(trip, checker);
 }
 
 void Pipeline::runMlir(const input::Input &input) {
@@ -282,12 +300,20 @@ void Pipeline::runBinary(const input::Input &input) {
     return;
   if (input.kind == input::InputKind::Assembly)
     trip.first->inspection.setAssembly(input.contents);
-  if (options.canonicalize == Canonicalize::No && !options.serializer) {
+  bool isFirst =
+      options.canonicalize == Canonicalize::No && !options.serializer;
+  if (isFirst)
     keep("1-first.spv", binary::bytesOf(trip.first->module.words()));
-    runFromFirst(trip);
-  } else if (succeeded(judge(*trip.first, Stage::Check, Stage::Validate))) {
-    if (OwnedModule source = reread(*trip.first, "0-input.mlir"))
-      runSource(*source);
+  firstOfModule = result.findings.size();
+  BinaryChecker checker = makeChecker();
+  checker.checkInput(*trip.first);
+  if (isFirst) {
+    runFromFirst(trip, checker);
+  } else if (trip.first->isValid) {
+    if (OwnedModule source = reread(*trip.first, "0-input.mlir")) {
+      firstOfModule = result.findings.size();
+      runSource(*source, std::move(checker));
+    }
   }
 }
 

@@ -7,6 +7,9 @@
 // `first` and `second`, and `third` must equal `second` word for word. The
 // prover compares each of the first three forms with the next.
 //
+// An error that the input already has is reported once, as the input's, and the
+// trip goes on if the input's meaning is clear. Any other error ends the trip.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef SPVFLOW_VALIDATE_ROUNDTRIP_ROUNDTRIP_H
@@ -32,7 +35,8 @@ struct TripBinary {
   Inspection inspection;
   /// Empty unless our serializer made it.
   SourceMap map;
-  /// Whether our rules and spirv-val have seen it, and had no error.
+  /// Whether our rules and spirv-val have seen it, and found no error but the
+  /// input's recoverable ones.
   bool isValid = false;
 };
 
@@ -57,6 +61,8 @@ struct RoundTripOptions {
   const ExternalSerializer *serializer = nullptr;
   Structurize structurize = Structurize::Auto;
   binary::ValidationOptions spirvVal;
+  /// How a recoverable fault of the input is reported.
+  Severity inputFaults = Severity::Error;
 
   /// Told of each stage as it starts.
   std::function<void(Stage)> onStage;
@@ -67,7 +73,7 @@ struct RoundTripOptions {
   std::function<void(Trip &, RoundTripResult &)> examine;
 };
 
-/// Takes each module of `input` through the stages, as far as its first error.
+/// Takes each module of `input` through the stages.
 /// No diagnostic reaches the handlers of `context`, which should come from
 /// input::createContext. It may serve again unless the modules name structs.
 RoundTripResult roundTrip(const input::Input &input, mlir::MLIRContext *context,

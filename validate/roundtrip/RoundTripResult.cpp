@@ -49,9 +49,24 @@ std::string StageFinding::cause() const {
   return line.empty() ? cause : cause + "...";
 }
 
+bool RoundTripResult::failsOnlyForInputFaults() const {
+  return verdict() == Verdict::Fail &&
+         all_of(findings, [](const StageFinding &finding) {
+           return !finding.isError() ||
+                  finding.inputFault == InputFault::Recoverable;
+         });
+}
+
 const StageFinding *RoundTripResult::decisive() const {
-  auto worst = llvm::max_element(findings, [](const auto &a, const auto &b) {
-    return a.verdict() < b.verdict();
+  // A fault of the input says less than one that a translation adds, but it may
+  // be the cause of a failed run.
+  auto rank = [](const StageFinding &finding) {
+    return std::pair(finding.verdict(),
+                     finding.inputFault != InputFault::Recoverable &&
+                         finding.stage != Stage::Run);
+  };
+  auto worst = llvm::max_element(findings, [&](const auto &a, const auto &b) {
+    return rank(a) < rank(b);
   });
   return worst == findings.end() || worst->verdict() == Verdict::Pass ? nullptr
                                                                       : &*worst;

@@ -28,10 +28,20 @@ llvm::StringRef stageName(Stage stage);
 /// From best to worst.
 enum class Verdict : uint8_t { Pass, Unknown, Unreadable, Fail };
 
+/// Whether a finding is about a rule that the input itself breaks.
+enum class InputFault : uint8_t {
+  No,
+  /// The input's meaning is clear all the same, so the later stages run.
+  Recoverable,
+  /// The input cannot be translated.
+  Fatal,
+};
+
 struct StageFinding : Finding {
   Stage stage = Stage::Read;
   /// Marks a warning that says why the stage has no verdict.
   bool isUnknown = false;
+  InputFault inputFault = InputFault::No;
 
   Verdict verdict() const;
   /// The same for all findings of one kind: the rule, or else the message
@@ -39,13 +49,16 @@ struct StageFinding : Finding {
   std::string cause() const;
 
   auto fields() {
-    return std::tie(static_cast<Finding &>(*this), stage, isUnknown);
+    return std::tie(static_cast<Finding &>(*this), stage, isUnknown,
+                    inputFault);
   }
 };
 
 struct RoundTripResult {
   std::vector<StageFinding> findings;
 
+  /// Whether there is an error, and each is a recoverable fault of the input.
+  bool failsOnlyForInputFaults() const;
   /// The first of the worst findings; null if the verdict is `Pass`.
   const StageFinding *decisive() const;
   Verdict verdict() const {
