@@ -100,6 +100,7 @@ void RegionBuilder::begin(BlockIndex block) {
   ValueRange given = current->getArguments();
   if (isMerge) {
     Operation *merge = factory.create(*mergeName, {}, given);
+    merge->setLoc(parent->getLoc());
     if (ArrayAttr control = rawControls.lookup(block))
       merge->setDiscardableAttr(raw::kControl, control);
     current->push_back(merge);
