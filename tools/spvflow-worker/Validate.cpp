@@ -102,6 +102,8 @@ void roundTrip(Call &call) {
       "canonicalize", {{"no", Canonicalize::No},
                        {"normal", Canonicalize::Normal},
                        {"aggressive", Canonicalize::Aggressive}});
+  options.inputFaults = call.choice<Severity>(
+      "input-faults", {{"fail", Severity::Error}, {"warn", Severity::Warning}});
   std::optional<tools::RunStage> runStage = makeRunStage(call);
   if (!call.start())
     return;
