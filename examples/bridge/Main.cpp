@@ -4,7 +4,7 @@
 // lead to one block, and writes its binary to standard output.
 //
 //   --debug-info   also writes each op's location
-//   --faulty       gives the store an attribute that cannot be serialized
+//   --faulty       gives the test an attribute that cannot be serialized
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,19 +39,20 @@ static OwningOpRef<spirv::ModuleOp> buildKernel(MLIRContext *context,
   Block *join = kernel.addBlock();
   Value chosen = join->addArgument(i32, b.getLoc());
   b.setInsertionPointToStart(entry);
-  Value isSet = b.create<spirv::INotEqualOp>(
-      entry->getArgument(0), spirv::ConstantOp::getZero(i32, b.getLoc(), b));
+  Value zero = spirv::ConstantOp::getZero(i32, b.getLoc(), b);
+  Location test = NameLoc::get(b.getStringAttr("the test"),
+                               FileLineColLoc::get(context, "pick.py", 7, 3));
+  auto isSet = b.OpBuilder::create<spirv::INotEqualOp>(
+      test, entry->getArgument(0), zero);
+  if (isFaulty)
+    isSet->setAttr("eviction", b.getUnitAttr());
   b.create<spirv::BranchConditionalOp>(isSet, join,
                                        ValueRange(entry->getArgument(1)), join,
                                        ValueRange(entry->getArgument(2)));
 
   b.setInsertionPointToStart(join);
-  b.setLoc(NameLoc::get(b.getStringAttr("the store"),
-                        FileLineColLoc::get(context, "pick.py", 7, 3)));
-  auto store = b.create<spirv::StoreOp>(entry->getArgument(3), chosen);
-  if (isFaulty)
-    store->setAttr("eviction", b.getUnitAttr());
-  b.create<spirv::ReturnOp>(b.getUnknownLoc());
+  b.create<spirv::StoreOp>(entry->getArgument(3), chosen);
+  b.create<spirv::ReturnOp>();
   return module;
 }
 
