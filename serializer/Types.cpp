@@ -241,7 +241,9 @@ Id Declarations::buildType(Type type) {
     return internType(Op::OpTypeVoid, {});
   if (auto vector = dyn_cast<VectorType>(type);
       vector && vector.getRank() == 1 && !vector.isScalable() &&
-      vector.getNumElements() > 1 && vector.getNumElements() <= UINT32_MAX)
+      vector.getNumElements() <= UINT32_MAX &&
+      (vector.getNumElements() > 1 ||
+       hasCapability(spv::Capability::VectorAnyINTEL)))
     return internType(Op::OpTypeVector, {this->type(vector.getElementType()),
                                          word(vector.getNumElements())});
   if (auto pointer = dyn_cast<spirv::PointerType>(type))

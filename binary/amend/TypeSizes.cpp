@@ -285,7 +285,7 @@ void SizeAmender::amend(const Instruction &inst) {
 }
 
 void SizeAmender::declareRequirements() {
-  std::vector<EditedModule::Entry> added;
+  SmallVector<EditedModule::Entry, 3> added;
   for (Capability capability : neededCapabilities)
     added.push_back(
         {0, {firstWord(Op::OpCapability, 2), to_underlying(capability)}});
