@@ -102,6 +102,13 @@ def test_run_warns_of_an_array_of_another_type():
         spvflow.run(copy_kernel("f32"), [1.0, numpy.zeros(1)])
 
 
+def test_roundtrip_can_pass_over_the_faults_of_its_input():
+    invalid = spvflow.serialize(copy_kernel("i16"))
+    assert spvflow.roundtrip(invalid).verdict == "failed"
+    result = spvflow.roundtrip(invalid, input_faults="warn")
+    assert result and result.findings[0].severity == "warning"
+
+
 def test_roundtrip_runs_the_stored_launches():
     assert spvflow.roundtrip(TEXT).device == "interpreter"
     wrong = TEXT.replace("out=10", "out=11")

@@ -91,7 +91,8 @@ def deserialize(
 ) -> str:
     """Returns the MLIR text of a binary or of assembly, or raises Error.
 
-    `generic` gives generic form, which other releases of MLIR can parse.
+    `generic` gives generic form. An older MLIR parses that, but silently drops
+    the properties that it lacks, such as `built_in` before release 22.
     """
     reply = _native.call(
         "deserialize",
