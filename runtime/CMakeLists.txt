@@ -14,26 +14,41 @@ spvflow_add_library(runtime PCH mlir
     launch/Npy.cpp
     launch/Signature.cpp
     launch/TestCase.cpp
-    interpreter/AlgebraOps.cpp
+    interpreter/Access.cpp
     interpreter/BinaryInterpreter.cpp
-    interpreter/BlockOrder.cpp
-    interpreter/CompositeOps.cpp
+    interpreter/BuiltIns.cpp
     interpreter/Constants.cpp
-    interpreter/ConversionOps.cpp
+    interpreter/DecodeInstruction.cpp
     interpreter/Decoder.cpp
+    interpreter/Dispatch.cpp
     interpreter/EntryPoint.cpp
-    interpreter/Execution.cpp
-    interpreter/FloatOps.cpp
     interpreter/Globals.cpp
-    interpreter/GroupOps.cpp
-    interpreter/IntegerOps.cpp
+    interpreter/Interpreter.cpp
+    interpreter/Iterations.cpp
     interpreter/Memory.cpp
-    interpreter/MemoryOps.cpp
+    interpreter/Ordering.cpp
     interpreter/Races.cpp
-    interpreter/Scheduler.cpp
+    interpreter/Reconvergence.cpp
+    interpreter/RegisterReuse.cpp
     interpreter/Semantics.cpp
+    interpreter/Speculation.cpp
     interpreter/Spelling.cpp
+    interpreter/Step.cpp
+    interpreter/Subgroup.cpp
+    interpreter/Trace.cpp
     interpreter/Types.cpp
+    interpreter/Variables.cpp
+    interpreter/VectorAccess.cpp
+    interpreter/Workgroup.cpp
+    interpreter/ops/AlgebraOps.cpp
+    interpreter/ops/AtomicOps.cpp
+    interpreter/ops/Componentwise.cpp
+    interpreter/ops/CompositeOps.cpp
+    interpreter/ops/ConversionOps.cpp
+    interpreter/ops/FloatOps.cpp
+    interpreter/ops/GroupOps.cpp
+    interpreter/ops/IntegerOps.cpp
+    interpreter/ops/MemoryOps.cpp
     drivers/DriverDevice.cpp
     drivers/Drivers.cpp
     drivers/KnownFaults.cpp
@@ -42,7 +57,7 @@ spvflow_add_library(runtime PCH mlir
     drivers/RunnerProcess.cpp
     drivers/runner/Protocol.h
   HEADERS runtime/Device.h runtime/Interpreter.h runtime/Launch.h
-  LINK spvflow::deserializer spvflow::input)
+  LINK spvflow::cfg spvflow::deserializer spvflow::input)
 # Released programs that link only the runtime may call the serializer too.
 target_link_libraries(spvflow-runtime INTERFACE spvflow::serializer)
 

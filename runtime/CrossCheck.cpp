@@ -49,6 +49,12 @@ public:
           {binary.name, device.run(binary.words, testCase.launch)});
       if (!results.back().computed())
         return explain(results.back());
+      if (uint32_t wanted = testCase.launch.subgroupSize,
+          used = results.back().outcome.subgroupSize;
+          wanted && used && used != reference.outcome.subgroupSize)
+        return {LaunchVerdict::NotRun,
+                formatv("the launch is for subgroups of {0}, but {1} has {2}",
+                        wanted, results.back().outcome.device, used)};
     }
     return results.empty() ? LaunchVerdict{LaunchVerdict::NotRun, "no binary"}
                            : compare(results);

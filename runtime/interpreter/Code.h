@@ -1,116 +1,211 @@
 //===- Code.h - Functions as the interpreter executes them ------*- C++ -*-===//
 //
-// A function is decoded when it is first called. Its regions become one flat
-// graph of blocks, and each SSA value becomes a run of cells in its frame.
+// A function's regions become one flat graph of blocks, and each SSA value
+// becomes a run of registers in its frame. Nothing here changes while a launch
+// runs, so threads share it.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef SPVFLOW_RUNTIME_INTERPRETER_CODE_H
 #define SPVFLOW_RUNTIME_INTERPRETER_CODE_H
 
+#include "runtime/interpreter/Lanes.h"
 #include "runtime/interpreter/Types.h"
 
+#include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace spvflow::interpreter {
 
+struct Function;
 struct Semantics;
+class Step;
 
 constexpr uint32_t kNone = UINT32_MAX;
+
+/// Executes an instruction for all the active lanes.
+using Handler = void (*)(const Step &);
 
 /// Where a value is in the frame.
 struct Slot {
   const Type *type = nullptr;
   uint32_t first = 0;
+  /// Of a pointer into a struct member that holds matrices.
+  MatrixLayout matrixLayout;
 };
 
-struct Edge {
-  uint32_t target;
-  /// The case literal of a switch.
-  uint64_t literal = 0;
-  /// Copied all at once, as phis are.
-  llvm::SmallVector<std::pair<Slot, Slot>, 2> fromTo;
-};
+/// The lanes that one step of vectorized code covers.
+constexpr unsigned kLanesPerStep = 8;
+/// What a scalar of one lane costs in code that goes lane by lane.
+constexpr uint64_t kStepsPerScalar = 4;
 
 struct Instruction {
   enum Kind : uint8_t {
-    /// Runs `semantics`.
+    /// Runs `execute`.
     Plain,
-    /// Runs `semantics` together with other invocations.
+    /// Waits for the whole workgroup, and then runs `semantics->runGroup`.
     Collective,
-    Constant,
+    Call,
     Branch,
     Conditional,
     /// Edge 0 is the default; the others are sorted by literal.
     Switch,
-    Call,
     Return,
     Unreachable,
     Unsupported,
     /// It handles a value of more than kMaxValueScalars.
     TooLarge,
   };
+  /// A scalar of an operand. The operand kNone stands for an undefined value.
+  struct Source {
+    uint32_t operand;
+    uint32_t cell;
+  };
+  /// An operand that indexes an array. A bound of zero is none.
+  struct Index {
+    uint32_t operand;
+    uint32_t bound;
+    uint64_t stride;
+  };
 
   Kind kind = Unsupported;
-  /// Of a Collective: whether it spans the workgroup rather than a subgroup.
-  bool workgroupScope = false;
+  /// Decorations.
+  bool noSignedWrap = false;
+  bool noUnsignedWrap = false;
+  bool saturates = false;
+  std::optional<llvm::RoundingMode> rounding;
+  /// What a memory access promises, in bytes; zero if it makes no promise.
+  uint32_t alignment = 0;
+  /// The scalars that it handles, times the weight of its semantics.
+  uint32_t work = 1;
+  Handler execute = nullptr;
+  Slot result;
+  /// The operands that are values or constants, in SPIR-V's order, but without
+  /// a group operation's execution scope. A stock op and its raw spelling have
+  /// the same operands, and the same in the three lists below.
+  llvm::SmallVector<Slot, 3> operands;
+
+  /// Of an access chain: it adds `offset`, and each index times its stride.
+  int64_t offset = 0;
+  llvm::SmallVector<Index, 1> indices;
+  /// Of an instruction that only moves scalars: one for each of the result's.
+  llvm::SmallVector<Source, 0> sources;
+
+  llvm::SmallVector<uint32_t, 2> literals;
+  llvm::SmallVector<const Type *, 0> types;
+  llvm::SmallVector<llvm::StringRef, 0> strings;
+
+  /// The number that stands for `op` in an undefined value.
   uint32_t origin = 0;
-  uint32_t cost = 1;
   mlir::Operation *op = nullptr;
   const Semantics *semantics = nullptr;
   /// The scalar operation that an atomic or a reduction applies.
   const Semantics *combiner = nullptr;
-  /// The callee, or the global variable whose address is taken.
-  mlir::Operation *symbol = nullptr;
-  Slot result;
-  /// In SPIR-V's order, but without a Collective's execution scope.
-  llvm::SmallVector<Slot, 3> operands;
-  llvm::SmallVector<uint32_t, 2> literals;
-  llvm::SmallVector<Cell, 1> constant;
-  std::vector<Edge> edges;
+  Function *callee = nullptr;
   /// What is not supported.
-  std::string problem;
+  llvm::StringRef problem;
+};
+
+struct Edge {
+  struct Copy {
+    uint32_t from;
+    uint32_t to;
+  };
+
+  uint32_t target;
+  /// The case literal of a switch.
+  uint64_t literal = 0;
+  /// The registers that pass the block's arguments, to be copied in this order.
+  llvm::SmallVector<Copy, 2> copies;
+  /// Registers that count a loop's iterations; see countIterations.
+  llvm::SmallVector<uint32_t, 0> countersToReset;
+  uint32_t counterToIncrement = kNone;
 };
 
 struct Block {
+  /// Empty if no path reaches the block.
   std::vector<Instruction> instructions;
-  /// The innermost loop whose region this block is in, by its header; for the
-  /// header, the block that follows the loop.
+  /// Those of the terminator.
+  llvm::SmallVector<Edge, 1> edges;
+  /// What its vectorized code costs for each kLanesPerStep lanes. A handler
+  /// that goes lane by lane charges for that when it runs.
+  uint64_t steps = 0;
+
+  /// Where the lanes that leave this block reconverge because a region op says
+  /// so: at the op's merge block, or at a loop's continue block.
+  uint32_t declaredJoin = kNone;
+  /// Where they reconverge otherwise, if they take different edges.
+  uint32_t postDominator = kNone;
+  /// If lanes may wait here for others, the block's index in Frame::joins.
+  uint32_t joinIndex = kNone;
+  /// Whether it holds an op that all invocations must reach, such as a barrier,
+  /// or a call that may lead to one.
+  bool needsAllLanes = false;
+  /// The iteration counters of the loops around such a block.
+  llvm::SmallVector<uint32_t, 0> counters;
+
+  /// Whether the terminator is the choice of a `spirv.mlir.selection`.
+  bool headsSelection = false;
+  /// Whether the terminator is a region's merge, or a loop op's back edge.
+  bool endsRegion = false;
+  /// If the terminator enters a region, the block that follows the region's op.
+  uint32_t afterRegion = kNone;
+  /// The header of the innermost `spirv.mlir.loop` that this block is in; for
+  /// the header, the block that follows the loop.
   uint32_t declaredSuccessor = kNone;
-  /// See orderBlocks.
-  uint32_t rank = 0;
-  uint32_t loop = kNone;
-};
-
-struct Loop {
-  uint32_t parent;
-  /// Its blocks are those with ranks in this range, the header first.
-  uint32_t firstRank;
-  uint32_t endRank;
-
-  bool contains(const Block &block) const {
-    return block.rank >= firstRank && block.rank < endRank;
-  }
 };
 
 struct Function {
+  enum class State : uint8_t { Pending, Decoded, TooLarge };
+  struct Constant {
+    uint32_t index;
+    Cell value;
+  };
+
+  Slot addSlot(const Type &type) {
+    return {&type, std::exchange(registerCount, registerCount + type.cells)};
+  }
+  Slot addConstant(const Type &type, llvm::ArrayRef<Cell> value) {
+    for (auto [cell, each] : llvm::enumerate(value))
+      constants.push_back({static_cast<uint32_t>(registerCount + cell), each});
+    return addSlot(type);
+  }
+
+  mlir::Operation *op = nullptr;
+  /// Its place among the executable's functions.
+  uint32_t index = 0;
+  State state = State::Pending;
+
   /// The entry block is first.
   std::vector<Block> blocks;
-  std::vector<Loop> loops;
   llvm::SmallVector<Slot> parameters;
   /// Those that point at a copy of what the caller passes.
   llvm::SmallVector<Slot, 0> byValue;
-  /// The frame holds the values, and then an iteration count for each loop.
-  uint32_t valueCells = 0;
-
-  size_t frameCells() const { return valueCells + loops.size(); }
+  /// The registers that never change, in rising order.
+  std::vector<Constant> constants;
+  uint32_t registerCount = 0;
+  uint32_t joinCount = 0;
+  /// Whether any of its blocks needs all lanes.
+  bool needsAllLanes = false;
 };
 
-/// Finds the loops of `function`, irreducible ones too, and ranks its blocks so
-/// that each loop is contiguous and only an edge to a loop's header leads to a
-/// lower rank. A `spirv.mlir.loop` keeps the blocks on its way out. Returns
-/// false if loops nest more deeply than SPIR-V allows.
-[[nodiscard]] bool orderBlocks(Function &function);
+// RegisterReuse.cpp
+
+/// Renumbers the registers so that the frame is smaller. The function must have
+/// no instructions that exist only for a trace.
+void reuseRegisters(Function &function);
+
+// Reconvergence.cpp
+
+/// Fills in each block's `postDominator` and `joinIndex`.
+void findJoins(Function &function);
+
+// Iterations.cpp
+
+/// Gives a counter to each loop around a block that needs all lanes, so that
+/// subgroups can tell whether they wait at the same dynamic instance of a
+/// barrier. Returns false if loops nest more deeply than SPIR-V allows.
+[[nodiscard]] bool countIterations(Function &function);
 
 } // namespace spvflow::interpreter
 

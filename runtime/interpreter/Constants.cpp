@@ -1,7 +1,8 @@
 //===- Constants.cpp - Evaluates constants, specialized ones too ----------===//
 
-#include "runtime/interpreter/Machine.h"
-#include "runtime/launch/Limits.h"
+#include "runtime/interpreter/Semantics.h"
+#include "runtime/interpreter/Workgroup.h"
+#include "runtime/launch/Data.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -13,11 +14,11 @@ namespace spirv = mlir::spirv;
 
 namespace spvflow::interpreter {
 
-using Cells = llvm::SmallVectorImpl<Cell>;
+using CellList = llvm::SmallVectorImpl<Cell>;
 
 constexpr unsigned kMaxConstantDepth = 512;
 
-static bool appendNumber(Attribute value, Cells &cells) {
+static bool appendNumber(Attribute value, CellList &cells) {
   if (auto integer = dyn_cast<mlir::IntegerAttr>(value))
     cells.push_back({integer.getValue().getLimitedValue()});
   else if (auto real = dyn_cast<mlir::FloatAttr>(value))
@@ -27,8 +28,33 @@ static bool appendNumber(Attribute value, Cells &cells) {
   return true;
 }
 
-bool Program::evaluateElements(mlir::ArrayAttr elements, const Type &type,
-                               Cells &cells) {
+/// Executes `inst` for one lane outside any launch, and appends its result. Its
+/// operands are the constants of `function`. Returns false on a fault.
+static bool fold(Executable &executable, const Function &function,
+                 Instruction &inst, CellList &cells) {
+  Preparation preparation{executable, function, inst};
+  prepare(preparation);
+  if (inst.kind != Instruction::Plain)
+    return false;
+  Dispatch dispatch(executable);
+  Workgroup workgroup(dispatch, 0);
+  workgroup.stepLimit = runtime::kDefaultGroupSteps;
+  Subgroup subgroup(workgroup);
+  Frame frame(function, 1);
+  ActiveLanes lanes(Mask::of(0));
+  Step step(subgroup, inst, frame.registers, lanes);
+  // An instruction without a result leaves it so.
+  Lane(step, 0).fill(step.undef());
+  inst.execute(step);
+  if (workgroup.hasStopped())
+    return false;
+  for (uint32_t cell = 0; cell < step.resultType().cells; ++cell)
+    cells.push_back(step.result(cell).get(0));
+  return true;
+}
+
+bool Executable::evaluateElements(mlir::ArrayAttr elements, const Type &type,
+                                  CellList &cells) {
   if (elements.size() == 1 && type.count > 1)
     return evaluateSplat(elements[0], type, cells);
   return elements.size() == type.count &&
@@ -37,7 +63,8 @@ bool Program::evaluateElements(mlir::ArrayAttr elements, const Type &type,
          });
 }
 
-bool Program::evaluateSplat(Attribute element, const Type &type, Cells &cells) {
+bool Executable::evaluateSplat(Attribute element, const Type &type,
+                               CellList &cells) {
   llvm::SmallVector<Cell> one;
   if (!type.count || (!evaluate(element, type.child(0), one) &&
                       !evaluateSplat(element, type.child(0), one)))
@@ -47,7 +74,7 @@ bool Program::evaluateSplat(Attribute element, const Type &type, Cells &cells) {
   return true;
 }
 
-bool Program::evaluate(Attribute value, const Type &type, Cells &cells) {
+bool Executable::evaluate(Attribute value, const Type &type, CellList &cells) {
   llvm::SaveAndRestore depth(constantDepth, constantDepth + 1);
   if (!value || !type.cells || constantDepth > kMaxConstantDepth)
     return false;
@@ -64,6 +91,13 @@ bool Program::evaluate(Attribute value, const Type &type, Cells &cells) {
         appendNumber(element, cells);
   } else if (auto name = dyn_cast<mlir::FlatSymbolRefAttr>(value)) {
     Operation *op = symbols.lookup(name.getAttr());
+    if (isGlobalVariable(op)) {
+      std::optional<uint64_t> address =
+          type.kind == Type::Pointer ? addressOf(op) : std::nullopt;
+      if (address)
+        cells.push_back({*address});
+      return address.has_value();
+    }
     bool isNew = op && symbolValues.try_emplace(op).second;
     scalars += isNew ? type.cells : 0;
     if (isNew && scalars <= runtime::kMaxProgramScalars) {
@@ -81,7 +115,7 @@ bool Program::evaluate(Attribute value, const Type &type, Cells &cells) {
   return false;
 }
 
-const Type *Program::evaluate(const RawOperand &operand, Cells &cells) {
+const Type *Executable::evaluate(const RawOperand &operand, CellList &cells) {
   mlir::Type source = operand.type;
   if (operand.kind == RawOperand::Kind::Symbol)
     if (Operation *op = symbols.lookup(operand.text))
@@ -91,7 +125,7 @@ const Type *Program::evaluate(const RawOperand &operand, Cells &cells) {
                                                                       : nullptr;
 }
 
-std::optional<uint32_t> Program::wordOf(const RawOperand &operand) {
+std::optional<uint32_t> Executable::wordOf(const RawOperand &operand) {
   if (operand.kind == RawOperand::Kind::Word)
     return operand.word;
   llvm::SmallVector<Cell, 1> cells;
@@ -100,8 +134,9 @@ std::optional<uint32_t> Program::wordOf(const RawOperand &operand) {
   return cells[0].bits;
 }
 
-bool Program::evaluateSymbol(Operation *op, const Type &type, Cells &cells) {
-  if (!type.cells || isGlobalVariable(op))
+bool Executable::evaluateSymbol(Operation *op, const Type &type,
+                                CellList &cells) {
+  if (!type.cells)
     return false;
   if (auto id = findDecoration(op, spv::Decoration::SpecId))
     if (auto given = launch.specConstants.find(*id);
@@ -120,7 +155,7 @@ bool Program::evaluateSymbol(Operation *op, const Type &type, Cells &cells) {
   return dialect::isRawOp(op) && evaluateRaw(op, type, cells);
 }
 
-bool Program::evaluateRaw(Operation *op, const Type &type, Cells &cells) {
+bool Executable::evaluateRaw(Operation *op, const Type &type, CellList &cells) {
   std::optional<Operands> operands = operandsOf(op);
   if (!operands)
     return false;
@@ -132,36 +167,25 @@ bool Program::evaluateRaw(Operation *op, const Type &type, Cells &cells) {
     operands->erase(operands->begin());
   }
 
-  Instruction inst;
-  inst.op = op;
-  inst.origin = 1;
-  inst.semantics = findSemantics(name);
-  inst.result = {&type, 0};
-  llvm::SmallVector<Cell> frame(type.cells);
+  Instruction inst{.kind = Instruction::Plain,
+                   .origin = 1,
+                   .op = op,
+                   .semantics = findSemantics(name)};
+  Function function;
   for (const RawOperand &operand : *operands) {
-    uint32_t first = frame.size();
+    llvm::SmallVector<Cell> value;
     if (operand.kind == RawOperand::Kind::Word)
       inst.literals.push_back(operand.word);
-    else if (const Type *operandType = evaluate(operand, frame);
-             operandType && frame.size() <= runtime::kMaxProgramScalars)
-      inst.operands.push_back({operandType, first});
+    else if (const Type *operandType = evaluate(operand, value);
+             operandType &&
+             function.registerCount <= runtime::kMaxProgramScalars)
+      inst.operands.push_back(function.addConstant(*operandType, value));
     else
       return false;
   }
-  if (!inst.semantics || !inst.semantics->run ||
-      !inst.semantics->combiner.empty() || type.kind == Type::Pointer ||
-      !Machine::fold(*this, inst, frame.data()))
-    return false;
-  cells.append(frame.begin(), frame.begin() + type.cells);
-  return true;
-}
-
-bool Machine::fold(Program &program, const Instruction &inst, Cell *frame) {
-  runtime::InterpreterOptions options;
-  Machine machine(program, options);
-  Invocation invocation;
-  inst.semantics->run(Step(machine, invocation, inst, frame));
-  return !machine.stopped;
+  inst.result = function.addSlot(type);
+  return inst.semantics && !inst.semantics->runGroup && name != "Variable" &&
+         fold(*this, function, inst, cells);
 }
 
 } // namespace spvflow::interpreter

@@ -1,6 +1,6 @@
 //===- EntryPoint.cpp - Reads an entry point's signature from MLIR --------===//
 
-#include "runtime/interpreter/Program.h"
+#include "runtime/interpreter/Executable.h"
 
 using llvm::dyn_cast;
 using llvm::Error;
@@ -81,11 +81,12 @@ Error unsupportedAt(Operation *op, const llvm::Twine &message) {
 
 } // namespace
 
-Program::Program(spirv::ModuleOp module, const runtime::Launch &launch)
-    : module(module), launch(launch), symbols(module), types(*this),
-      origins{module} {}
+Executable::Executable(spirv::ModuleOp module, const runtime::Launch &launch,
+                       const runtime::InterpreterOptions &options)
+    : module(module), launch(launch), options(options), symbols(module),
+      types(*this), origins{module} {}
 
-Error Program::readEntryPoint() {
+Error Executable::readEntryPoint() {
   llvm::SmallVector<EntryPoint> entries = computeEntryPoints(module);
   llvm::Expected<size_t> index = runtime::chooseEntry(
       llvm::to_vector(llvm::map_range(entries, std::mem_fn(&EntryPoint::name))),
@@ -115,11 +116,11 @@ Error Program::readEntryPoint() {
   return Error::success();
 }
 
-runtime::Parameter Program::describe(ParameterKind kind, const Type &type) {
+runtime::Parameter Executable::describe(ParameterKind kind, const Type &type) {
   return {kind, commonElement(type), type.size};
 }
 
-Error Program::readParameters() {
+Error Executable::readParameters() {
   for (auto [index, source] : llvm::enumerate(entry.getArgumentTypes())) {
     const Type &type = types.get(source);
     bool isLocal = type.storage == StorageClass::Workgroup;
@@ -137,16 +138,16 @@ Error Program::readParameters() {
         type.kind != Type::Pointer
             ? describe(ParameterKind::Value, type)
             : describe(isLocal ? ParameterKind::Local : ParameterKind::Buffer,
-                       types.pointee(type)));
+                       *type.pointee));
   }
   return Error::success();
 }
 
 std::optional<std::pair<uint32_t, uint32_t>>
-Program::bufferBindingOf(Operation *variable) {
+Executable::bufferBindingOf(Operation *variable) {
   const Type &pointer = types.get(typeOfSymbol(variable));
   // An array of blocks is an array of buffers.
-  if (signature.isKernel || types.pointee(pointer).kind != Type::Struct ||
+  if (signature.isKernel || pointer.pointee->kind != Type::Struct ||
       (pointer.storage != StorageClass::Uniform &&
        pointer.storage != StorageClass::StorageBuffer))
     return std::nullopt;
@@ -157,9 +158,9 @@ Program::bufferBindingOf(Operation *variable) {
   return std::pair(set.value_or(0), *binding);
 }
 
-void Program::readResource(Operation *variable) {
+void Executable::readResource(Operation *variable) {
   const Type &pointer = types.get(typeOfSymbol(variable));
-  const Type &block = types.pointee(pointer);
+  const Type &block = *pointer.pointee;
   if (auto binding = bufferBindingOf(variable)) {
     runtime::Parameter &parameter = signature.parameters.emplace_back(
         describe(ParameterKind::Buffer, block));
@@ -167,7 +168,7 @@ void Program::readResource(Operation *variable) {
   } else if (pointer.storage == StorageClass::PushConstant &&
              (!signature.pushConstantBytes ||
               extentOf(block) < signature.pushConstantBytes)) {
-    // Of several blocks the smallest is due; reading past the inputs is a
+    // Of several blocks the smallest is required; reading past the inputs is a
     // fault.
     signature.pushConstantBytes = extentOf(block);
     signature.pushConstantOffsets.clear();
@@ -177,7 +178,7 @@ void Program::readResource(Operation *variable) {
   }
 }
 
-Error Program::readConstant(Operation *op) {
+Error Executable::readConstant(Operation *op) {
   mlir::Type source = typeOfSymbol(op);
   auto name = op->getAttrOfType<mlir::StringAttr>("sym_name");
   if (!source || !name)
@@ -198,16 +199,18 @@ Error Program::readConstant(Operation *op) {
   return Error::success();
 }
 
-Error Program::readExecutionMode(Operation *op) {
+Error Executable::readExecutionMode(Operation *op) {
   auto stock = dyn_cast<spirv::ExecutionModeOp>(op);
   if (!stock && !isRaw(op, "ExecutionMode") && !isRaw(op, "ExecutionModeId"))
     return Error::success();
   Operands operands = operandsOf(op).value_or(Operands());
-  if (stock)
-    operands.insert(operands.begin(),
-                    {dialect::RawOperand::ofString(stock.getFn()),
-                     dialect::RawOperand::ofWord(
-                         static_cast<uint32_t>(stock.getExecutionMode()))});
+  if (stock) {
+    operands = {dialect::RawOperand::ofString(stock.getFn()),
+                dialect::RawOperand::ofWord(
+                    static_cast<uint32_t>(stock.getExecutionMode()))};
+    for (auto value : stock.getValues().getAsRange<mlir::IntegerAttr>())
+      operands.push_back(dialect::RawOperand::ofWord(value.getInt()));
+  }
   if (operands.size() < 2 || operands[0].text != entry.getSymName())
     return Error::success();
   runtime::Extent values = {};
@@ -244,10 +247,11 @@ std::vector<std::string> entryNamesOf(spirv::ModuleOp module) {
 
 llvm::Expected<Signature> signatureOf(spirv::ModuleOp module,
                                       const Launch &launch) {
-  interpreter::Program program(module, launch);
-  if (Error error = program.readEntryPoint())
+  InterpreterOptions options;
+  interpreter::Executable executable(module, launch, options);
+  if (Error error = executable.readEntryPoint())
     return error;
-  return std::move(program.signature);
+  return std::move(executable.signature);
 }
 
 } // namespace spvflow::runtime

@@ -1,176 +1,101 @@
-//===- Globals.cpp - Arguments, global variables and built-ins ------------===//
+//===- Globals.cpp - Gives inputs and global variables their addresses ----===//
 
-#include "runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Executable.h"
+#include "runtime/interpreter/Subgroup.h"
 
-using llvm::formatv;
-using spvflow::runtime::ParameterKind;
+using spv::StorageClass;
 
 namespace spvflow::interpreter {
 
-void Machine::release(Globals &globals) {
-  for (Cell pointer : llvm::make_second_range(globals))
-    objects.release(pointer);
-  globals.clear();
+uint32_t Executable::addGlobal(Global global) {
+  if (globals.size() == pointer::kMaxObjects)
+    return 0;
+  globals.push_back(std::move(global));
+  return globals.size() - 1;
 }
 
-void Machine::passArguments(Invocation &invocation) {
-  Instruction inst;
-  inst.op = program.entry;
-  Step step(*this, invocation, inst, invocation.frameCells());
-  for (auto [index, slot] :
-       llvm::enumerate(invocation.frames.back().function->parameters)) {
-    Cell *cells = invocation.frameCells() + slot.first;
-    charge(slot.type->cells, inst.op);
-    switch (program.signature.parameters[index].kind) {
-    case ParameterKind::Value:
-      load(step, *slot.type, inputs[index], cells);
-      break;
-    case ParameterKind::Local:
-      *cells = groupMemory(&launch.inputs[index]);
-      break;
-    default:
-      *cells = inputs[index];
-    }
-  }
+void Executable::placeInputs() {
+  // Shifts every address, so that a result that holds one changes too.
+  globals.resize(options.reverseOrder ? 2 : 1);
+  firstInputNumber = globals.size();
+  for (auto [index, parameter] : llvm::enumerate(signature.parameters))
+    if (parameter.kind == runtime::ParameterKind::Local)
+      globals.push_back({.sharing = Sharing::Workgroup,
+                         .variable = entry,
+                         .size = launch.inputs[index].bytes.size()});
+    else
+      globals.push_back({.input = index});
+  if (!signature.isKernel)
+    globals.push_back({.input = signature.parameters.size()});
 }
 
-Cell Machine::groupMemory(const runtime::Data *input) {
-  auto [entry, isNew] = groupGlobals.try_emplace(input);
-  if (isNew)
-    entry->second =
-        allocate(input->bytes.size(), program.entry, /*isShared=*/true);
-  return entry->second;
+uint64_t Executable::addressOfInput(size_t index) const {
+  return pointer::toGlobal(firstInputNumber + index);
 }
 
-/// Empty for a built-in that compute code does not have.
-llvm::SmallVector<uint64_t, 4> Machine::builtInValue(spv::BuiltIn builtIn,
-                                                     uint32_t index) const {
-  using Value = llvm::SmallVector<uint64_t, 4>;
-  runtime::Extent localId = coordinatesOf(index, size);
-  Value globalId, globalSize;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    globalId.push_back(uint64_t{groupId[axis]} * size[axis] + localId[axis]);
-    globalSize.push_back(uint64_t{launch.groups[axis]} * size[axis]);
-  }
-  uint32_t lane = index % subgroupSize;
-  auto lanes = [](uint32_t first, uint32_t end) {
-    Value words(4);
-    for (uint32_t bit = first; bit < end; ++bit)
-      words[bit / 32] |= 1U << bit % 32;
-    return words;
-  };
-  auto widen = [](runtime::Extent e) { return Value{e[0], e[1], e[2]}; };
-
-  using enum spv::BuiltIn;
-  switch (builtIn) {
-  case LocalInvocationId:
-    return widen(localId);
-  case LocalInvocationIndex:
-    return {index};
-  case WorkgroupId:
-    return widen(groupId);
-  case NumWorkgroups:
-    return widen(launch.groups);
-  case WorkgroupSize:
-  case EnqueuedWorkgroupSize:
-    return widen(size);
-  case GlobalInvocationId:
-    return globalId;
-  case GlobalSize:
-    return globalSize;
-  case GlobalOffset:
-    return {0, 0, 0};
-  case GlobalLinearId:
-    return {(globalId[2] * globalSize[1] + globalId[1]) * globalSize[0] +
-            globalId[0]};
-  case WorkDim:
-    return {globalSize[2] > 1 ? 3U : 1U + (globalSize[1] > 1)};
-  case SubgroupMaxSize:
-    return {subgroupSize};
-  case SubgroupSize:
-    // Only a kernel is told that its subgroup is a partial one.
-    return {std::min<uint64_t>(subgroupSize,
-                               isKernel() ? invocations.size() - (index - lane)
-                                          : subgroupSize)};
-  case NumSubgroups:
-  case NumEnqueuedSubgroups:
-    return {llvm::divideCeil(invocations.size(), subgroupSize)};
-  case SubgroupId:
-    return {index / subgroupSize};
-  case SubgroupLocalInvocationId:
-    return {lane};
-  case SubgroupEqMask:
-    return lanes(lane, lane + 1);
-  case SubgroupGeMask:
-    return lanes(lane, subgroupSize);
-  case SubgroupGtMask:
-    return lanes(lane + 1, subgroupSize);
-  case SubgroupLeMask:
-    return lanes(0, lane + 1);
-  case SubgroupLtMask:
-    return lanes(0, lane);
-  default:
-    return {};
-  }
+static bool fitsBuiltIn(const Type &type, spv::BuiltIn builtIn) {
+  return (type.isScalar() || type.kind == Type::Vector) &&
+         type.cells == componentsOf(builtIn) && type.scalar().size >= 4;
 }
 
-Cell Machine::createGlobal(const Step &step) {
-  using enum spv::StorageClass;
-  mlir::Operation *variable = step.inst.symbol;
-  spv::StorageClass storage = step.resultType().storage;
-  const Type &type = types().pointee(step.resultType());
-  if (storage == PushConstant)
-    return objects.addInput(runtime::pushConstantsOf(program.signature, launch),
-                            inputs.size());
-  if (auto binding = program.bufferBindingOf(variable))
-    for (auto [parameter, input] :
-         llvm::zip(program.signature.parameters, inputs))
+/// The variable's object number; zero if it is not supported.
+uint32_t Executable::placeVariable(mlir::Operation *variable) {
+  const Type &pointer = types.get(typeOfSymbol(variable));
+  const Type &type = *pointer.pointee;
+  StorageClass storage = pointer.storage;
+  if (storage == StorageClass::PushConstant && !signature.isKernel)
+    return firstInputNumber + signature.parameters.size();
+  if (auto binding = bufferBindingOf(variable))
+    for (auto [index, parameter] : llvm::enumerate(signature.parameters))
       if (std::pair(parameter.set, parameter.binding) == binding)
-        return input;
+        return firstInputNumber + index;
+  if (type.kind == Type::Opaque)
+    return 0;
 
-  llvm::SmallVector<Cell> value;
-  bool supported = type.kind != Type::Opaque;
+  Global global{.variable = variable, .type = &type, .size = type.size};
+  if (storage == StorageClass::Private)
+    global.sharing = Sharing::Invocation;
+  else if (storage == StorageClass::Workgroup)
+    global.sharing = Sharing::Workgroup;
   if (auto builtIn = findDecoration(variable, spv::Decoration::BuiltIn)) {
-    for (uint64_t bits :
-         builtInValue(spv::BuiltIn{*builtIn}, step.invocation.index))
-      value.push_back({bits});
-    supported &= type.cells && value.size() == type.cells;
-    builtIns.insert(variable);
+    // Old kernels keep built-ins in storage that is otherwise shared.
+    global.sharing = Sharing::Invocation;
+    global.builtIn = spv::BuiltIn{*builtIn};
+    if (!fitsBuiltIn(type, *global.builtIn))
+      return 0;
   } else if (mlir::Attribute initializer = initializerOf(variable)) {
-    supported &= program.evaluate(initializer, type, value);
-  } else {
-    supported &=
-        llvm::is_contained({Private, Workgroup, CrossWorkgroup}, storage) &&
-        (storage != CrossWorkgroup ||
-         !findDecoration(variable, spv::Decoration::LinkageAttributes));
+    scalars += type.cells;
+    if (scalars > runtime::kMaxProgramScalars ||
+        !evaluate(initializer, type, global.initializer))
+      return 0;
+  } else if (global.sharing == Sharing::Launch &&
+             (storage != StorageClass::CrossWorkgroup ||
+              findDecoration(variable, spv::Decoration::LinkageAttributes))) {
+    return 0;
   }
-  if (!supported) {
-    step.unsupported(
-        formatv("this variable, of type {0}", step.resultType().source));
-    return {};
+  if (storage != StorageClass::Workgroup || !type.isBlock)
+    return addGlobal(std::move(global));
+
+  // SPV_KHR_workgroup_memory_explicit_layout: all blocks share one storage,
+  // which must be large enough for those that are decoded later too.
+  if (!workgroupBlockNumber) {
+    for (mlir::Operation &op : *module.getBody())
+      if (isGlobalVariable(&op))
+        if (const Type &other = types.get(typeOfSymbol(&op));
+            other.storage == storage && other.pointee->isBlock)
+          global.size = std::max(global.size, other.pointee->size);
+    workgroupBlockNumber = addGlobal(std::move(global));
   }
-  Cell pointer = allocate(type.size, variable,
-                          /*isShared=*/storage == Workgroup && value.empty());
-  if (!value.empty() && charge(type.cells, step.inst.op))
-    store(step, type, pointer, value.data());
-  return pointer;
+  return workgroupBlockNumber;
 }
 
-Cell Machine::addressOf(const Step &step) {
-  mlir::Operation *variable = step.inst.symbol;
-  if (!isGlobalVariable(variable))
-    return step.malformed();
-  auto owner = [&]() -> Globals & {
-    spv::StorageClass storage = step.resultType().storage;
-    if (storage == spv::StorageClass::Private || builtIns.contains(variable))
-      return step.invocation.globals;
-    return storage == spv::StorageClass::Workgroup ? groupGlobals
-                                                   : launchGlobals;
-  };
-  if (auto known = owner().find(variable); known != owner().end())
-    return known->second;
-  Cell pointer = createGlobal(step);
-  return owner()[variable] = pointer;
+std::optional<uint64_t> Executable::addressOf(mlir::Operation *variable) {
+  if (!globals.empty() && variableNumbers.try_emplace(variable).second) {
+    uint32_t number = placeVariable(variable);
+    variableNumbers[variable] = number;
+  }
+  uint32_t number = variableNumbers.lookup(variable);
+  return number ? std::optional(pointer::toGlobal(number)) : std::nullopt;
 }
 
 } // namespace spvflow::interpreter

@@ -1,18 +1,17 @@
-//===- Semantics.cpp - What the instructions' handlers share --------------===//
+//===- Semantics.cpp - What each instruction computes ---------------------===//
 
-#include "runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Semantics.h"
+#include "runtime/interpreter/Workgroup.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-
-#include <cmath>
 
 namespace spvflow::interpreter {
 
 std::vector<llvm::ArrayRef<Semantics>> allSemantics() {
   return {integerSemantics(),   floatSemantics(),   conversionSemantics(),
           compositeSemantics(), algebraSemantics(), memorySemantics(),
-          groupSemantics()};
+          atomicSemantics(),    groupSemantics()};
 }
 
 const Semantics *findSemantics(llvm::StringRef name) {
@@ -27,140 +26,112 @@ const Semantics *findSemantics(llvm::StringRef name) {
   return byName.lookup(name);
 }
 
-int64_t Step::signedValue(size_t operand) const {
-  if (type(operand).kind != Type::Int)
-    return malformed().bits;
-  return llvm::SignExtend64(cell(operand).bits, type(operand).width);
+std::optional<uint64_t> Preparation::constant(size_t operand) const {
+  if (type(operand).cells != 1)
+    return std::nullopt;
+  uint32_t index = inst.operands[operand].first;
+  auto found = llvm::partition_point(
+      function.constants,
+      [&](const Function::Constant &each) { return each.index < index; });
+  if (found == function.constants.end() || found->index != index ||
+      found->value.undef)
+    return std::nullopt;
+  return found->value.bits;
 }
 
-bool Step::propagateUndef() const {
-  for (size_t operand = 0; operand < operandCount(); ++operand)
-    for (Cell value : cells(operand))
-      if (value.undef) {
-        llvm::fill(results(), value);
-        return true;
-      }
-  return false;
+const Type &Preparation::type(size_t operand) const {
+  return operand < operandCount() ? *inst.operands[operand].type
+                                  : executable.types.get({});
 }
 
-void Step::fault(const llvm::Twine &message, uint32_t undefOrigin) const {
-  machine.fault(invocation, inst.op, message, undefOrigin);
+bool Preparation::isKernel() const { return executable.signature.isKernel; }
+
+static void applyDecorations(mlir::Operation *op, Instruction &inst) {
+  using llvm::RoundingMode;
+  // In the order of SPIR-V's FPRoundingMode.
+  constexpr RoundingMode modes[] = {
+      RoundingMode::NearestTiesToEven, RoundingMode::TowardZero,
+      RoundingMode::TowardPositive, RoundingMode::TowardNegative};
+  dialect::Decorations decorations;
+  if (op->getRawDictionaryAttrs().empty() ||
+      failed(dialect::readDecorations(op, decorations)))
+    return;
+  for (const auto &[kind, operands, member] : decorations) {
+    inst.noSignedWrap |= kind == spv::Decoration::NoSignedWrap;
+    inst.noUnsignedWrap |= kind == spv::Decoration::NoUnsignedWrap;
+    inst.saturates |= kind == spv::Decoration::SaturatedConversion;
+    if (kind == spv::Decoration::FPRoundingMode && !operands.empty())
+      inst.rounding = modes[operands[0].word % std::size(modes)];
+  }
 }
 
-void Step::unsupported(const llvm::Twine &what) const {
-  machine.stop(runtime::Status::Unsupported, inst.op,
-               "the interpreter does not support " + what);
+void Preparation::readDecorations() {
+  applyDecorations(inst.op, inst);
+  if (mlir::Operation *parent = inst.op->getParentOp();
+      llvm::isa<mlir::spirv::SpecConstantOperationOp>(parent))
+    applyDecorations(parent, inst);
 }
 
-Cell Step::malformed() const {
+void Preparation::unsupported(const llvm::Twine &what) {
+  inst.kind = Instruction::Unsupported;
+  inst.problem = executable.save(what);
+}
+
+void Preparation::malformed() {
   unsupported("'" + inst.op->getName().getStringRef() +
               "' with these operands");
-  return undef();
 }
 
-double numberOf(const Type &scalar, Cell cell) {
-  if (scalar.kind == Type::Float)
-    return runtime::decodeFloat(scalar.format, cell.bits);
-  return static_cast<double>(
-      llvm::SignExtend64(cell.bits, std::max(scalar.width, 1U)));
+void prepare(Preparation &preparation) {
+  Instruction &inst = preparation.inst;
+  const Semantics &semantics = *inst.semantics;
+  if (!semantics.combiner.empty())
+    inst.combiner = findSemantics(semantics.combiner);
+  uint64_t cells = std::max(inst.result.type->cells, 1U);
+  for (const Slot &operand : inst.operands)
+    cells = std::max<uint64_t>(cells, operand.type->cells);
+  inst.work = cells * semantics.weight + inst.operands.size() / 4;
+  inst.execute = semantics.runGroup ? runForSubgroup : runEachLane;
+  if (semantics.prepare)
+    semantics.prepare(preparation);
 }
 
-Cell cellOf(const Type &scalar, double value) {
-  if (scalar.kind == Type::Float)
-    return {runtime::encodeFloat(scalar.format, value)};
-  // Only exponents and truth values come this way.
-  auto integer = std::fabs(value) < 0x1p31 ? static_cast<int64_t>(value) : 0;
-  return {integer & llvm::maskTrailingOnes<uint64_t>(scalar.width)};
+static bool chargeForLanes(const Step &step) {
+  return step.charge(kStepsPerScalar * step.inst.work * step.lanes.count);
 }
 
-namespace {
-
-constexpr size_t kMaxArity = 4;
-
-struct Scalar {
-  const Type *type = nullptr;
-  Cell cell;
-};
-
-Cell evaluate(const Step &step, const Semantics &semantics,
-              llvm::ArrayRef<Scalar> operands, const Type &result,
-              bool second) {
-  if (operands.empty())
-    return step.malformed();
-  for (const Scalar &operand : operands)
-    if (operand.cell.undef)
-      return operand.cell;
-  const Type &first = *operands[0].type;
-  if (semantics.onFloats) {
-    double x[kMaxArity] = {};
-    for (size_t index = 0; index < operands.size(); ++index)
-      x[index] = numberOf(*operands[index].type, operands[index].cell);
-    FloatResult value =
-        semantics.onFloats({x[0], x[1], x[2], first.format, second});
-    return value ? cellOf(result, *value) : step.undef();
-  }
-  uint64_t u[kMaxArity] = {};
-  int64_t s[kMaxArity] = {};
-  for (size_t index = 0; index < operands.size(); ++index) {
-    if (!operands[index].type->width)
-      return step.malformed();
-    u[index] = operands[index].cell.bits;
-    s[index] = llvm::SignExtend64(u[index], operands[index].type->width);
-  }
-  IntResult value = semantics.onInts(
-      {u[0], u[1], u[2], u[3], s[0], s[1], s[2], first.width, second});
-  return value ? Cell{*value & llvm::maskTrailingOnes<uint64_t>(result.width)}
-               : step.undef();
+void runEachLane(const Step &step) {
+  if (chargeForLanes(step))
+    forEachLane(step, step.inst.semantics->run);
 }
 
-/// Fills `cells`, of `type`, from the first `arity` operands.
-void evaluateAll(const Step &step, size_t arity, const Type &type, Cell *cells,
-                 bool second) {
-  if (arity > kMaxArity) {
-    step.malformed();
+void runForSubgroup(const Step &step) {
+  const Dispatch &dispatch = step.subgroup.workgroup.dispatch;
+  // A shader's subgroup barrier waits for the active invocations only.
+  if ((step.inst.semantics->uniform && step.isKernel() &&
+       !step.subgroup.checkAllArrived(step.inst)) ||
+      !chargeForLanes(step))
     return;
-  }
-  Scalar operands[kMaxArity];
-  for (size_t index = 0; index < type.cells; ++index) {
-    for (size_t operand = 0; operand < arity; ++operand)
-      operands[operand] = {&step.type(operand).scalar(),
-                           step.component(operand, index)};
-    cells[index] = evaluate(step, *step.inst.semantics, {operands, arity},
-                            type.scalar(), second);
-  }
+  if (step.resultType().cells &&
+      dispatch.groupSize[0] % dispatch.subgroupSize &&
+      dispatch.groupSize[0] != dispatch.groupInvocations)
+    step.noteCaveat(
+        "a driver may form other subgroups from a group of this shape");
+  llvm::SmallVector<Lane, 32> lanes;
+  llvm::SmallVector<const Lane *, 32> positions(step.subgroup.laneCount);
+  lanes.reserve(step.lanes.count);
+  for (unsigned lane : step.lanes.mask)
+    positions[lane] = &lanes.emplace_back(step, lane);
+  step.inst.semantics->runGroup({positions, dispatch.subgroupSize});
 }
 
-} // namespace
-
-void runComponentwise(const Step &step) {
-  evaluateAll(step, step.operandCount(), step.resultType(),
-              step.results().data(), false);
-}
-
-void runTwoResults(const Step &step) {
-  const Type &type = step.resultType();
-  Cell *results = step.results().data();
-  size_t count = step.operandCount();
-  if (type.kind == Type::Struct && type.count == 2) {
-    for (uint32_t member : {0, 1})
-      evaluateAll(step, count, type.child(member),
-                  results + type.firstCellOf(member), member);
-    return;
-  }
-  const Type &stored = step.machine.types().pointee(step.type(count - 1));
-  if (!stored.cells) {
-    step.malformed();
-    return;
-  }
-  llvm::SmallVector<Cell> second(stored.cells);
-  evaluateAll(step, count - 1, type, results, false);
-  evaluateAll(step, count - 1, stored, second.data(), true);
-  store(step, stored, step.cell(count - 1), second.data());
-}
-
-Cell combine(const Step &step, const Type &type, Cell a, Cell b) {
-  return evaluate(step, *step.inst.combiner, {{&type, a}, {&type, b}}, type,
-                  false);
+void runMoves(const Step &step) {
+  for (auto [index, source] : llvm::enumerate(step.inst.sources))
+    if (source.operand == kNone)
+      step.result(index).fill(step.lanes, step.undef());
+    else
+      step.result(index).copy(step.lanes,
+                              step.operand(source.operand, source.cell));
 }
 
 } // namespace spvflow::interpreter

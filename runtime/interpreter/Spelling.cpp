@@ -38,20 +38,6 @@ std::optional<Operands> operandsOf(Operation *op) {
     return operands;
   }
   operands.assign(op->getNumOperands(), {RawOperand::Kind::Value});
-  mlir::ArrayAttr literals =
-      llvm::TypeSwitch<Operation *, mlir::ArrayAttr>(op)
-          .Case<spirv::CompositeExtractOp, spirv::CompositeInsertOp>(
-              [](auto composite) { return composite.getIndices(); })
-          .Case([](spirv::VectorShuffleOp op) { return op.getComponents(); })
-          .Case([](spirv::ExecutionModeOp op) { return op.getValues(); })
-          .Default([](Operation *) { return nullptr; });
-  if (literals)
-    for (auto integer : literals.getAsRange<mlir::IntegerAttr>())
-      operands.push_back(RawOperand::ofWord(integer.getValue().getSExtValue()));
-  if (auto kind =
-          op->getAttrOfType<spirv::GroupOperationAttr>("group_operation"))
-    operands.push_back(
-        RawOperand::ofWord(static_cast<uint32_t>(kind.getValue())));
   return operands;
 }
 

@@ -15,8 +15,8 @@ bool isRaw(mlir::Operation *op, llvm::StringRef name);
 
 using Operands = llvm::SmallVector<dialect::RawOperand, 4>;
 
-/// The op's operands and the literals that its handler reads; nothing if they
-/// are malformed.
+/// A raw op's operands, or just the values of any other op; nothing if they are
+/// malformed.
 std::optional<Operands> operandsOf(mlir::Operation *op);
 
 /// The first operand of the decoration, or zero if it has none.

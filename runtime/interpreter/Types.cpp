@@ -1,7 +1,7 @@
 //===- Types.cpp - Values and their layouts in the interpreter ------------===//
 
 #include "runtime/interpreter/Types.h"
-#include "runtime/interpreter/Program.h"
+#include "runtime/interpreter/Executable.h"
 #include "runtime/launch/Data.h"
 #include "runtime/launch/Limits.h"
 
@@ -33,14 +33,24 @@ Type scalarType(Type::Kind kind, ElementType format) {
           .alignment = bytes};
 }
 
+/// An integer of an odd width lies in memory as the next wider one does.
+Type integerType(unsigned width) {
+  for (const runtime::ElementInfo &info : runtime::elementTypes())
+    if (info.kind == 'i' && width && width <= 8 * info.bytes) {
+      Type type = scalarType(Type::Int, info.type);
+      type.width = width;
+      return type;
+    }
+  return {};
+}
+
 Type describeScalar(mlir::Type type) {
   if (type.isInteger(1))
     return scalarType(Type::Bool, ElementType::I8);
   if (type.isBF16())
     return scalarType(Type::Float, ElementType::BF16);
-  for (const runtime::ElementInfo &info : runtime::elementTypes())
-    if (info.kind == 'i' && type.isInteger(8 * info.bytes))
-      return scalarType(Type::Int, info.type);
+  if (type.isInteger())
+    return integerType(type.getIntOrFloatBitWidth());
   if (type.isF16())
     return scalarType(Type::Float, ElementType::F16);
   if (type.isF32())
@@ -56,9 +66,9 @@ Type sequenceType(Type::Kind kind, const Type &element, uint32_t count,
     return {};
   if (!stride)
     stride = element.size;
-  // Three components take the room of four.
-  uint64_t room = kind == Type::Vector ? llvm::PowerOf2Ceil(count) : count;
-  uint64_t size = std::min(llvm::SaturatingMultiply(room, stride), kHugeSize);
+  // Three components take the space of four.
+  uint64_t slots = kind == Type::Vector ? llvm::PowerOf2Ceil(count) : count;
+  uint64_t size = std::min(llvm::SaturatingMultiply(slots, stride), kHugeSize);
   return {.kind = kind,
           .cells = cellsIfSmall(uint64_t{count} * element.cells),
           .size = size,
@@ -71,21 +81,23 @@ Type sequenceType(Type::Kind kind, const Type &element, uint32_t count,
 /// What a struct's decorations say about its layout.
 struct StructLayout {
   bool packed = false;
+  bool isBlock = false;
   llvm::DenseMap<uint32_t, uint64_t> offsets;
-  llvm::DenseMap<uint32_t, uint32_t> matrices;
+  llvm::DenseMap<uint32_t, MatrixLayout> matrices;
 
   void add(spv::Decoration kind, uint32_t member,
            llvm::ArrayRef<dialect::RawOperand> operands) {
     uint32_t word = operands.empty() ? 0 : operands[0].word;
     packed |= kind == spv::Decoration::CPacked;
+    isBlock |= kind == spv::Decoration::Block;
     if (member > INT32_MAX)
       return;
     if (kind == spv::Decoration::Offset)
       offsets[member] = word;
     else if (kind == spv::Decoration::RowMajor)
-      matrices[member] |= Cell::kRowMajor;
+      matrices[member].isRowMajor = true;
     else if (kind == spv::Decoration::MatrixStride)
-      matrices[member] |= std::min(word, Cell::kRowMajor - 1);
+      matrices[member].stride = std::min<uint32_t>(word, INT32_MAX);
   }
 
   void addRaw(mlir::Operation *op) {
@@ -99,8 +111,11 @@ struct StructLayout {
 
 } // namespace
 
-TypeTable::TypeTable(Program &program) : program(program) {
-  for (mlir::Operation &op : *program.module.getBody()) {
+TypeTable::TypeTable(Executable &executable)
+    : executable(executable),
+      wordType(scalarType(Type::Int, ElementType::I32)) {
+  opaqueType.pointee = wordType.pointee = &opaqueType;
+  for (mlir::Operation &op : *executable.module.getBody()) {
     if (!dialect::isRawOp(&op))
       continue;
     if (auto type = op.getAttrOfType<mlir::TypeAttr>(dialect::raw::kStandIn))
@@ -111,32 +126,35 @@ TypeTable::TypeTable(Program &program) : program(program) {
   }
 }
 
-Type TypeTable::pointerType(spv::StorageClass storage, mlir::Type pointee) {
-  bool narrow =
-      program.module.getAddressingModel() == spirv::AddressingModel::Physical32;
+Type TypeTable::pointerType(mlir::Type source, spv::StorageClass storage,
+                            mlir::Type pointee) {
+  bool narrow = executable.module.getAddressingModel() ==
+                spirv::AddressingModel::Physical32;
   Type type =
       scalarType(Type::Pointer, narrow ? ElementType::I32 : ElementType::I64);
   type.storage = storage;
-  type.pointee = pointee;
+  pendingPointers.emplace_back(source, pointee);
   return type;
 }
 
-Type TypeTable::describeStandIn(mlir::Operation *op) {
+Type TypeTable::describeStandIn(mlir::Type source, mlir::Operation *op) {
   Operands operands = operandsOf(op).value_or(Operands());
   if (operands.empty())
     return {};
+  if (isRaw(op, "TypeInt"))
+    return integerType(operands[0].word);
   uint32_t stride =
       findDecoration(op, spv::Decoration::ArrayStride).value_or(0);
   if (isRaw(op, "TypePointer")) {
-    Type type =
-        pointerType(spv::StorageClass{operands[0].word}, operands.back().type);
+    Type type = pointerType(source, spv::StorageClass{operands[0].word},
+                            operands.back().type);
     type.stride = stride;
     return type;
   }
   const Type &element = get(operands[0].type);
   if (isRaw(op, "TypeRuntimeArray"))
     return sequenceType(Type::Array, element, 0, stride);
-  uint32_t count = program.wordOf(operands.back()).value_or(0);
+  uint32_t count = executable.wordOf(operands.back()).value_or(0);
   if (count && isRaw(op, "TypeArray"))
     return sequenceType(Type::Array, element, count, stride);
   if (count && isRaw(op, "TypeVector"))
@@ -149,7 +167,7 @@ Type TypeTable::describeStandIn(mlir::Operation *op) {
 Type TypeTable::describeStruct(mlir::Type source) {
   auto structType = llvm::cast<spirv::StructType>(source);
   dialect::Decorations decorations;
-  if (failed(dialect::readStructDecorations(program.module, structType,
+  if (failed(dialect::readStructDecorations(executable.module, structType,
                                             decorations)))
     return {};
   StructLayout layout;
@@ -158,7 +176,9 @@ Type TypeTable::describeStruct(mlir::Type source) {
   for (mlir::Operation *op : rawOps.lookup(source))
     layout.addRaw(op);
 
-  Type type{.kind = Type::Struct, .count = structType.getNumElements()};
+  Type type{.kind = Type::Struct,
+            .count = structType.getNumElements(),
+            .isBlock = layout.isBlock};
   uint64_t cells = 0;
   bool holdable = true;
   for (uint32_t index = 0; index < type.count; ++index) {
@@ -184,12 +204,12 @@ Type TypeTable::describeStruct(mlir::Type source) {
 Type TypeTable::describe(mlir::Type type) {
   if (auto pointer = dyn_cast<spirv::PointerType>(type))
     return pointerType(
-        static_cast<spv::StorageClass>(pointer.getStorageClass()),
+        type, static_cast<spv::StorageClass>(pointer.getStorageClass()),
         pointer.getPointeeType());
   if (dialect::isStandIn(type)) {
     for (mlir::Operation *op : rawOps.lookup(type))
       if (op->hasAttr(dialect::raw::kStandIn))
-        return describeStandIn(op);
+        return describeStandIn(type, op);
     return {};
   }
   if (auto vector = dyn_cast<mlir::VectorType>(type))
@@ -209,16 +229,28 @@ Type TypeTable::describe(mlir::Type type) {
   return describeScalar(type);
 }
 
-const Type &TypeTable::get(mlir::Type source) {
+const Type &TypeTable::lookUp(mlir::Type source) {
+  if (!source)
+    return opaqueType;
   if (const Type *type = known.lookup(source))
     return *type;
   // A struct that contains itself finds this entry while it is still Opaque.
-  Type &type = storage.emplace_back();
+  Type &type = storage.emplace_back(opaqueType);
   known[source] = &type;
   llvm::SaveAndRestore nested(depth, depth + 1);
-  if (source && depth <= kMaxTypeDepth)
+  if (depth <= kMaxTypeDepth)
     type = describe(source);
   type.source = source;
+  type.pointee = &opaqueType;
+  return type;
+}
+
+const Type &TypeTable::get(mlir::Type source) {
+  const Type &type = lookUp(source);
+  while (!depth && !pendingPointers.empty()) {
+    auto [pointer, pointee] = pendingPointers.pop_back_val();
+    known.lookup(pointer)->pointee = &lookUp(pointee);
+  }
   return type;
 }
 

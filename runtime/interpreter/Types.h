@@ -1,4 +1,4 @@
-//===- Types.h - Values and their layouts in the interpreter ----*- C++ -*-===//
+//===- Types.h - Types and their layouts in the interpreter -----*- C++ -*-===//
 
 #ifndef SPVFLOW_RUNTIME_INTERPRETER_TYPES_H
 #define SPVFLOW_RUNTIME_INTERPRETER_TYPES_H
@@ -13,20 +13,13 @@
 
 namespace spvflow::interpreter {
 
-class Program;
+class Executable;
 
-/// One scalar or pointer. A composite value is a run of cells.
-struct Cell {
-  /// An integer is zero-extended; a float keeps its own encoding.
-  uint64_t bits = 0;
-  /// Zero if the value is defined, or else the origin (see Program::origin) of
-  /// the op that made it undefined.
-  uint32_t undef = 0;
-  /// For a pointer into a struct member that holds matrices: its MatrixStride,
-  /// and kRowMajor.
-  uint32_t matrixLayout = 0;
-
-  static constexpr uint32_t kRowMajor = 1U << 31;
+/// How the matrices within a struct member lie in memory.
+struct MatrixLayout {
+  /// Zero where the member has no MatrixStride.
+  uint32_t stride : 31 = 0;
+  uint32_t isRowMajor : 1 = 0;
 };
 
 struct Type {
@@ -47,7 +40,7 @@ struct Type {
     const Type *type;
     uint64_t offset;
     uint32_t firstCell;
-    uint32_t matrixLayout;
+    MatrixLayout matrixLayout;
   };
 
   Kind kind = Opaque;
@@ -55,7 +48,7 @@ struct Type {
   /// Of a scalar.
   unsigned width = 0;
   runtime::ElementType format = runtime::ElementType::I32;
-  /// Zero where values of the type are not supported.
+  /// The scalars in a value. Zero where values of the type are not supported.
   uint32_t cells = 0;
   /// In bytes, saturating. A runtime array adds nothing.
   uint64_t size = 0;
@@ -66,11 +59,19 @@ struct Type {
   uint64_t stride = 0;
   const Type *element = nullptr;
   std::vector<Member> members;
+  /// Whether a struct has the Block decoration.
+  bool isBlock = false;
   /// Of a pointer.
   spv::StorageClass storage = spv::StorageClass::Max;
-  mlir::Type pointee;
+  /// Never null; Opaque unless this is a pointer.
+  const Type *pointee = nullptr;
 
   bool isScalar() const { return kind >= Bool && kind <= Pointer; }
+  /// The value of a scalar whose bytes in memory are `bits`.
+  uint64_t fromMemory(uint64_t bits) const {
+    return kind == Bool ? bits != 0
+                        : bits & llvm::maskTrailingOnes<uint64_t>(width);
+  }
   /// The scalar type of a vector, matrix or array; any other type itself.
   const Type &scalar() const { return element ? element->scalar() : *this; }
   const Type &child(uint64_t index) const {
@@ -79,30 +80,69 @@ struct Type {
   uint32_t firstCellOf(uint32_t index) const {
     return kind == Struct ? members[index].firstCell : index * element->cells;
   }
+
+  /// The bytes between the elements of a vector, matrix or array.
+  uint64_t strideWithin(MatrixLayout layout) const {
+    if (layout.stride && kind == Matrix)
+      return layout.isRowMajor ? scalar().size : layout.stride;
+    return layout.stride && layout.isRowMajor && kind == Vector ? layout.stride
+                                                                : stride;
+  }
 };
+
+/// One scalar of a value in memory.
+struct ScalarPlace {
+  const Type &type;
+  uint64_t offset;
+  /// Whether it is the last component of a vector of four.
+  bool isFourth;
+};
+
+/// Calls `visit` with the place of each scalar of `type`, in the order of its
+/// cells.
+template <typename Visit>
+void forEachScalar(const Type &type, MatrixLayout layout, Visit &&visit,
+                   uint64_t offset = 0, bool isFourth = false) {
+  if (type.isScalar())
+    return visit(ScalarPlace{type, offset, isFourth});
+  for (const Type::Member &member : type.members)
+    forEachScalar(*member.type, member.matrixLayout, visit,
+                  offset + member.offset);
+  for (uint32_t index = 0; type.element && index < type.count; ++index)
+    forEachScalar(*type.element, layout, visit,
+                  offset + index * type.strideWithin(layout),
+                  type.kind == Type::Vector && type.count == 4 && index == 3);
+}
 
 /// Lays types out as their decorations say, and otherwise as OpenCL C does.
 class TypeTable {
 public:
-  explicit TypeTable(Program &program);
+  explicit TypeTable(Executable &executable);
 
   /// A null type gives an Opaque one.
   const Type &get(mlir::Type type);
-  /// Opaque unless `pointer` is a pointer.
-  const Type &pointee(const Type &pointer) { return get(pointer.pointee); }
+  /// The type of scopes and memory semantics.
+  const Type &word() const { return wordType; }
 
 private:
+  const Type &lookUp(mlir::Type type);
   Type describe(mlir::Type type);
   Type describeStruct(mlir::Type type);
-  Type describeStandIn(mlir::Operation *op);
-  Type pointerType(spv::StorageClass storage, mlir::Type pointee);
+  Type describeStandIn(mlir::Type source, mlir::Operation *op);
+  Type pointerType(mlir::Type source, spv::StorageClass storage,
+                   mlir::Type pointee);
 
-  Program &program;
-  /// The raw ops that define a stand-in, or decorate a struct.
+  Executable &executable;
+  /// The raw ops that define a placeholder type, or decorate a struct.
   llvm::DenseMap<mlir::Type, llvm::SmallVector<mlir::Operation *, 1>> rawOps;
   unsigned depth = 0;
-  llvm::DenseMap<mlir::Type, const Type *> known;
+  llvm::DenseMap<mlir::Type, Type *> known;
+  /// Pointers and their pointees. A pointee is described once no other type is
+  /// in progress, because it may contain that type.
+  llvm::SmallVector<std::pair<mlir::Type, mlir::Type>> pendingPointers;
   std::deque<Type> storage;
+  Type opaqueType;
+  Type wordType;
 };
 
 } // namespace spvflow::interpreter

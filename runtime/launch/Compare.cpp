@@ -2,6 +2,9 @@
 
 #include "runtime/launch/Compare.h"
 
+#include "llvm/Support/Format.h"
+#include "llvm/Support/ScopedPrinter.h"
+
 #include <cmath>
 #include <cstring>
 
@@ -111,6 +114,30 @@ static Data withDifferences(const Outcome &expected, size_t input,
   return merged;
 }
 
+/// The absolute error, which is infinite if one of the two is a NaN.
+static long double errorOf(ElementType type, uint64_t expected,
+                           uint64_t actual) {
+  auto number = [&](uint64_t bits) -> long double {
+    if (isFloat(type))
+      return decodeFloat(type, bits);
+    if (infoOf(type).kind == 'u')
+      return bits;
+    return llvm::SignExtend64(bits, 8 * infoOf(type).bytes);
+  };
+  long double error = std::fabs(number(actual) - number(expected));
+  return std::isnan(error) ? INFINITY : error;
+}
+
+static std::string summarize(size_t differing, size_t count, size_t worst,
+                             const std::string &error) {
+  if (differing == 1)
+    return llvm::formatv("; 1 of {0} elements differs, by {1}", count, error);
+  return llvm::formatv(
+      "; {0} of {1} elements differ, and the largest error is {2}, at element "
+      "{3}",
+      differing, count, error, worst);
+}
+
 std::optional<std::string> findDifference(const Data &expected,
                                           const Data &actual,
                                           const Tolerance &tolerance) {
@@ -118,22 +145,33 @@ std::optional<std::string> findDifference(const Data &expected,
   if (!interchangeable(type, actual.type) ||
       expected.bytes.size() > actual.bytes.size())
     return "it is " + formatType(actual) + ", expected " + formatType(expected);
-  for (size_t index = 0, end = elementCount(expected); index < end; ++index) {
+  std::string first;
+  size_t differing = 0, count = elementCount(expected), worst = 0;
+  long double largest = 0;
+  for (size_t index = 0; index < count; ++index) {
     uint64_t wanted = elementAt(expected, index);
     uint64_t found = elementAt(actual, index);
     if (areNear(type, wanted, found, tolerance))
       continue;
-    std::string allowance;
-    if (isFloat(type)) {
-      auto [absolute, relative] = boundsFor(type, tolerance);
-      allowance = llvm::formatv(" (--atol {0} --rtol {1})", spell(absolute),
-                                spell(relative));
+    if (differing++ == 0)
+      first = llvm::formatv("element {0} is {1}, expected {2}", index,
+                            formatElement(type, found),
+                            formatElement(type, wanted));
+    if (long double error = errorOf(type, wanted, found); error > largest) {
+      largest = error;
+      worst = index;
     }
-    return llvm::formatv("element {0} is {1}, expected {2}{3}", index,
-                         formatElement(type, found),
-                         formatElement(type, wanted), allowance);
   }
-  return std::nullopt;
+  if (!differing)
+    return std::nullopt;
+  if (!isFloat(type))
+    return first + summarize(differing, count, worst,
+                             std::to_string(static_cast<uint64_t>(largest)));
+  auto [absolute, relative] = boundsFor(type, tolerance);
+  return llvm::formatv(
+      "{0} (--atol {1} --rtol {2}){3}", first, spell(absolute), spell(relative),
+      summarize(differing, count, worst,
+                llvm::to_string(llvm::format("%Lg", largest))));
 }
 
 std::optional<std::string> findDifference(const Outcome &expected,

@@ -35,7 +35,8 @@ void forEachScalar(const Outcome &outcome, size_t input,
                    llvm::function_ref<void(Scalar)> visit);
 
 /// Nothing if `actual` starts with the elements of `expected`; or else a phrase
-/// such as "element 3 is 20, expected 10". Integers must match exactly.
+/// such as "element 3 is 20, expected 10; 1 of 4 elements differs, by 10".
+/// Integers must match exactly.
 std::optional<std::string> findDifference(const Data &expected,
                                           const Data &actual,
                                           const Tolerance &tolerance);

@@ -23,6 +23,11 @@ constexpr uint32_t kMaxValueScalars = 1 << 20;
 /// Scalars in all the SSA values that the interpreter has decoded.
 constexpr uint32_t kMaxProgramScalars = 1 << 24;
 constexpr uint32_t kMaxCallDepth = 4096;
+constexpr uint64_t kMaxInterpretedGroups = 1 << 30;
+/// Each workgroup's budget where the launch has none.
+constexpr uint64_t kDefaultGroupSteps = 150'000'000;
+/// The race detector's record of accesses.
+constexpr uint64_t kMaxRaceDetectorBytes = uint64_t{4} << 30;
 
 } // namespace spvflow::runtime
 

@@ -44,6 +44,14 @@ Error parseExtent(StringRef text, Extent &extent) {
   return good ? Error::success() : makeError("expected X,Y,Z, each at least 1");
 }
 
+Error parseSubgroupSize(StringRef text, uint32_t &size) {
+  if (text.getAsInteger(10, size) || !llvm::isPowerOf2_32(size) ||
+      size > kMaxSubgroupSize)
+    return makeError("the subgroup size must be a power of two up to {0}",
+                     kMaxSubgroupSize);
+  return Error::success();
+}
+
 Error parseTolerance(StringRef text, std::optional<double> &tolerance) {
   if (!llvm::to_float(text, tolerance.emplace()) || !(*tolerance >= 0))
     return makeError("expected a number that is not negative");
@@ -109,6 +117,8 @@ Error dispatchOption(TestCase &testCase, StringRef name, StringRef value,
     return parseExtent(value, launch.groups);
   if (name == "group-size")
     return parseExtent(value, launch.groupSize.emplace());
+  if (name == "subgroup-size")
+    return parseSubgroupSize(value, launch.subgroupSize);
   if (name == "atol")
     return parseTolerance(value, testCase.tolerance.absolute);
   if (name == "rtol")
@@ -158,6 +168,12 @@ Expected<TestCase> parseTestCase(StringRef options, StringRef folder) {
     if (!word.consume_front("--"))
       return makeError("expected an option such as --input, not '{0}'", word);
     auto [name, value] = word.split('=');
+    if (name == "detect-races") {
+      if (word != name)
+        return makeError("--detect-races takes no value");
+      testCase.launch.detectRaces = true;
+      continue;
+    }
     if (!word.contains('=')) {
       if (++index == words.size())
         return makeError("--{0} needs a value", name);
@@ -193,6 +209,10 @@ std::string formatLaunch(const Launch &launch) {
     options.push_back("--groups " + formatExtent(launch.groups));
   if (launch.groupSize)
     options.push_back("--group-size " + formatExtent(*launch.groupSize));
+  if (launch.subgroupSize)
+    options.push_back("--subgroup-size " + std::to_string(launch.subgroupSize));
+  if (launch.detectRaces)
+    options.emplace_back("--detect-races");
   for (const auto &[id, value] : launch.specConstants)
     options.push_back(llvm::formatv("--spec {0}:{1}", id, formatValue(value)));
   for (auto [index, input] : llvm::enumerate(launch.inputs)) {

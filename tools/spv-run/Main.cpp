@@ -3,6 +3,7 @@
 #include "runtime/drivers/Drivers.h"
 #include "runtime/launch/Npy.h"
 #include "runtime/launch/TestCase.h"
+#include "tools/spv-run/Report.h"
 #include "tools/spv-run/Subject.h"
 
 #include "llvm/Support/Path.h"
@@ -41,9 +42,11 @@ Text moduleChoice("module", "name|N", "Which spirv.module of the file to run");
 Text launchesPath("launches", "file", "Take the launch comments of this file");
 Texts outputs("output", "N:@file.npy", "Save input N as the kernel leaves it");
 Switch quiet("quiet", "", "Do not print the buffers");
-Switch
-    detectRaces("detect-races", "",
-                "Make the interpreter report a load that races with a store");
+enum class Format : uint8_t { Text, Json };
+Flag<cl::opt<Format>> format(
+    "format", "format", "What goes to standard output",
+    cl::values(clEnumValN(Format::Text, "text", "The buffers (default)"),
+               clEnumValN(Format::Json, "json", "Buffers and findings")));
 Switch skipValidation("skip-validation", "",
                       "Run a binary even if spirv-val rejects it");
 Switch showDriverOutput("show-driver-output", "",
@@ -53,11 +56,21 @@ Text buildFlags("build-flags", "flags",
 Flag<cl::opt<unsigned>>
     timeout("timeout", "seconds", "Time for a driver to build and launch",
             cl::init(DeviceOptions().timeLimit.count() / 1000));
-Flag<cl::opt<uint64_t>> maxSteps("max-steps", "N", "The interpreter's budget",
-                                 cl::init(InterpreterOptions().maxSteps));
+
+// The interpreter's options.
+Flag<cl::opt<uint64_t>>
+    maxSteps("max-steps", "N",
+             "The interpreter's budget for a launch; by default each workgroup "
+             "gets about a second");
 Flag<cl::opt<unsigned>>
-    subgroupSize("subgroup-size", "N", "The interpreter's subgroup size",
-                 cl::init(InterpreterOptions().subgroupSize));
+    threads("j", "N", "The interpreter's threads (default one for each core)",
+            cl::Prefix);
+Switch detectRaces("detect-races", "",
+                   "Make the interpreter report data races");
+Text trace("trace", "X,Y,Z",
+           "Print each op that the invocation with this global id executes "
+           "(default 0,0,0)",
+           cl::ValueOptional);
 
 /// The options that a launch comment takes too.
 Texts launchOptions[] = {
@@ -67,6 +80,7 @@ Texts launchOptions[] = {
     {"entry", "name", "The entry point"},
     {"groups", "X,Y,Z", "The number of workgroups"},
     {"group-size", "X,Y,Z", "The size of a workgroup"},
+    {"subgroup-size", "N", "The interpreter's subgroup size (default 32)"},
     {"spec", "ID:value", "Set a specialization constant, as in 3:i32=7"},
     {"expect", "N:value",
      "What input N, counted from 0, must start with afterwards"},
@@ -74,6 +88,7 @@ Texts launchOptions[] = {
     {"rtol", "number", "Relative tolerance for floats"},
 };
 const Texts &inputs = launchOptions[0];
+const Texts &subgroupSizes = launchOptions[4];
 
 ExitStatus refuse(StringRef where, Error error) {
   printError(where, std::move(error));
@@ -152,18 +167,15 @@ Expected<Outputs> parseOutputs(const Launch &launch) {
     if (parts->first >= launch.inputs.size())
       return makeError("--output {0}: there is no input {1}", output,
                        parts->first);
+    if (format == Format::Json && isStandardOutput(parts->second))
+      return makeError("--output {0}: the JSON goes to standard output",
+                       output);
     all.push_back(*parts);
   }
   return all;
 }
 
-ExitStatus writeResults(const Outcome &outcome, const Outputs &files) {
-  for (const Data &value : outcome.values)
-    if (!quiet && !value.shape.empty()) {
-      printData(llvm::outs(), value);
-      llvm::outs() << '\n';
-    }
-  llvm::outs().flush();
+ExitStatus writeOutputs(const Outcome &outcome, const Outputs &files) {
   for (auto [index, file] : files) {
     Expected<std::string> bytes = encodeNpy(outcome.values[index]);
     if (Error error = bytes ? writeOutput(file, *bytes) : bytes.takeError())
@@ -173,7 +185,7 @@ ExitStatus writeResults(const Outcome &outcome, const Outputs &files) {
 }
 
 ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
-                     StringRef file) {
+                     StringRef file, LaunchReport &report) {
   std::string where = file.str();
   if (stored.line)
     where += ":" + std::to_string(stored.line);
@@ -184,36 +196,21 @@ ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
   if (!files)
     return refuse({}, files.takeError());
 
-  for (const std::string &warning : subject.findWarnings(testCase->launch))
-    llvm::errs() << where << ": warning: " << warning << '\n';
-  Outcome outcome = subject.run(testCase->launch);
+  LaunchResult result{stored, where, subject.run(testCase->launch),
+                      !testCase->expected.empty()};
+  Outcome &outcome = result.outcome;
+  for (std::string &warning : subject.findWarnings(testCase->launch))
+    outcome.warnings.push_back({"input-type", std::move(warning)});
   ExitStatus status = exitStatusOf(outcome.status);
-  if (status != kSuccess) {
-    printError(outcome.location.empty() ? where : outcome.location,
-               outcome.message);
-  } else if (status = writeResults(outcome, *files); status != kSuccess) {
-    return status;
-  } else if (auto unmet = subject.findUnmet(*testCase, outcome)) {
-    printError(where, "mismatch: " + *unmet);
-    status = kFinding;
-  }
-  if (status == kFinding && !outcome.knownFault.empty())
-    llvm::errs() << where << ": note: " << outcome.knownFault << '\n';
-  if (outcome.status == Status::Invalid && !skipValidation)
-    llvm::errs() << where << ": note: --skip-validation runs it all the same\n";
-  else if (status != kSuccess && stored.line)
-    llvm::errs() << where << ": note: the launch is " << stored.options << '\n';
-  llvm::errs() << where << ": note: "
-               << (outcome.status == Status::Computed ? "computed by "
-                                                      : "no result from ")
-               << outcome.device
-               << (status == kSuccess && !testCase->expected.empty()
-                       ? ", as expected\n"
-                       : "\n");
-  return status;
+  if (status == kSuccess)
+    result.mismatch = subject.findUnmet(*testCase, outcome);
+  report.add(result);
+  if (status == kSuccess)
+    status = writeOutputs(outcome, *files);
+  return status == kSuccess && result.mismatch ? kFinding : status;
 }
 
-ExitStatus runFile(const DeviceOptions &options) {
+ExitStatus runFile(DeviceOptions options) {
   Expected<input::Input> input = input::readInput(path);
   if (!input)
     return refuse(path, input.takeError());
@@ -223,13 +220,17 @@ ExitStatus runFile(const DeviceOptions &options) {
   if (!launches)
     return refuse(launchesName, launches.takeError());
 
+  std::unique_ptr<LaunchReport> report =
+      format == Format::Json ? makeJsonReport(input->name, !quiet)
+                             : makeTextReport(!quiet);
+  options.interpreter.observer = report.get();
   Subject subject;
   ExitStatus status =
       subject.prepare(*input, moduleChoice, deviceName, options);
   if (status != kSuccess)
     return status;
   for (const StoredLaunch &launch : *launches) {
-    ExitStatus next = runLaunch(subject, launch, launchesName);
+    ExitStatus next = runLaunch(subject, launch, launchesName, *report);
     if (next == kBadCall)
       return next;
     if (status != kFinding && next != kSuccess)
@@ -243,10 +244,24 @@ ExitStatus runFile(const DeviceOptions &options) {
   return status;
 }
 
+Expected<Extent> parseTracedId() {
+  Extent id = {};
+  llvm::SmallVector<StringRef> words;
+  if (!trace.empty())
+    StringRef(trace).split(words, ',');
+  bool isValid = words.size() <= id.size();
+  for (auto [word, coordinate] : llvm::zip(words, id))
+    isValid &= !word.trim().getAsInteger(10, coordinate);
+  if (!isValid)
+    return makeError("--trace={0}: expected a global id, X,Y,Z",
+                     trace.getValue());
+  return id;
+}
+
 ExitStatus run() {
   DeviceOptions options{.interpreter = {.maxSteps = maxSteps,
-                                        .subgroupSize = subgroupSize,
-                                        .detectRaces = detectRaces},
+                                        .detectRaces = detectRaces,
+                                        .threads = threads},
                         .timeLimit = std::chrono::seconds(timeout),
                         .validate = !skipValidation,
                         .showDriverOutput = showDriverOutput,
@@ -259,11 +274,17 @@ ExitStatus run() {
     return refuse({}, makeError("no input file; see --help"));
   if (Error error = checkDeviceName(deviceName))
     return refuse({}, std::move(error));
-  if ((detectRaces || subgroupSize.getNumOccurrences()) &&
-      deviceName != kInterpreter)
+  if ((detectRaces || !subgroupSizes.empty()) && deviceName != kInterpreter)
     return refuse(
         {}, makeError(
                 "--detect-races and --subgroup-size are for the interpreter"));
+  if (trace.getNumOccurrences()) {
+    if (deviceName != kInterpreter)
+      return refuse({}, makeError("--trace is for the interpreter"));
+    if (Error error =
+            parseTracedId().moveInto(options.interpreter.tracedInvocation))
+      return refuse({}, std::move(error));
+  }
   if (!buildFlags.empty() && !takesBuildFlags(deviceName))
     return refuse({}, makeError("--build-flags is for level-zero and opencl"));
   if (!inputs.empty() && !launchesPath.empty())
@@ -294,6 +315,7 @@ int main(int argc, char **argv) {
            "  spv-run k.spv --device level-zero --groups 8 --group-size 64 \\\n"
            "      --input @x.npy --input 512xf32 --output 1:@y.npy\n"
            "  spv-run k.mlir --device opencl    # the file's launch comments\n"
+           "  spv-run k.mlir --detect-races --trace=5\n"
            "  spv-run --list-devices\n"},
       run);
 }

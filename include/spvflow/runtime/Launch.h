@@ -66,6 +66,10 @@ struct Launch {
   /// may then be in any order, and the module may lack some of them, the push
   /// constants or a specialization constant.
   std::vector<Binding> bindings;
+  /// For the interpreter: unless zero, it overrides the size in the options.
+  uint32_t subgroupSize = 0;
+  /// For the interpreter: detect races, whatever the options say.
+  bool detectRaces = false;
 };
 
 enum class Status : uint8_t {
@@ -100,6 +104,14 @@ enum class Content : uint8_t {
   F64,
 };
 
+/// Something suspect in a launch that the interpreter went on with.
+struct Warning {
+  /// These are as in Outcome.
+  std::string rule;
+  std::string message;
+  std::string location;
+};
+
 struct Outcome {
   Status status = Status::Unsupported;
   /// Who answered, such as "interpreter" or "vulkan: NVIDIA H100".
@@ -121,6 +133,12 @@ struct Outcome {
   /// From a driver: a sentence on its known faults that could explain the
   /// failure, or the values if they turn out to be wrong. Empty without any.
   std::string knownFault;
+  /// From the interpreter: the kind of problem, such as "data-race".
+  std::string rule;
+  /// The other access of a race, or where an undefined value comes from.
+  std::string relatedLocation;
+  /// At most one for each op.
+  std::vector<Warning> warnings;
 };
 
 } // namespace spvflow::runtime

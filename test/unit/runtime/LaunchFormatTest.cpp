@@ -104,10 +104,14 @@ TEST(Compare, AppliesToleranceToFloatsOnly) {
     return findDifference(data(a), data(b), tolerance).value_or("");
   };
   EXPECT_EQ(differ("2xi32=1,2", "3xi32=1,3,0", {9, 9}),
-            "element 1 is 3, expected 2");
+            "element 1 is 3, expected 2; 1 of 2 elements differs, by 1");
+  EXPECT_EQ(differ("4xi8=0,1,-100,3", "4xi8=0,2,100,4"),
+            "element 1 is 2, expected 1; 3 of 4 elements differ, and the "
+            "largest error is 200, at element 2");
   EXPECT_EQ(differ("3xf32=1,nan,0", "3xf32=1.00001,-nan,-0"), "");
-  EXPECT_EQ(differ("f32=1", "f32=1.001"),
-            "element 0 is 1.001, expected 1 (--atol 1e-05 --rtol 1e-05)");
+  EXPECT_EQ(differ("f32=1", "f32=1.25"),
+            "element 0 is 1.25, expected 1 (--atol 1e-05 --rtol 1e-05); 1 of 1 "
+            "elements differs, by 0.25");
   EXPECT_EQ(differ("f32=100", "f32=101", {0, 0.01}), "");
   EXPECT_NE(differ("f32=inf", "f32=3e38", {1, 1}), "");
   EXPECT_NE(differ("f32=1", "f32=nan", {1, 1}), "");

@@ -1,6 +1,8 @@
-//===- GroupOps.cpp - Barriers, votes, shuffles and reductions ------------===//
+//===- GroupOps.cpp - Votes, shuffles and reductions ----------------------===//
 
-#include "runtime/interpreter/Machine.h"
+#include "runtime/interpreter/Workgroup.h"
+#include "runtime/interpreter/ops/Componentwise.h"
+#include "runtime/interpreter/ops/Numbers.h"
 #include "runtime/launch/Limits.h"
 
 #include <bitset>
@@ -11,36 +13,31 @@ using spv::GroupOperation;
 namespace spvflow::interpreter {
 namespace {
 
-using Mask = std::bitset<runtime::kMaxSubgroupSize>;
+using Ballot = std::bitset<runtime::kMaxSubgroupSize>;
 
 void forActive(const Group &group,
-               llvm::function_ref<void(const Step &, size_t lane)> visit) {
-  for (auto [lane, step] : llvm::enumerate(group.lanes))
-    if (step)
-      visit(*step, lane);
-}
-
-size_t firstLane(const Group &group) {
-  return llvm::find_if(group.lanes, [](const Step *step) { return step; }) -
-         group.lanes.begin();
+               llvm::function_ref<void(const Lane &, size_t position)> visit) {
+  for (auto [position, lane] : llvm::enumerate(group.lanes))
+    if (lane)
+      visit(*lane, position);
 }
 
 void setAll(const Group &group, llvm::ArrayRef<Cell> value) {
-  forActive(group, [&](const Step &step, size_t) { step.set(value); });
+  forActive(group, [&](const Lane &lane, size_t) { lane.set(value); });
 }
 
 void runElect(const Group &group) {
-  size_t first = firstLane(group);
-  forActive(group, [&](const Step &step, size_t lane) {
-    step.set(0, {lane == first});
+  size_t first = group.first();
+  forActive(group, [&](const Lane &lane, size_t position) {
+    lane.set(0, {position == first});
   });
 }
 
 template <bool decisive>
 void runVote(const Group &group) {
   Cell result{!decisive};
-  forActive(group, [&](const Step &step, size_t) {
-    Cell vote = step.cell(0);
+  forActive(group, [&](const Lane &lane, size_t) {
+    Cell vote = lane.cell(0);
     if ((result.undef || result.bits != decisive) &&
         (vote.undef || vote.bits == decisive))
       result = vote;
@@ -49,11 +46,11 @@ void runVote(const Group &group) {
 }
 
 void runAllEqual(const Group &group) {
-  const Step &first = *group.lanes[firstLane(group)];
+  const Lane &first = group.leader();
   const Type &type = first.type(0).scalar();
   Cell result{1};
-  forActive(group, [&](const Step &step, size_t) {
-    for (auto [a, b] : llvm::zip(first.cells(0), step.cells(0))) {
+  forActive(group, [&](const Lane &lane, size_t) {
+    for (auto [a, b] : llvm::zip(first.cells(0), lane.cells(0))) {
       result.undef = std::max(result.undef, b.undef);
       result.bits &= type.kind == Type::Float
                          ? numberOf(type, a) == numberOf(type, b)
@@ -65,106 +62,108 @@ void runAllEqual(const Group &group) {
 
 void runBallot(const Group &group) {
   Cell words[4];
-  forActive(group, [&](const Step &step, size_t lane) {
-    Cell vote = step.cell(0), &word = words[lane / 32 % 4];
-    word.bits |= (vote.bits & 1) << lane % 32;
+  forActive(group, [&](const Lane &lane, size_t position) {
+    Cell vote = lane.cell(0), &word = words[position / 32 % 4];
+    word.bits |= (vote.bits & 1) << position % 32;
     word.undef = std::max(word.undef, vote.undef);
   });
   setAll(group, words);
 }
 
 /// Gives each lane what `query` makes of the ballot in its first operand.
-template <IntResult (*query)(const Step &, Mask, size_t lane)>
+template <IntResult (*query)(const Lane &, Ballot, size_t position)>
 void runBallotQuery(const Group &group) {
-  forActive(group, [&](const Step &step, size_t lane) {
-    if (step.propagateUndef())
+  forActive(group, [&](const Lane &lane, size_t position) {
+    if (lane.propagateUndef())
       return;
-    Mask mask;
+    Ballot mask;
     for (size_t bit = 0; bit < std::min<size_t>(group.size, mask.size()); ++bit)
-      mask[bit] = step.cell(0, bit / 32).bits >> bit % 32 & 1;
-    IntResult result = query(step, mask, lane);
-    step.set(0, result ? Cell{*result} : step.undef());
+      mask[bit] = lane.cell(0, bit / 32).bits >> bit % 32 & 1;
+    IntResult result = query(lane, mask, position);
+    lane.set(0, result.isDefined ? Cell{result.value} : lane.undef());
   });
 }
 
-IntResult bitAt(Mask mask, uint64_t index) {
-  return index < mask.size() ? IntResult(mask[index]) : std::nullopt;
+IntResult bitAt(Ballot mask, uint64_t index) {
+  return index < mask.size() ? IntResult(mask[index]) : IntResult();
 }
-IntResult ownBit(const Step &, Mask mask, size_t lane) {
-  return bitAt(mask, lane);
+IntResult ownBit(const Lane &, Ballot mask, size_t position) {
+  return bitAt(mask, position);
 }
-IntResult namedBit(const Step &step, Mask mask, size_t) {
-  return bitAt(mask, step.cell(1).bits);
+IntResult namedBit(const Lane &lane, Ballot mask, size_t) {
+  return bitAt(mask, lane.cell(1).bits);
 }
 
-IntResult countBits(const Step &step, Mask mask, size_t lane) {
-  auto operation = static_cast<GroupOperation>(step.literal(0));
+IntResult countBits(const Lane &lane, Ballot mask, size_t position) {
+  auto operation = static_cast<GroupOperation>(lane.literal(0));
   if (operation != GroupOperation::Reduce)
-    mask &= ~(~Mask() << (lane + (operation == GroupOperation::InclusiveScan)));
+    mask &= ~(
+        ~Ballot() << (position + (operation == GroupOperation::InclusiveScan)));
   return mask.count();
 }
 
 template <bool highest>
-IntResult findBit(const Step &, Mask mask, size_t) {
+IntResult findBit(const Lane &, Ballot mask, size_t) {
   IntResult found;
   for (size_t bit = 0; bit < mask.size(); ++bit)
-    if (mask[bit] && (highest || !found))
+    if (mask[bit] && (highest || !found.isDefined))
       found = bit;
   return found;
 }
 
 /// Gives each lane the first operand of the lane that `source` names. Reading a
 /// lane that is absent or not active gives an undefined value.
-template <uint64_t (*source)(const Group &, const Step &, size_t lane)>
+template <uint64_t (*source)(const Group &, const Lane &, size_t position)>
 void runShuffle(const Group &group) {
-  forActive(group, [&](const Step &step, size_t lane) {
-    if (step.operandCount() > 1 && step.cell(1).undef)
-      return llvm::fill(step.results(), step.cell(1));
-    uint64_t from = source(group, step, lane);
+  forActive(group, [&](const Lane &lane, size_t position) {
+    if (lane.operandCount() > 1 && lane.cell(1).undef)
+      return lane.fill(lane.cell(1));
+    uint64_t from = source(group, lane, position);
     if (from < group.lanes.size() && group.lanes[from])
-      step.set(group.lanes[from]->cells(0));
+      lane.set(group.lanes[from]->cells(0));
     else
-      llvm::fill(step.results(), step.undef());
+      lane.fill(lane.undef());
   });
 }
 
-uint64_t amount(const Step &step) {
-  return std::min<uint64_t>(step.cell(1).bits, UINT32_MAX);
+uint64_t amount(const Lane &lane) {
+  return std::min<uint64_t>(lane.cell(1).bits, UINT32_MAX);
 }
-uint64_t first(const Group &group, const Step &, size_t) {
-  return firstLane(group);
+uint64_t first(const Group &group, const Lane &, size_t) {
+  return group.first();
 }
 /// A workgroup's broadcast may name its source by two or three coordinates.
-uint64_t named(const Group &, const Step &step, size_t) {
+uint64_t named(const Group &, const Lane &lane, size_t) {
   uint64_t index = 0;
-  for (size_t axis = std::min(step.type(1).cells, 3U); axis-- > 0;)
-    index = index * step.machine.groupSize()[axis] + step.cell(1, axis).bits;
+  for (size_t axis = std::min(lane.type(1).cells, 3U); axis-- > 0;)
+    index = index * lane.subgroup.workgroup.dispatch.groupSize[axis] +
+            lane.cell(1, axis).bits;
   return index;
 }
-uint64_t flipped(const Group &, const Step &step, size_t lane) {
-  return lane ^ amount(step);
+uint64_t flipped(const Group &, const Lane &lane, size_t position) {
+  return position ^ amount(lane);
 }
-uint64_t below(const Group &, const Step &step, size_t lane) {
-  return lane - amount(step);
+uint64_t below(const Group &, const Lane &lane, size_t position) {
+  return position - amount(lane);
 }
-uint64_t above(const Group &, const Step &step, size_t lane) {
-  return lane + amount(step);
+uint64_t above(const Group &, const Lane &lane, size_t position) {
+  return position + amount(lane);
 }
-uint64_t inQuad(const Group &, const Step &step, size_t lane) {
-  return amount(step) < 4 ? lane / 4 * 4 + amount(step) : UINT64_MAX;
+uint64_t inQuad(const Group &, const Lane &lane, size_t position) {
+  return amount(lane) < 4 ? position / 4 * 4 + amount(lane) : UINT64_MAX;
 }
-uint64_t acrossQuad(const Group &, const Step &step, size_t lane) {
-  return lane ^ (amount(step) + 1);
+uint64_t acrossQuad(const Group &, const Lane &lane, size_t position) {
+  return position ^ (amount(lane) + 1);
 }
-uint64_t rotated(const Group &group, const Step &step, size_t lane) {
+uint64_t rotated(const Group &group, const Lane &lane, size_t position) {
   uint64_t mask =
-      (step.operandCount() > 2 ? step.cell(2).bits : group.size) - 1;
-  return (lane & ~mask) | ((lane + amount(step)) & mask);
+      (lane.operandCount() > 2 ? lane.cell(2).bits : group.size) - 1;
+  return (position & ~mask) | ((position + amount(lane)) & mask);
 }
 
 /// The value that leaves any other unchanged under the instruction's combiner.
-Cell identityOf(const Step &step, const Type &type) {
-  llvm::StringRef name = step.inst.semantics->combiner;
+Cell identityOf(const Lane &lane, const Type &type) {
+  llvm::StringRef name = lane.inst.semantics->combiner;
   uint64_t ones = llvm::maskTrailingOnes<uint64_t>(type.width);
   if (name.ends_with("Mul"))
     return cellOf(type, 1);
@@ -176,23 +175,23 @@ Cell identityOf(const Step &step, const Type &type) {
 }
 
 void reduceComponent(const Group &cluster, GroupOperation operation,
-                     const Step &leader, size_t index) {
+                     const Lane &leader, size_t index) {
   const Type &type = leader.resultType().scalar();
   Cell total = identityOf(leader, type);
-  forActive(cluster, [&](const Step &step, size_t) {
+  forActive(cluster, [&](const Lane &lane, size_t) {
     Cell before = total;
-    total = combine(step, type, total, step.cell(0, index));
-    step.set(index,
+    total = combine(lane, type, total, lane.cell(0, index));
+    lane.set(index,
              operation == GroupOperation::ExclusiveScan ? before : total);
   });
   if (operation == GroupOperation::Reduce ||
       operation == GroupOperation::ClusteredReduce)
     forActive(cluster,
-              [&](const Step &step, size_t) { step.set(index, total); });
+              [&](const Lane &lane, size_t) { lane.set(index, total); });
 }
 
 void runReduction(const Group &group) {
-  const Step &leader = *group.lanes[firstLane(group)];
+  const Lane &leader = group.leader();
   auto operation = static_cast<GroupOperation>(leader.literal(0));
   if (operation > GroupOperation::ClusteredReduce)
     return leader.unsupported("partitioned group operations");
@@ -200,8 +199,10 @@ void runReduction(const Group &group) {
                       ? leader.cell(1).bits
                       : group.size;
   if (size == 0 || size > group.size)
-    return leader.fault(llvm::formatv(
-        "a cluster of {0} does not fit a subgroup of {1}", size, group.size));
+    return leader.fault(
+        rule::kUndefinedBehavior,
+        llvm::formatv("a cluster of {0} does not fit a subgroup of {1}", size,
+                      group.size));
   for (size_t start = 0; start < group.lanes.size(); start += size)
     for (size_t index = 0; index < leader.resultType().cells; ++index)
       reduceComponent({group.lanes.drop_front(start).take_front(size)},
@@ -223,7 +224,6 @@ constexpr Semantics uniform(llvm::StringRef names, void (*run)(const Group &),
 llvm::ArrayRef<Semantics> groupSemantics() {
   // clang-format off
   static constexpr Semantics table[] = {
-    uniform("ControlBarrier", [](const Group &) {}),
     uniform("GroupAny", runVote<true>),
     uniform("GroupAll", runVote<false>),
     uniform("GroupBroadcast", runShuffle<named>),

@@ -1,6 +1,7 @@
 //===- AlgebraOps.cpp - Products of vectors and matrices, and geometry ----===//
 
 #include "runtime/interpreter/Semantics.h"
+#include "runtime/interpreter/ops/Numbers.h"
 
 #include "llvm/ADT/APInt.h"
 
@@ -14,21 +15,21 @@ using Numbers = llvm::SmallVector<double, 16>;
 
 /// The first `count` components of an operand; by default, as many as operand 0
 /// has.
-Numbers read(const Step &step, size_t operand, size_t count = 0) {
-  Numbers numbers(count ? count : step.type(0).cells);
+Numbers read(const Lane &lane, size_t operand, size_t count = 0) {
+  Numbers numbers(count ? count : lane.type(0).cells);
   for (auto [index, number] : llvm::enumerate(numbers))
-    number = numberOf(step.type(operand).scalar(), step.cell(operand, index));
+    number = numberOf(lane.type(operand).scalar(), lane.cell(operand, index));
   return numbers;
 }
 
-template <Numbers (*compute)(const Step &)>
-void runNumeric(const Step &step) {
-  if (step.propagateUndef())
+template <Numbers (*compute)(const Lane &)>
+void runNumeric(const Lane &lane) {
+  if (lane.propagateUndef())
     return;
   llvm::SmallVector<Cell, 16> cells;
-  for (double number : compute(step))
-    cells.push_back(cellOf(step.resultType().scalar(), number));
-  step.set(cells);
+  for (double number : compute(lane))
+    cells.push_back(cellOf(lane.resultType().scalar(), number));
+  lane.set(cells);
 }
 
 double dot(const Numbers &a, const Numbers &b) {
@@ -60,11 +61,11 @@ double norm(const Numbers &a) {
 }
 
 /// Operand 0 times operand 1, where `inner` is the extent that they share.
-Numbers product(const Step &step, size_t inner) {
-  Numbers a = read(step, 0), b = read(step, 1, step.type(1).cells);
+Numbers product(const Lane &lane, size_t inner) {
+  Numbers a = read(lane, 0), b = read(lane, 1, lane.type(1).cells);
   inner = std::max<size_t>(inner, 1);
   size_t rows = a.size() / inner, columns = b.size() / inner;
-  if (rows * columns != step.resultType().cells || rows > 16 || columns > 16)
+  if (rows * columns != lane.resultType().cells || rows > 16 || columns > 16)
     return {};
   Numbers result(rows * columns);
   for (size_t column = 0; column < columns; ++column)
@@ -75,17 +76,10 @@ Numbers product(const Step &step, size_t inner) {
   return result;
 }
 
-Numbers matrixProduct(const Step &step) {
-  return product(step, step.type(0).count);
+Numbers matrixProduct(const Lane &lane) {
+  return product(lane, lane.type(0).count);
 }
-Numbers outerProduct(const Step &step) { return product(step, 1); }
-
-void runTranspose(const Step &step) {
-  size_t columns = std::max(step.type(0).count, 1U);
-  size_t rows = step.type(0).cells / columns;
-  for (auto [index, result] : llvm::enumerate(step.results()))
-    result = step.cell(0, index % columns * rows + index / columns);
-}
+Numbers outerProduct(const Lane &lane) { return product(lane, 1); }
 
 Numbers withoutRowAndColumn(const Numbers &matrix, size_t size, size_t row,
                             size_t column) {
@@ -104,18 +98,18 @@ double determinantOf(const Numbers &matrix, size_t size) {
   return sum;
 }
 
-size_t squareSize(const Step &step) {
-  return std::clamp(step.type(0).count, 1U, 4U);
+size_t squareSize(const Lane &lane) {
+  return std::clamp(lane.type(0).count, 1U, 4U);
 }
 
-Numbers determinant(const Step &step) {
-  size_t size = squareSize(step);
-  return {determinantOf(read(step, 0, size * size), size)};
+Numbers determinant(const Lane &lane) {
+  size_t size = squareSize(lane);
+  return {determinantOf(read(lane, 0, size * size), size)};
 }
 
-Numbers inverse(const Step &step) {
-  size_t size = squareSize(step);
-  Numbers matrix = read(step, 0, size * size), adjugate;
+Numbers inverse(const Lane &lane) {
+  size_t size = squareSize(lane);
+  Numbers matrix = read(lane, 0, size * size), adjugate;
   for (size_t row = 0; row < size; ++row)
     for (size_t column = 0; column < size; ++column)
       adjugate.push_back(
@@ -125,22 +119,22 @@ Numbers inverse(const Step &step) {
   return scaled(1 / determinantOf(matrix, size), adjugate);
 }
 
-void runInverse(const Step &step) {
-  runNumeric<inverse>(step);
-  if (determinant(step)[0] == 0)
-    llvm::fill(step.results(), step.undef());
+void runInverse(const Lane &lane) {
+  runNumeric<inverse>(lane);
+  if (determinant(lane)[0] == 0)
+    lane.fill(lane.undef());
 }
 
-Numbers length(const Step &step) { return {norm(read(step, 0))}; }
+Numbers length(const Lane &lane) { return {norm(read(lane, 0))}; }
 
-Numbers distance(const Step &step) {
-  return {norm(blend(1, read(step, 0), -1, read(step, 1)))};
+Numbers distance(const Lane &lane) {
+  return {norm(blend(1, read(lane, 0), -1, read(lane, 1)))};
 }
 
 /// OpenCL defines it for a zero vector and for infinite components too.
 template <bool isOpenCL>
-Numbers normalize(const Step &step) {
-  Numbers a = read(step, 0);
+Numbers normalize(const Lane &lane) {
+  Numbers a = read(lane, 0);
   if (isOpenCL && llvm::any_of(a, [](double x) { return std::isinf(x); }))
     for (double &x : a)
       x = std::isinf(x) ? std::copysign(1, x) : 0 * x;
@@ -151,26 +145,26 @@ Numbers normalize(const Step &step) {
   return a;
 }
 
-Numbers cross(const Step &step) {
-  Numbers a = read(step, 0, 3), b = read(step, 1, 3);
+Numbers cross(const Lane &lane) {
+  Numbers a = read(lane, 0, 3), b = read(lane, 1, 3);
   Numbers result = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
                     a[0] * b[1] - a[1] * b[0]};
-  result.resize(step.type(0).cells);
+  result.resize(lane.type(0).cells);
   return result;
 }
 
-Numbers faceForward(const Step &step) {
-  return scaled(dot(read(step, 1), read(step, 2)) < 0 ? 1 : -1, read(step, 0));
+Numbers faceForward(const Lane &lane) {
+  return scaled(dot(read(lane, 1), read(lane, 2)) < 0 ? 1 : -1, read(lane, 0));
 }
 
-Numbers reflect(const Step &step) {
-  Numbers incident = read(step, 0), normal = read(step, 1);
+Numbers reflect(const Lane &lane) {
+  Numbers incident = read(lane, 0), normal = read(lane, 1);
   return blend(1, incident, -2 * dot(normal, incident), normal);
 }
 
-Numbers refract(const Step &step) {
-  Numbers incident = read(step, 0), normal = read(step, 1);
-  double eta = read(step, 2, 1)[0], cosine = dot(normal, incident);
+Numbers refract(const Lane &lane) {
+  Numbers incident = read(lane, 0), normal = read(lane, 1);
+  double eta = read(lane, 2, 1)[0], cosine = dot(normal, incident);
   double k = 1 - eta * eta * (1 - cosine * cosine);
   if (k < 0)
     return Numbers(incident.size());
@@ -179,28 +173,28 @@ Numbers refract(const Step &step) {
 
 /// A scalar operand packs four bytes. A third operand is added with saturation.
 template <bool firstSigned, bool secondSigned>
-void runIntegerDot(const Step &step) {
-  if (step.propagateUndef())
+void runIntegerDot(const Lane &lane) {
+  if (lane.propagateUndef())
     return;
   constexpr unsigned wide = 160;
-  bool packed = step.type(0).isScalar();
+  bool packed = lane.type(0).isScalar();
   auto factor = [&](size_t operand, size_t index, bool isSigned) {
-    llvm::APInt value(packed ? 8 : step.type(operand).scalar().width,
-                      packed ? step.cell(operand).bits >> 8 * index
-                             : step.cell(operand, index).bits,
+    llvm::APInt value(packed ? 8 : lane.type(operand).scalar().width,
+                      packed ? lane.cell(operand).bits >> 8 * index
+                             : lane.cell(operand, index).bits,
                       false, true);
     return isSigned && value.getBitWidth() ? value.sext(wide)
                                            : value.zext(wide);
   };
   llvm::APInt sum(wide, 0);
-  for (size_t index = 0; index < (packed ? 4 : step.type(0).cells); ++index)
+  for (size_t index = 0; index < (packed ? 4 : lane.type(0).cells); ++index)
     sum += factor(0, index, firstSigned) * factor(1, index, secondSigned);
-  unsigned width = std::max(step.resultType().width, 1U);
-  if (step.operandCount() > 2)
-    sum = firstSigned ? (sum + llvm::APInt(wide, step.signedValue(2), true))
+  unsigned width = std::max(lane.resultType().width, 1U);
+  if (lane.operandCount() > 2)
+    sum = firstSigned ? (sum + llvm::APInt(wide, lane.signedValue(2), true))
                             .truncSSat(width)
-                      : (sum + step.cell(2).bits).truncUSat(width);
-  step.set(0, {sum.trunc(width).getZExtValue()});
+                      : (sum + lane.cell(2).bits).truncUSat(width);
+  lane.set(0, {sum.trunc(width).getZExtValue()});
 }
 
 } // namespace
@@ -210,7 +204,6 @@ llvm::ArrayRef<Semantics> algebraSemantics() {
       {"Dot VectorTimesMatrix MatrixTimesVector MatrixTimesMatrix",
        runNumeric<matrixProduct>},
       {"OuterProduct", runNumeric<outerProduct>},
-      {"Transpose", runTranspose},
       {.names = "GL.Determinant", .run = runNumeric<determinant>, .weight = 4},
       {.names = "GL.MatrixInverse", .run = runInverse, .weight = 24},
       {"GL.Length CL.length CL.fast_length", runNumeric<length>},

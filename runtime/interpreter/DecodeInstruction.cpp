@@ -1,0 +1,277 @@
+//===- DecodeInstruction.cpp - Decodes values, operands and plain ops -----===//
+
+#include "dialect/OpTable.h"
+#include "runtime/interpreter/Decoder.h"
+#include "runtime/interpreter/Semantics.h"
+
+using llvm::dyn_cast;
+using llvm::formatv;
+using mlir::Operation;
+using spvflow::dialect::RawOperand;
+namespace spirv = mlir::spirv;
+
+namespace spvflow::interpreter {
+
+/// The value of an op that brings a module-level id into a function; else null.
+static mlir::Attribute constantOf(Operation *op) {
+  if (auto constant = dyn_cast<spirv::ConstantOp>(op))
+    return constant.getValue();
+  if (auto address = dyn_cast<spirv::AddressOfOp>(op))
+    return address.getVariableAttr();
+  if (auto reference = dyn_cast<spirv::ReferenceOfOp>(op))
+    return reference.getSpecConstAttr();
+  if (auto splat = dyn_cast<spirv::EXTConstantCompositeReplicateOp>(op))
+    return mlir::ArrayAttr::get(op->getContext(), splat.getValue());
+  return isRaw(op, "value") ? op->getAttr(dialect::raw::kValue) : nullptr;
+}
+
+/// The registers of an operand that already hold the instruction's result, if
+/// there are such.
+static std::optional<Slot> findAlias(const Instruction &inst) {
+  if (inst.kind != Instruction::Plain || inst.execute != runMoves ||
+      inst.sources.empty() || inst.sources[0].operand == kNone)
+    return std::nullopt;
+  auto [operand, first] = inst.sources[0];
+  for (auto [index, source] : llvm::enumerate(inst.sources))
+    if (source.operand != operand || source.cell != first + index)
+      return std::nullopt;
+  const Slot &whole = inst.operands[operand];
+  return Slot{inst.result.type, whole.first + first, whole.matrixLayout};
+}
+
+Slot Decoder::newSlot(const Type &type) {
+  executable.scalars += type.cells;
+  return function.addSlot(type);
+}
+
+Slot Decoder::slotOf(mlir::Value value) {
+  auto [entry, isNew] = slots.try_emplace(value);
+  if (isNew)
+    entry->second = newSlot(executable.types.get(value.getType()));
+  return entry->second;
+}
+
+Slot Decoder::constantSlot(const Type &type, llvm::MutableArrayRef<Cell> value,
+                           uint32_t origin) {
+  for (Cell &cell : value)
+    cell.undef = cell.undef ? origin : 0;
+  executable.scalars += type.cells;
+  return function.addConstant(type, value);
+}
+
+/// The result has its type, but no registers yet.
+Instruction Decoder::start(Operation &op) {
+  executable.origins.push_back(&op);
+  mlir::Type result = op.getNumResults() ? op.getResult(0).getType() : nullptr;
+  return {.result = {&executable.types.get(result)},
+          .origin = static_cast<uint32_t>(executable.origins.size()),
+          .op = &op};
+}
+
+void Decoder::refuse(Instruction &inst, const llvm::Twine &what) {
+  Preparation{executable, function, inst}.unsupported(what);
+}
+
+void Decoder::checkTypes(Instruction &inst) {
+  auto check = [&](const Slot &slot) {
+    const Type &type = *slot.type;
+    if (type.cells || !type.source)
+      return;
+    if (type.size > runtime::kMaxValueScalars)
+      inst.kind = Instruction::TooLarge;
+    else if (inst.kind < Instruction::Unsupported)
+      refuse(inst, formatv("values of type {0}", type.source));
+  };
+  check(inst.result);
+  llvm::for_each(inst.operands, check);
+}
+
+void Decoder::append(Instruction &&inst) {
+  current.steps += inst.work;
+  code.push_back(std::move(inst));
+}
+
+/// An op whose result is there without any work still shows in a trace.
+void Decoder::appendForTrace(Instruction &&inst) {
+  if (!executable.options.tracedInvocation)
+    return;
+  inst.kind = Instruction::Plain;
+  inst.execute = [](const Step &) {};
+  code.push_back(std::move(inst));
+}
+
+void Decoder::decodeConstant(mlir::Attribute value, Instruction &&inst) {
+  const Type &type = *inst.result.type;
+  llvm::SmallVector<Cell> cells;
+  if (inst.op->getNumResults() && executable.evaluate(value, type, cells)) {
+    inst.result = constantSlot(type, cells, inst.origin);
+    slots[inst.op->getResult(0)] = inst.result;
+    return appendForTrace(std::move(inst));
+  }
+  refuse(inst, formatv("this {0}, of type {1}",
+                       type.kind == Type::Pointer ? "variable" : "constant",
+                       type.source));
+  checkTypes(inst);
+  append(std::move(inst));
+}
+
+void Decoder::decodeInstruction(Operation &op, Instruction &&inst) {
+  if (mlir::Attribute value = constantOf(&op))
+    return decodeConstant(value, std::move(inst));
+  inst.kind = Instruction::Plain;
+  if (auto call = dyn_cast<spirv::FunctionCallOp>(op))
+    decodeCall(call, inst);
+  else
+    decodeByName(inst);
+  if (op.getNumResults() == 0)
+    return append(std::move(inst));
+
+  if (std::optional<Slot> alias = findAlias(inst)) {
+    slots[op.getResult(0)] = inst.result = *alias;
+    return appendForTrace(std::move(inst));
+  }
+  inst.result.first = newSlot(*inst.result.type).first;
+  slots[op.getResult(0)] = inst.result;
+  append(std::move(inst));
+}
+
+void Decoder::decodeStockOperands(const dialect::OpRow &row,
+                                  Instruction &inst) {
+  using dialect::SlotKind;
+  mlir::OperandRange values = inst.op->getOperands();
+  // An absent mask counts as zero if anything follows it.
+  size_t absentMasks = 0;
+  for (const dialect::Slot &slot : row.slots) {
+    if (slot.kind == SlotKind::Value || slot.kind == SlotKind::Values) {
+      size_t count = slot.kind == SlotKind::Value ? 1 : values.size();
+      for (mlir::Value value : values.take_front(count))
+        inst.operands.push_back(slotOf(value));
+      values = values.drop_front(count);
+      continue;
+    }
+    mlir::Attribute attribute = slot.attributeOf(inst.op);
+    if (!attribute) {
+      absentMasks += slot.kind == SlotKind::Enum;
+      continue;
+    }
+    inst.literals.append(std::exchange(absentMasks, 0), 0);
+    auto addWord = [&](mlir::Attribute word) {
+      inst.literals.push_back(
+          llvm::cast<mlir::IntegerAttr>(word).getValue().getSExtValue());
+    };
+    switch (slot.kind) {
+    case SlotKind::Enum:
+      inst.literals.push_back(slot.toWord(attribute));
+      break;
+    case SlotKind::EnumId: {
+      Cell word{slot.toWord(attribute)};
+      auto [entry, isNew] = words.try_emplace(word.bits);
+      if (isNew)
+        entry->second = constantSlot(executable.types.word(), word, 0);
+      inst.operands.push_back(entry->second);
+      break;
+    }
+    case SlotKind::Word:
+      addWord(attribute);
+      break;
+    case SlotKind::Words:
+      llvm::for_each(llvm::cast<mlir::ArrayAttr>(attribute), addWord);
+      break;
+    default:
+      inst.types.push_back(&executable.types.get(
+          llvm::cast<mlir::TypeAttr>(attribute).getValue()));
+    }
+  }
+}
+
+bool Decoder::decodeOperands(Instruction &inst) {
+  if (const dialect::OpRow *row = dialect::findRow(inst.op)) {
+    decodeStockOperands(*row, inst);
+    return true;
+  }
+  std::optional<Operands> operands = operandsOf(inst.op);
+  if (!operands)
+    return false;
+  unsigned next = 0;
+  for (const RawOperand &operand : *operands) {
+    switch (operand.kind) {
+    case RawOperand::Kind::Value:
+      inst.operands.push_back(slotOf(inst.op->getOperand(next++)));
+      break;
+    case RawOperand::Kind::Word:
+      inst.literals.push_back(operand.word);
+      break;
+    case RawOperand::Kind::Type:
+      inst.types.push_back(&executable.types.get(operand.type));
+      break;
+    case RawOperand::Kind::String:
+    case RawOperand::Kind::DebugString:
+    case RawOperand::Kind::Import:
+      inst.strings.push_back(operand.text);
+      break;
+    case RawOperand::Kind::Constant:
+    case RawOperand::Kind::Symbol:
+      llvm::SmallVector<Cell> value;
+      const Type *type = executable.evaluate(operand, value);
+      if (!type || !withinLimit())
+        return false;
+      inst.operands.push_back(constantSlot(*type, value, inst.origin));
+    }
+  }
+  return true;
+}
+
+void Decoder::decodeCall(spirv::FunctionCallOp call, Instruction &inst) {
+  constexpr uint32_t kCallSteps = 8;
+  inst.kind = Instruction::Call;
+  inst.work = kCallSteps;
+  for (mlir::Value value : call.getArguments())
+    inst.work += inst.operands.emplace_back(slotOf(value)).type->cells;
+  auto callee = executable.symbols.lookup<spirv::FuncOp>(call.getCallee());
+  if (callee && !callee.isExternal())
+    inst.callee = &executable.functionOf(callee);
+  else
+    refuse(inst, "a call of '" + call.getCallee() + "', which has no body");
+  checkTypes(inst);
+}
+
+void Decoder::decodeByName(Instruction &inst) {
+  Operation &op = *inst.op;
+  auto [known, isNew] = executable.semantics.try_emplace(op.getName());
+  if (isNew)
+    known->second = findSemantics(instructionName(op.getName()));
+  inst.semantics = known->second;
+  Preparation preparation{executable, function, inst};
+  if (!inst.semantics || op.getNumResults() > 1 || op.getNumRegions() ||
+      op.getNumSuccessors())
+    refuse(inst, "'" + op.getName().getStringRef() + "'");
+  else if (!decodeOperands(inst))
+    preparation.malformed();
+  else if (inst.semantics->runGroup)
+    decodeScope(inst);
+  checkTypes(inst);
+  if (inst.kind < Instruction::Unsupported)
+    prepare(preparation);
+}
+
+void Decoder::decodeScope(Instruction &inst) {
+  auto scope = spv::Scope::Subgroup;
+  // The instructions of extensions have the scope in their names.
+  if (!llvm::StringRef(instructionName(inst.op->getName()))
+           .starts_with("Subgroup")) {
+    scope = static_cast<spv::Scope>(
+        Preparation{executable, function, inst}.constant(0).value_or(0));
+    if (!inst.operands.empty())
+      inst.operands.erase(inst.operands.begin());
+  }
+  if (scope == spv::Scope::Workgroup && inst.semantics->uniform)
+    inst.kind = Instruction::Collective;
+  else if (scope != spv::Scope::Subgroup)
+    return refuse(inst, "'" + inst.op->getName().getStringRef() +
+                            "' with this scope");
+  current.needsAllLanes |=
+      inst.kind == Instruction::Collective ||
+      (inst.semantics->uniform && executable.signature.isKernel);
+}
+
+} // namespace spvflow::interpreter

@@ -1,0 +1,224 @@
+//===- Ordering.cpp - Which accesses happen before which ------------------===//
+//
+// Only the last release of each invocation at each address is kept, and a fence
+// counts for its whole subgroup. Both can only add order, so they may hide a
+// race and never make one up.
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/interpreter/Ordering.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using spv::MemorySemanticsMask;
+
+namespace spvflow::interpreter {
+namespace {
+
+bool has(Fence fence, MemorySemanticsMask mask) {
+  return (fence.semantics & static_cast<uint32_t>(mask)) != 0;
+}
+
+/// Whether the fence covers buffers (0) or workgroup memory (1).
+bool covers(Fence fence, size_t memory) {
+  using enum MemorySemanticsMask;
+  return fence.scope != spv::Scope::Invocation &&
+         has(fence,
+             memory ? WorkgroupMemory : UniformMemory | CrossWorkgroupMemory);
+}
+
+bool reachesDevice(Fence fence) {
+  using enum spv::Scope;
+  return fence.scope != Workgroup && fence.scope != Subgroup &&
+         fence.scope != Invocation;
+}
+
+constexpr MemorySemanticsMask kBothWays =
+    MemorySemanticsMask::AcquireRelease |
+    MemorySemanticsMask::SequentiallyConsistent;
+
+/// The entries of `map` whose keys are from `first` up to `end`.
+template <typename Map>
+auto between(const Map &map, const typename Map::key_type &first,
+             const typename Map::key_type &end) {
+  return llvm::make_range(map.lower_bound(first), map.lower_bound(end));
+}
+
+} // namespace
+
+Ordering::Ordering(uint32_t groupInvocations, uint32_t subgroupSize)
+    : subgroupShift(llvm::Log2_32(subgroupSize)),
+      subgroups(llvm::divideCeil(groupInvocations, subgroupSize)) {}
+
+void Ordering::startWorkgroup() {
+  groupStarts.push_back(lastBarrier = tick());
+  llvm::fill(subgroups, SubgroupState());
+}
+
+uint32_t Ordering::groupAt(uint32_t time) const {
+  return llvm::upper_bound(groupStarts, time) - groupStarts.begin() - 1;
+}
+
+uint64_t Ordering::footprint() const {
+  constexpr uint64_t kNodeBytes = 96;
+  return (releases.size() + acquires.size()) * kNodeBytes +
+         groupStarts.capacity() * sizeof(uint32_t);
+}
+
+Ordering::Agent Ordering::agentOf(uint32_t invocation) const {
+  return {groupStarts.size() - 1, invocation};
+}
+
+Ordering::Location Ordering::locationOf(const Object &object,
+                                        uint64_t offset) const {
+  return {object.address + offset,
+          object.sharing == Sharing::Workgroup ? groupStarts.size() : 0};
+}
+
+void Ordering::acquire(const std::pair<Agent, Location> &key, uint32_t time) {
+  acquires.try_emplace(key, Acquires{time, time}).first->second.last = time;
+}
+
+/// What a fence does by itself, and as part of a barrier.
+void Ordering::applyFence(SubgroupState &subgroup, Fence fence) {
+  if (!covers(fence, 0) && !covers(fence, 1))
+    return;
+  if (reachesDevice(fence))
+    subgroup.deviceFence = clock;
+  for (const auto &[key, time] : std::exchange(subgroup.relaxedLoads, {}))
+    acquire(key, time);
+}
+
+void Ordering::noteFence(uint32_t invocation, Fence fence) {
+  SubgroupState &subgroup = subgroups[subgroupOf(invocation)];
+  tick();
+  applyFence(subgroup, fence);
+  for (size_t memory : {0, 1})
+    if (covers(fence, memory))
+      subgroup.fences[memory] = clock;
+}
+
+void Ordering::noteSubgroupBarrier(uint32_t invocation, Fence fence) {
+  SubgroupState &subgroup = subgroups[subgroupOf(invocation)];
+  tick();
+  applyFence(subgroup, fence);
+  for (size_t memory : {0, 1}) {
+    uint32_t &time = subgroup.barriers.subgroup[memory];
+    time =
+        covers(fence, memory) ? clock : std::max(time, subgroup.fences[memory]);
+  }
+}
+
+/// GLSL spells a barrier for buffers as a fence and then a barrier, so the
+/// fences since the last barrier count as this one's.
+void Ordering::noteWorkgroupBarrier(Fence fence) {
+  std::array<bool, 2> isFenced = {};
+  bool hasDeviceFence = false;
+  for (const SubgroupState &subgroup : subgroups) {
+    for (size_t memory : {0, 1})
+      isFenced[memory] |= subgroup.fences[memory] > lastBarrier;
+    hasDeviceFence |= subgroup.deviceFence > lastBarrier;
+  }
+  lastBarrier = tick();
+  for (SubgroupState &subgroup : subgroups) {
+    applyFence(subgroup, fence);
+    if (hasDeviceFence)
+      subgroup.deviceFence = clock;
+    for (size_t memory : {0, 1}) {
+      if (covers(fence, memory))
+        subgroup.barriers.subgroup[memory] = clock;
+      if (isFenced[memory] ||
+          (covers(fence, memory) && fence.scope != spv::Scope::Subgroup))
+        subgroup.barriers.workgroup[memory] = clock;
+    }
+  }
+}
+
+void Ordering::noteAtomicLoad(uint32_t invocation, const Object &object,
+                              uint64_t offset, Fence fence) {
+  Location location = locationOf(object, offset);
+  auto release = releases.lower_bound({location, {}});
+  if (release == releases.end() || release->first.first != location)
+    return;
+  std::pair key(agentOf(invocation), location);
+  if (has(fence, kBothWays | MemorySemanticsMask::Acquire))
+    acquire(key, tick());
+  else
+    subgroups[subgroupOf(invocation)].relaxedLoads[key] = tick();
+}
+
+void Ordering::noteAtomicStore(uint32_t invocation, const Object &object,
+                               uint64_t offset, Fence fence) {
+  const SubgroupState &subgroup = subgroups[subgroupOf(invocation)];
+  uint32_t toDevice = subgroup.deviceFence;
+  uint32_t toWorkgroup =
+      std::max({toDevice, subgroup.fences[0], subgroup.fences[1]});
+  if (has(fence, kBothWays | MemorySemanticsMask::Release))
+    toWorkgroup = toDevice = clock + 1;
+  if (toWorkgroup)
+    releases[{locationOf(object, offset), agentOf(invocation)}] = {
+        tick(), subgroup.barriers, toWorkgroup, toDevice};
+}
+
+/// Searches backwards from the present: from an invocation to the locations
+/// that it or its workgroup has acquired, and from a location to the
+/// invocations that have released it.
+bool Ordering::isOrderedByAtomics(Moment earlier, uint32_t invocation,
+                                  Sharing sharing, uint64_t &steps) const {
+  struct Point {
+    Agent agent;
+    uint32_t time;
+    const Barriers *barriers;
+  };
+  llvm::SmallVector<Point> points = {
+      {agentOf(invocation), clock,
+       &subgroups[subgroupOf(invocation)].barriers}};
+  std::map<Location, uint32_t> reached;
+  llvm::SmallVector<Location> unexplored;
+  uint32_t group = groupAt(earlier.time);
+  bool isOwnGroup = earlier.time >= groupStart();
+
+  auto publishes = [&](const Location &location) {
+    return llvm::any_of(
+        between(releases, {location, {group, 0}}, {location, {group + 1, 0}}),
+        [&](const auto &entry) {
+          const Release &release = entry.second;
+          ++steps;
+          return earlier.time <
+                     (isOwnGroup ? release.toWorkgroup : release.toDevice) &&
+                 precedes(earlier, entry.first.second.second, release.barriers,
+                          sharing);
+        });
+  };
+  while (!points.empty() || !unexplored.empty()) {
+    if (points.empty()) {
+      Location location = unexplored.pop_back_val();
+      for (const auto &[key, release] : between(
+               releases, {location, {group, 0}}, {location, {UINT32_MAX, 0}}))
+        points.push_back({key.second, std::min(release.time, reached[location]),
+                          &release.barriers});
+      continue;
+    }
+    Point point = points.pop_back_val();
+    auto [ownGroup, own] = point.agent;
+    for (const auto &[key, times] :
+         between(acquires, {{ownGroup, 0}, {}}, {{ownGroup + 1, 0}, {}})) {
+      ++steps;
+      Moment first{times.first, key.first.second};
+      uint32_t time = std::min(times.last, point.time);
+      // A barrier passes an acquire on, whichever memory it fences.
+      if (first.time > point.time || time <= earlier.time ||
+          (!precedes(first, own, *point.barriers, Sharing::Workgroup) &&
+           !precedes(first, own, *point.barriers, Sharing::Launch)))
+        continue;
+      if (uint32_t &best = reached[key.second]; time > best) {
+        if (!std::exchange(best, time) && publishes(key.second))
+          return true;
+        unexplored.push_back(key.second);
+      }
+    }
+  }
+  return false;
+}
+
+} // namespace spvflow::interpreter
