@@ -2,7 +2,7 @@
 
 #include "dialect/Consistency.h"
 
-#include "mlir/IR/TypeUtilities.h"
+#include "dialect/OpTable.h"
 
 using namespace mlir;
 
@@ -10,11 +10,27 @@ namespace spvflow::dialect {
 namespace {
 using Lookup = function_ref<Operation *(StringAttr)>;
 
-/// `iN` and `uiN` are one type in SPIR-V, but MLIR's own ops tell them apart,
-/// and so does this.
+/// Whether both have the same shape, and scalars that are equal or else
+/// integers of one width, which `integersAgree` then judges.
+bool agree(Type a, Type b, function_ref<bool(Type, Type)> integersAgree) {
+  auto vectorA = dyn_cast<VectorType>(a), vectorB = dyn_cast<VectorType>(b);
+  if (vectorA && vectorB && vectorA.getShape() == vectorB.getShape())
+    return agree(vectorA.getElementType(), vectorB.getElementType(),
+                 integersAgree);
+  return a == b || (a.isInteger() && b.isInteger(a.getIntOrFloatBitWidth()) &&
+                    integersAgree(a, b));
+}
+
+/// `iN` and `uiN` are one type in SPIR-V.
+bool isSameType(Type a, Type b) {
+  return agree(a, b, [](Type x, Type y) {
+    return x.isSignedInteger() == y.isSignedInteger();
+  });
+}
+
 LogicalResult requireType(Operation *op, const Twine &what, Type actual,
                           Type expected) {
-  if (actual == expected)
+  if (isSameType(actual, expected))
     return success();
   return op->emitOpError() << "has " << what << " of type " << actual
                            << ", but needs one of type " << expected;
@@ -22,7 +38,8 @@ LogicalResult requireType(Operation *op, const Twine &what, Type actual,
 
 LogicalResult checkYield(Operation *terminator) {
   Operation *parent = terminator->getParentOp();
-  if (llvm::equal(terminator->getOperandTypes(), parent->getResultTypes()))
+  if (llvm::equal(terminator->getOperandTypes(), parent->getResultTypes(),
+                  isSameType))
     return success();
   InFlightDiagnostic error = terminator->emitOpError("yields (")
                              << terminator->getOperandTypes() << "), but '"
@@ -83,6 +100,16 @@ LogicalResult checkTypes(Operation *op) {
     return requireType(op, "an initializer",
                        variable.getInitializer().getType(),
                        pointeeOf(variable.getType()));
+  if (isa<spirv::GLFClampOp, spirv::GLSClampOp, spirv::GLUClampOp,
+          spirv::GLFmaOp>(op))
+    for (Type operand : op->getOperandTypes())
+      // These take integers of either signedness.
+      if (Type result = op->getResult(0).getType();
+          !agree(operand, result, [](Type, Type) { return true; }))
+        return requireType(op, "an operand", operand, result);
+  if (const OpRow *row = findRow(op); row && isGroupArithmetic(row->opcode))
+    return requireType(op, "a value", op->getOperand(0).getType(),
+                       op->getResult(0).getType());
   return success();
 }
 

@@ -16,6 +16,17 @@
 
 namespace spvflow::dialect {
 
+inline bool isGroupArithmetic(spv::Op opcode) {
+  return opcode >= spv::Op::OpGroupNonUniformIAdd &&
+         opcode <= spv::Op::OpGroupNonUniformLogicalXor;
+}
+
+/// Whether checkTypes has a rule for any op that becomes this instruction.
+inline bool hasTypeRule(spv::Op opcode) {
+  return opcode == spv::Op::OpVariable || opcode == spv::Op::OpExtInst ||
+         isGroupArithmetic(opcode);
+}
+
 /// Checks the types of one verified op inside a function. The op need not be in
 /// a module.
 mlir::LogicalResult checkTypes(mlir::Operation *op);

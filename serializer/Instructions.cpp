@@ -153,7 +153,7 @@ void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,
         cast<spirv::PointerType>(op->getResult(0).getType())
             .getStorageClass()));
   finish(op, code, start, row.opcode, hasResult);
-  if (row.opcode == Op::OpVariable && failed(dialect::checkTypes(op)))
+  if (dialect::hasTypeRule(row.opcode) && failed(dialect::checkTypes(op)))
     writer.fail();
   if (row.opcode == Op::OpSelect && needsSplat(op))
     splatCondition(op, code, start);

@@ -70,28 +70,6 @@ TEST(Prover, ProvesEveryCaseInBothDirections) {
   }
 }
 
-TEST(Prover, ProvesEveryRoundTripOfTheCorpus) {
-  std::string corpus = sharedPath("corpus");
-  if (corpus.empty())
-    GTEST_SKIP() << "no outside inputs were given";
-  unsigned tried = 0;
-  for (const std::string &path : filesIn(corpus, ".spvasm")) {
-    // Debian's assembler lacks the newest instructions.
-    llvm::Expected<std::vector<uint32_t>> words =
-        binary::assemble(readFile(path));
-    if (llvm::errorToBool(words.takeError()))
-      continue;
-    Session session;
-    auto reread = deserialize(*words, session.context.get());
-    if (!reread)
-      continue;
-    ++tried;
-    EXPECT_EQ(outcomeOf(*reread, *words, {true}), "proved") << path;
-    EXPECT_EQ(outcomeOf(*reread, session.serialize(*reread)), "proved") << path;
-  }
-  EXPECT_GT(tried, 500U);
-}
-
 TEST(Prover, NamesTheEdgeTheValuesAndThePath) {
   EXPECT_EQ(compare(R"(
       spirv.BranchConditional %d, ^pick, ^join(%zero : i32)

@@ -30,7 +30,7 @@ Proof proveWords(mlir::spirv::ModuleOp source, llvm::ArrayRef<uint32_t> words,
                          {isDeserialized});
 }
 
-/// A generated program in MLIR, and our binary of it; none if that is refused.
+/// A generated program in MLIR, and our binary of it. A refusal fails the test.
 struct Subject {
   explicit Subject(uint64_t seed) : recipe(fuzz::generate(seed)) {
     if (recipe.isBinary)
@@ -39,6 +39,7 @@ struct Subject {
       source = fuzz::buildModule(recipe, session.context.get());
     if (source)
       words = session.serialize(*source);
+    EXPECT_FALSE(words.empty()) << "seed " << seed << ": " << session.messages;
   }
 
   Session session;
@@ -49,11 +50,10 @@ struct Subject {
 
 /// SPVFLOW_PROGRAMS sets the count.
 TEST(Soundness, RightTranslationsAreProved) {
-  unsigned count = countFrom("SPVFLOW_PROGRAMS", 200), proved = 0;
+  unsigned count = countFrom("SPVFLOW_PROGRAMS", 200);
   for (unsigned seed = 0; seed < count && !HasFailure(); ++seed) {
     Subject subject(seed);
-    if (subject.words.empty())
-      continue;
+    ASSERT_FALSE(subject.words.empty());
     SCOPED_TRACE("seed " + std::to_string(seed));
     auto expectProved = [&](mlir::spirv::ModuleOp module,
                             llvm::ArrayRef<uint32_t> words,
@@ -67,20 +67,21 @@ TEST(Soundness, RightTranslationsAreProved) {
     if (subject.recipe.isBinary)
       expectProved(*subject.source, fuzz::buildBinary(subject.recipe), true);
     Session fresh;
-    if (auto reread = deserialize(subject.words, fresh.context.get()))
-      expectProved(*reread, subject.words, true);
-    ++proved;
+    auto reread = deserialize(subject.words, fresh.context.get());
+    ASSERT_TRUE(reread) << fresh.messages;
+    expectProved(*reread, subject.words, true);
   }
-  EXPECT_GT(proved, count / 2);
 }
 
 /// Whether the interpreter sees the binary go wrong on one of several tapes.
+/// The binary is valid, so being unable to read or run it fails the test.
 bool behavesDifferently(fuzz::Recipe recipe, llvm::ArrayRef<uint32_t> words,
                         unsigned tapes) {
   Session session;
   auto module = deserialize(words, session.context.get());
+  EXPECT_TRUE(module) << session.messages << disassemble(words);
   if (!module)
-    return true;
+    return false;
   auto bytesOf = [](const std::vector<int32_t> &tape) {
     const auto *first = reinterpret_cast<const uint8_t *>(tape.data());
     return std::vector<uint8_t>(first, first + 4 * tape.size());
@@ -92,7 +93,12 @@ bool behavesDifferently(fuzz::Recipe recipe, llvm::ArrayRef<uint32_t> words,
                        bytesOf(answer.before)};
     runtime::Outcome outcome =
         runtime::interpret(*module, {.inputs = {tape}}, {.maxSteps = 1000000});
-    if (outcome.status != runtime::Status::Computed ||
+    // The right program neither faults nor loops forever.
+    if (outcome.status == runtime::Status::Fault ||
+        outcome.status == runtime::Status::Exhausted)
+      return true;
+    EXPECT_EQ(outcome.status, runtime::Status::Computed) << outcome.message;
+    if (!outcome.values.empty() &&
         outcome.values[0].bytes != bytesOf(answer.after))
       return true;
   }
@@ -131,8 +137,7 @@ TEST(Soundness, NoMutantThatBehavesDifferentlyIsProved) {
   Tally tallies[kFaults];
   for (unsigned seed = 0; done < count && !HasFailure(); ++seed) {
     Subject subject(seed);
-    if (subject.words.empty())
-      continue;
+    ASSERT_FALSE(subject.words.empty());
     SCOPED_TRACE("seed " + std::to_string(seed));
     ASSERT_FALSE(behavesDifferently(subject.recipe, subject.words, 16));
     binary::Module right = llvm::cantFail(binary::Module::parse(subject.words));

@@ -107,13 +107,8 @@ TEST_P(DeviceSuite, LoweredModules) {
   if (LLVM_ADDRESS_SANITIZER_BUILD)
     GTEST_SKIP() << "whole grids take minutes to interpret in this build";
   for (const std::string &path :
-       test::filesIn(test::sourcePath("test/cases/lowered"), ".mlir")) {
-    std::string text = test::readFile(path);
-    // This shader has 64 invocations for 32 rows, and so indexes out of range.
-    if (StringRef(path).contains("softmax.vulkan"))
-      text.replace(text.find("\"LocalSize\", 64"), 15, "\"LocalSize\", 32");
-    check(path, text, /*derive=*/true);
-  }
+       test::filesIn(test::sourcePath("test/cases/lowered"), ".mlir"))
+    check(path, test::readFile(path), /*derive=*/true);
   EXPECT_GE(launches, 32U);
 }
 

@@ -1,6 +1,7 @@
 //===- LaunchFormatTest.cpp - Values, launch comments and .npy ------------===//
 
 #include "runtime/launch/Npy.h"
+#include "runtime/launch/Signature.h"
 #include "runtime/launch/TestCase.h"
 
 #include <gmock/gmock.h>
@@ -89,6 +90,38 @@ TEST(Npy, ReadsOtherOrders) {
             "2x3xi8=1 2 3 4 5 6");
 }
 
+TEST(Npy, KeepsBooleansBoolean) {
+  std::string file = llvm::cantFail(encodeNpy(data("2xi8=1,0")));
+  file.replace(file.find("|i1"), 3, "|b1");
+  EXPECT_EQ(llvm::cantFail(encodeNpy(llvm::cantFail(decodeNpy(file)))), file);
+}
+
+TEST(Signature, WarnsOfABufferOfAnotherElementType) {
+  auto warnings = [](ElementType element, StringRef input) {
+    return findTypeMismatches(
+        {.parameters = {{ParameterKind::Buffer, element}}},
+        {.inputs = {data(input)}});
+  };
+  for (StringRef input : {"4xf64", "4xf16", "4xi64"})
+    EXPECT_THAT(warnings(ElementType::F32, input),
+                testing::ElementsAre(HasSubstr("takes a buffer of f32")));
+  EXPECT_EQ(warnings(ElementType::F16, "4xbf16").size(), 1U);
+  EXPECT_EQ(warnings(ElementType::I32, "4xf32").size(), 1U);
+  for (StringRef input : {"4xf32", "4xi32", "4xui32", "16xi8"})
+    EXPECT_THAT(warnings(ElementType::F32, input), testing::IsEmpty());
+  EXPECT_THAT(warnings(ElementType::I8, "4xf64"), testing::IsEmpty());
+}
+
+TEST(Signature, PutsEachPushConstantAtItsMembersOffset) {
+  Signature signature{.pushConstantBytes = 4, .pushConstantOffsets = {3, 0, 2}};
+  EXPECT_THAT(
+      pushConstantsOf(signature,
+                      {.inputs = {data("i8=1"), data("i16=2"), data("i8=3")}}),
+      testing::ElementsAre(2, 0, 3, 1));
+  EXPECT_THAT(pushConstantsOf(signature, {.inputs = {data("4xi8=1,2,3,4")}}),
+              testing::ElementsAre(1, 2, 3, 4));
+}
+
 TEST(Npy, RefusesDamagedFiles) {
   EXPECT_THAT(show(decodeNpy(npy("{'descr':'<c8','shape':()}", ""))),
               HasSubstr("'c8' is not supported"));
@@ -139,6 +172,19 @@ TEST(LaunchComment, ReadsVersionOne) {
   EXPECT_EQ(full.expected.at(0), data("1xf32=2"));
   EXPECT_EQ(full.tolerance.absolute, 0.5);
   EXPECT_EQ(full.tolerance.relative, 0);
+}
+
+TEST(LaunchComment, CountsInAnySpellingIfOptionsFollow) {
+  for (StringRef comment :
+       {"// Launch: --input 1xi32", "/// LAUNCH : --input 1xi32",
+        "//launch:--input 1xi32", ";; launch --input 1xi32",
+        "// Launch-V1: --input 1xi32", "/// launch: \\\n/// --input 1xi32"})
+    EXPECT_EQ(llvm::cantFail(findLaunches(comment)).at(0).options,
+              "--input 1xi32");
+  EXPECT_EQ(llvm::cantFail(findLaunches("// RUN : in=1 out=2")).size(), 1U);
+  for (StringRef prose : {"// Launch: one group of 64", "// Launch -- twice",
+                          "// RUN: spv-run %s", "// Launch: - first item"})
+    EXPECT_TRUE(llvm::cantFail(findLaunches(prose)).empty()) << prose.str();
 }
 
 TEST(LaunchComment, MayStartOnTheNextLine) {

@@ -132,6 +132,17 @@ TEST(Contradictions, OfTypesAreRefused) {
       "an initializer of type 'f32'");
 }
 
+TEST(Contradictions, BetweenOperandsAndResultsAreRefused) {
+  expectContradiction(
+      kernelWith(
+          R"(%x = "spirv.GL.SClamp"(%a, %a, %b) : (i32, i32, i32) -> i64)"),
+      "an operand of type 'i32', but needs one of type 'i64'");
+  std::string sum =
+      "%x = spirv.GroupNonUniformIAdd <Subgroup> <Reduce> %a : i32 -> ";
+  expectContradiction(kernelWith(sum + "i64"), "a value of type 'i32'");
+  EXPECT_EQ(warningsFor(kernelWith(sum + "ui32")), "");
+}
+
 TEST(Contradictions, OfReferencesAreRefused) {
   std::string function = R"(spirv.func @f(%a: i32) "None" { spirv.Return } )";
   expectContradiction(
