@@ -207,26 +207,25 @@ OperationName OpFactory::nameOf(const OpRow &row) {
   return OperationName::getFromOpaquePointer(name);
 }
 
-/// Builds nothing unless the instruction has the precedent's types.
-bool OpFactory::repeat(const Precedent &precedent, WordsRef words,
-                       Block *block) {
-  bool hasResult = precedent.typeId != 0;
-  if (words[0] != precedent.firstWord ||
-      (hasResult && (words[1] != precedent.typeId ||
-                     !source.annotationsOf(words[2]).empty())))
+/// Builds nothing unless the instruction has the cached op's types.
+bool OpFactory::repeat(const CachedOp &cached, WordsRef words, Block *block) {
+  bool hasResult = cached.typeId != 0;
+  if (words[0] != cached.firstWord ||
+      (hasResult &&
+       (words[1] != cached.typeId || !source.annotationsOf(words[2]).empty())))
     return false;
   WordsRef rest = words.drop_front(hasResult ? 3 : 1);
-  if (precedent.extended[0] && (rest.consume_front() != precedent.extended[0] ||
-                                rest.consume_front() != precedent.extended[1]))
+  if (cached.extended[0] && (rest.consume_front() != cached.extended[0] ||
+                             rest.consume_front() != cached.extended[1]))
     return false;
-  std::array<Value, Precedent::kMaxOperands> operands;
+  std::array<Value, CachedOp::kMaxOperands> operands;
   size_t count = 0;
   for (Id id : rest) {
     Value operand = operands[count] = values.find(id);
-    if (!operand || operand.getType() != precedent.operandTypes[count++])
+    if (!operand || operand.getType() != cached.operandTypes[count++])
       return false;
   }
-  Operation *op = create(precedent.name, ArrayRef(&precedent.type, hasResult),
+  Operation *op = create(cached.name, ArrayRef(&cached.type, hasResult),
                          ArrayRef(operands.data(), count));
   block->push_back(op);
   if (hasResult)
@@ -234,10 +233,10 @@ bool OpFactory::repeat(const Precedent &precedent, WordsRef words,
   return true;
 }
 
-void OpFactory::setPrecedent(Operation *op, WordsRef words) {
-  Precedent *&slot = precedentFor(words);
-  slot = new (slot ? slot : arena.Allocate<Precedent>())
-      Precedent{op->getName(), words[0]};
+void OpFactory::cacheOp(Operation *op, WordsRef words) {
+  CachedOp *&slot = cacheSlotFor(words);
+  slot = new (slot ? slot : arena.Allocate<CachedOp>())
+      CachedOp{op->getName(), words[0]};
   if (op->getNumResults()) {
     slot->typeId = words[1];
     slot->type = op->getResult(0).getType();
@@ -375,8 +374,8 @@ void OpFactory::buildAfresh(WordsRef words, Block *block) {
   if (op && row && !decorations &&
       (row->isPlain || opcode == Op::OpLoad || opcode == Op::OpStore) &&
       rest.size() == op->getNumOperands() &&
-      rest.size() <= Precedent::kMaxOperands)
-    setPrecedent(op, words);
+      rest.size() <= CachedOp::kMaxOperands)
+    cacheOp(op, words);
   if (!op)
     op = buildRaw(words, type);
   if (decorations && op->getRawDictionaryAttrs() != decorations)

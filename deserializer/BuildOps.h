@@ -2,7 +2,12 @@
 //
 // An instruction becomes the stock op of its table row if the row's slots take
 // its words and the op's own verifier then agrees. Otherwise it becomes a raw
-// op. Verdicts are remembered, so each combination of types is verified once.
+// op.
+//
+// Two caches make that quick. `verdicts` runs the verifier once for each
+// combination of types and attributes. In front of it, `cachedOps` lets an
+// instruction that has only values as operands skip the decoding too.
+// docs/performance.md has the gain of each.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,8 +32,8 @@ public:
   /// Appends the op, if any, for an instruction other than a branch, phi or
   /// merge.
   void build(WordsRef words, mlir::Block *block) {
-    const Precedent *precedent = precedentFor(words);
-    if (!precedent || !repeat(*precedent, words, block))
+    const CachedOp *cached = cacheSlotFor(words);
+    if (!cached || !repeat(*cached, words, block))
       buildAfresh(words, block);
   }
   /// Defines a phi, and appends raw ops for its decorations.
@@ -53,7 +58,7 @@ private:
   using Attributes = llvm::SmallVector<mlir::Attribute, 4>;
   /// An op that verified, and that has nothing but a type and operands. Most
   /// instructions differ from an earlier one only in their values.
-  struct Precedent {
+  struct CachedOp {
     static constexpr size_t kMaxOperands = 3;
 
     mlir::OperationName name;
@@ -74,16 +79,16 @@ private:
 
   static bool verifies(mlir::Operation *op);
   mlir::OperationName nameOf(const dialect::OpRow &row);
-  /// The one place where an instruction's precedent may be.
-  Precedent *&precedentFor(WordsRef words) {
+  /// The one place where an instruction's cached op may be.
+  CachedOp *&cacheSlotFor(WordsRef words) {
     Op opcode = binary::opcodeOf(words[0]);
     // A store and a return are too short to have a result.
     uint32_t type = words.size() > 3 ? words[1] : 0;
     uint32_t number = opcode == Op::OpExtInst ? words[4] : 0;
-    return precedents[(words[0] + 37 * type + number) % precedents.size()];
+    return cachedOps[(words[0] + 37 * type + number) % cachedOps.size()];
   }
-  bool repeat(const Precedent &precedent, WordsRef words, mlir::Block *block);
-  void setPrecedent(mlir::Operation *op, WordsRef words);
+  bool repeat(const CachedOp &cached, WordsRef words, mlir::Block *block);
+  void cacheOp(mlir::Operation *op, WordsRef words);
   void buildAfresh(WordsRef words, mlir::Block *block);
   mlir::Operation *buildStock(const dialect::OpRow &row, mlir::Type type,
                               WordsRef words, mlir::DictionaryAttr decorations);
@@ -107,7 +112,7 @@ private:
   mlir::TypeAttr lastSignature;
   /// By row, looked up on first use.
   llvm::SmallVector<const void *, 0> names;
-  std::array<Precedent *, 256> precedents{};
+  std::array<CachedOp *, 256> cachedOps{};
   llvm::BumpPtrAllocator arena;
   llvm::SmallDenseMap<llvm::ArrayRef<uintptr_t>, Verdict, 32> verdicts;
   unsigned specDepth = 0;

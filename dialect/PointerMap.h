@@ -10,16 +10,17 @@ namespace spvflow::dialect {
 
 /// Maps addresses to 32-bit numbers. Unlike llvm::DenseMap it keeps
 /// neighbouring addresses in neighbouring slots, so a walk over ops in the
-/// order in which they were made is also a walk over the table. It never grows
-/// by itself.
+/// order in which they were made is also a walk over the table.
+/// docs/performance.md has the gain.
 class PointerMap {
 public:
   static constexpr uint32_t kAbsent = ~0U;
 
-  /// Empties the map and makes room for `count` keys.
+  /// Empties the map, and reserves space for `count` keys. Call it first.
   void reset(size_t count) {
     slots.assign(llvm::NextPowerOf2(count + count / 2 + 1), Slot{});
     mask = slots.size() - 1;
+    spare = count;
   }
 
   /// kAbsent if the key is.
@@ -28,6 +29,8 @@ public:
   /// A new key's value is kAbsent.
   uint32_t &operator[](const void *key) {
     Slot &slot = slots[find(key)];
+    if (!slot.key && spare-- == 0)
+      return growAndInsert(key);
     slot.key = key;
     return slot.value;
   }
@@ -38,9 +41,18 @@ private:
     uint32_t value = kAbsent;
   };
 
+  LLVM_ATTRIBUTE_NOINLINE uint32_t &growAndInsert(const void *key) {
+    llvm::SmallVector<Slot, 0> old = std::move(slots);
+    reset(old.size() + 1);
+    for (const Slot &slot : old)
+      if (slot.key)
+        (*this)[slot.key] = slot.value;
+    return (*this)[key];
+  }
+
   size_t find(const void *key) const {
     auto address = reinterpret_cast<uintptr_t>(key);
-    // Steps grow, so that a crowded stretch is soon left behind.
+    // Steps grow, so that a probe soon leaves a cluster.
     size_t index = (address >> 6) + (address & 63) * 0x9e3779b1U;
     for (size_t step = 1;; index += step++)
       if (const void *held = slots[index & mask].key; held == key || !held)
@@ -49,6 +61,8 @@ private:
 
   llvm::SmallVector<Slot, 0> slots;
   size_t mask = 0;
+  /// How many more keys fit before the map must grow.
+  size_t spare = 0;
 };
 
 } // namespace spvflow::dialect

@@ -9,17 +9,16 @@
 #include "input/Limits.h"
 #include "input/OlderBytecode.h"
 #include "input/OtherReleases.h"
+#include "support/ChildProcess.h"
 
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
-#include "llvm/Support/Errno.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <malloc.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace mlir;
@@ -74,8 +73,8 @@ static std::unique_ptr<Block> runParser(const Input &input, StringRef source,
 /// MLIR's reader trusts the sizes and indices in bytecode, and a wrong one can
 /// corrupt the heap beyond recovery. So a child process tries it first.
 static bool survivesReading(const Input &input, MLIRContext *context) {
-  pid_t child = fork();
-  if (child == 0) {
+  ChildProcess child;
+  (void)child.fork([&](const Channel &) {
     llvm::CrashRecoveryContext::Disable();
     llvm::sys::Process::PreventCoreFiles();
     close(STDERR_FILENO);
@@ -85,12 +84,8 @@ static bool survivesReading(const Input &input, MLIRContext *context) {
       top.reset();
     // This walks the free lists, and so finds damage to them.
     malloc_trim(0);
-    _exit(0);
-  }
-  int status = 0;
-  if (child > 0)
-    llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
-  return status == 0;
+  });
+  return child.wait().succeeded();
 }
 
 static std::unique_ptr<Block> parseBytecode(const Input &input,

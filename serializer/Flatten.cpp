@@ -394,8 +394,7 @@ void Flattener::declareMarkedMerges() {
   }
 }
 
-/// Upper bounds on blocks and values, whose tables never grow, and a guess at
-/// the words.
+/// Upper bounds on blocks and values, and an estimate of the words.
 struct Size {
   size_t blocks = 0, values = 0, words = 0;
 

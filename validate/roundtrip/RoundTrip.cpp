@@ -253,6 +253,9 @@ void Pipeline::runFromFirst(Trip &trip, BinaryChecker &checker) {
 }
 
 void Pipeline::runSource(spirv::ModuleOp source, BinaryChecker checker) {
+  OwnedModule uncanonicalized;
+  if (options.canonicalize != Canonicalize::No)
+    uncanonicalized = source.clone();
   if (failed(canonicalize(source)))
     return;
   if (options.keep)
@@ -260,6 +263,7 @@ void Pipeline::runSource(spirv::ModuleOp source, BinaryChecker checker) {
   enter(Stage::Serialize);
   Trip trip{source, options.serializer ? serializeTheirs(source)
                                        : serializeOurs(source, "1-first.spv")};
+  trip.uncanonicalized = uncanonicalized.get();
   if (trip.first)
     checker.checkFirst(*trip.first, source, [&] {
       // The other serializer is on trial, so our messages are not wanted.

@@ -48,6 +48,8 @@ struct Trip {
   std::unique_ptr<TripBinary> first;
   mlir::spirv::ModuleOp reread;
   std::unique_ptr<TripBinary> second;
+  /// What `source` was before it was canonicalized; otherwise null.
+  mlir::spirv::ModuleOp uncanonicalized;
 };
 
 /// The canonicalizer's `region-simplify` level; `Aggressive` merges blocks.

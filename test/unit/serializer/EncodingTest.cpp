@@ -1,5 +1,6 @@
 //===- EncodingTest.cpp - Words that are easy to get wrong ----------------===//
 
+#include "dialect/PointerMap.h"
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Translate.h"
 
@@ -24,6 +25,17 @@ std::string repeat(const char *pattern, unsigned count,
 
 std::string shaderBody(StringRef body, StringRef version = "v1.3") {
   return validDisassembly(shaderModule(functionOf(body), version));
+}
+
+TEST(PointerMap, GrowsPastWhatWasReserved) {
+  std::vector<uint64_t> keys(1000);
+  spvflow::dialect::PointerMap map;
+  map.reset(0);
+  for (uint32_t i = 1; i < keys.size(); ++i)
+    map[&keys[i]] = i;
+  for (uint32_t i = 1; i < keys.size(); ++i)
+    ASSERT_EQ(map.lookup(&keys[i]), i);
+  EXPECT_EQ(map.lookup(keys.data()), spvflow::dialect::PointerMap::kAbsent);
 }
 
 TEST(Edges, EachParallelEdgeDeliversItsOwnValue) {
