@@ -13,8 +13,8 @@ namespace {
 struct AvailabilityRow {
   StringLiteral kind;
   uint32_t number;
-  /// Negative if no version has it.
-  int minorVersion;
+  /// Each is negative if there is no such version.
+  int minorVersion, lastMinorVersion;
   /// Names, separated by spaces.
   StringLiteral capabilities, extensions;
 };
@@ -35,6 +35,8 @@ Availability availabilityOf(StringRef kind, uint32_t number) {
   result.minorVersion = row->minorVersion < 0
                             ? std::nullopt
                             : std::optional<unsigned>(row->minorVersion);
+  if (row->lastMinorVersion >= 0)
+    result.lastMinorVersion = row->lastMinorVersion;
   SplitString(row->extensions, result.extensions);
   SmallVector<StringRef> names;
   SplitString(row->capabilities, names);

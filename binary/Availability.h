@@ -22,6 +22,8 @@ struct Availability {
   llvm::SmallVector<uint32_t, 4> capabilities;
   /// Any one of these brings it to the versions that lack it.
   llvm::SmallVector<llvm::StringRef, 2> extensions;
+  /// The N of the last version 1.N that has it, if it was removed.
+  std::optional<unsigned> lastMinorVersion;
 };
 
 /// The `kind` of core instructions, and of those of GLSL.std.450.

@@ -190,7 +190,7 @@ public:
 
 private:
   struct Entry {
-    int minorVersion = -1;
+    int minorVersion = -1, lastMinorVersion = -1;
     std::set<StringRef> capabilities, extensions;
   };
   std::map<std::pair<StringRef, uint32_t>, Entry> entries;
@@ -203,6 +203,9 @@ void AvailabilityTable::add(StringRef kind, ArrayRef<Row> rows) {
     StringRef version = row.entry->getString("version").value_or("1.0");
     if (version.consume_front("1."))
       version.getAsInteger(10, entry.minorVersion);
+    if (StringRef last = row.entry->getString("lastVersion").value_or("");
+        last.consume_front("1."))
+      last.getAsInteger(10, entry.lastMinorVersion);
     for (auto [key, names] : {std::pair("capabilities", &entry.capabilities),
                               std::pair("extensions", &entry.extensions)})
       if (const json::Array *list = row.entry->getArray(key))
@@ -214,11 +217,11 @@ void AvailabilityTable::add(StringRef kind, ArrayRef<Row> rows) {
 void AvailabilityTable::print(raw_ostream &out) const {
   out << "constexpr AvailabilityRow kAvailability[] = {\n";
   for (const auto &[key, entry] : entries)
-    if (entry.minorVersion != 0 || !entry.capabilities.empty() ||
-        !entry.extensions.empty())
-      out << formatv("{{\"{0}\", {1}U, {2}, \"{3}\", \"{4}\"},\n", key.first,
-                     key.second, entry.minorVersion,
-                     join(entry.capabilities, " "),
+    if (entry.minorVersion != 0 || entry.lastMinorVersion >= 0 ||
+        !entry.capabilities.empty() || !entry.extensions.empty())
+      out << formatv("{{\"{0}\", {1}U, {2}, {3}, \"{4}\", \"{5}\"},\n",
+                     key.first, key.second, entry.minorVersion,
+                     entry.lastMinorVersion, join(entry.capabilities, " "),
                      join(entry.extensions, " "));
   out << "};\n";
 }

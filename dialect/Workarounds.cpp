@@ -13,16 +13,23 @@ using namespace mlir;
 namespace spvflow::dialect {
 
 bool parsesBack(Operation *op) {
+  if (isa<spirv::SpecConstantOp>(op))
+    return op->getRawDictionaryAttrs().size() == size_t{op->hasAttr("spec_id")};
   return !isa<spirv::INTELSubgroupBlockWriteOp>(op) &&
          !(isa<spirv::AccessChainOp>(op) && op->getNumOperands() == 1) &&
          !(isa<spirv::CompositeConstructOp>(op) && op->getNumOperands() == 0);
 }
 
 bool printsAttributes(OperationName name) {
-  return !llvm::is_contained({TypeID::get<spirv::CompositeExtractOp>(),
-                              TypeID::get<spirv::CompositeInsertOp>(),
-                              TypeID::get<spirv::SpecConstantOperationOp>()},
-                             name.getTypeID());
+  return !llvm::is_contained(
+      {TypeID::get<spirv::CompositeExtractOp>(),
+       TypeID::get<spirv::CompositeInsertOp>(),
+       TypeID::get<spirv::CopyMemoryOp>(),
+       TypeID::get<spirv::EXTSpecConstantCompositeReplicateOp>(),
+       TypeID::get<spirv::SpecConstantCompositeOp>(),
+       TypeID::get<spirv::SpecConstantOperationOp>(),
+       TypeID::get<spirv::StoreOp>()},
+      name.getTypeID());
 }
 
 namespace {
@@ -57,7 +64,7 @@ void scanSwitch(Scanner &scanner, SmallVectorImpl<CaseText> &cases) {
     } else if (token == "(" && !cases.empty()) {
       scanner.leaveBrackets(outer + 1);
       cases.back().operands =
-          StringRef(token.data(), scanner.rest().data() - token.data());
+          StringRef(token.begin(), scanner.rest().begin() - token.begin());
     }
   }
 }
@@ -112,7 +119,7 @@ void nameEachResult(std::string &text, const llvm::StringSet<> &groups) {
     for (unsigned index = isUse ? number : 0; index < number + isUse; ++index)
       names.push_back(index ? ("%r" + name.substr(1) + "." + Twine(index)).str()
                             : name.str());
-    editor.replace(StringRef(name.data(), after.data() - name.data()),
+    editor.replace(StringRef(name.begin(), after.begin() - name.begin()),
                    llvm::join(names, ", "));
   }
   editor.apply();

@@ -16,10 +16,11 @@ namespace spvflow::dialect {
 
 //===--- Text -------------------------------------------------------------===//
 
-/// False if the parser rejects the op's custom syntax as it is printed.
+/// False if the op's custom syntax, as it is printed, does not give it back.
 bool parsesBack(mlir::Operation *op);
 
-/// False for the ops whose custom syntax leaves out discardable attributes.
+/// False for the ops whose custom syntax has no place for discardable
+/// attributes.
 bool printsAttributes(mlir::OperationName name);
 
 /// Rewrites the two forms of spirv.Switch that MLIR prints but cannot parse. A

@@ -82,7 +82,7 @@ std::string moduleHeader(StringRef foreignHeader) {
     scanner.take();
     scanner.leaveBrackets(scanner.depth() - 1);
     target = "attributes {spirv.target_env = " +
-             std::string(token.data(), scanner.rest().data()) + "} ";
+             std::string(token.begin(), scanner.rest().begin()) + "} ";
     llvm::replace(target, '\n', ' ');
   }
   return "module " + name + target;

@@ -193,6 +193,10 @@ void Requirements::require(const Availability &availability) {
   for (uint32_t number : availability.capabilities)
     alternatives.push_back(static_cast<Capability>(number));
   require(alternatives);
+  if (std::optional<unsigned> last = availability.lastMinorVersion;
+      last && *last < static_cast<unsigned>(target.getVersion()))
+    error() << "SPIR-V v1." << *last << " or earlier, but spirv.target_env has "
+            << spirv::stringifyVersion(target.getVersion());
   keepExtensions(availability.extensions);
   // The grammar often names an extension only at the capability that it adds.
   bool hasExtendedCapability = llvm::any_of(alternatives, [&](Capability each) {

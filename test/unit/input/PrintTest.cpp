@@ -92,7 +92,9 @@ TEST(Print, NeverMeetsANameThatIsNotUtf8) {
 }
 
 TEST(Print, UsesTheGenericFormWhereTheCustomOneWouldLoseSomething) {
-  for (const char *body : {R"(%v = spirv.Undef : vector<2xi32>
+  for (const char *body : {R"(%p = spirv.Variable : !spirv.ptr<i32, Function>
+           "spirv.Store"(%p, %a) {my.note} : (!spirv.ptr<i32, Function>, i32) -> ())",
+                           R"(%v = spirv.Undef : vector<2xi32>
            %x = "spirv.CompositeExtract"(%v) {indices = [0 : i32], relaxed_precision}
              : (vector<2xi32>) -> i32)",
                            R"(%p = spirv.Variable : !spirv.ptr<i32, Function>

@@ -135,6 +135,12 @@ TEST(Requirements, NameTheExtensionThatATargetLacks) {
                 "SPV_KHR_no_integer_wrap_decoration"));
 }
 
+TEST(Requirements, RefuseWhatTheTargetsVersionRemoved) {
+  std::string text = shader("v1.4, [Shader], []", "");
+  text.replace(text.find("Block"), 5, "BufferBlock");
+  EXPECT_THAT(loadError(text), HasSubstr("needs SPIR-V v1.3 or earlier"));
+}
+
 TEST(Requirements, TellStorageFromArithmetic) {
   std::string target = "v1.3, [Shader, StorageBuffer16BitAccess], []";
   std::string load = R"(%x = spirv.Load "StorageBuffer" %p : f16 )";

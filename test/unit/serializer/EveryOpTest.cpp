@@ -7,13 +7,9 @@
 
 #include "binary/Module.h"
 #include "dialect/OpTable.h"
-#include "input/Input.h"
-#include "test/unit/support/Assembly.h"
 #include "test/unit/support/Files.h"
 #include "test/unit/support/Translate.h"
 
-#include "input/TargetEnv.h"
-#include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/Target/SPIRV/Serialization.h"
 
 #include <gmock/gmock.h>
@@ -281,87 +277,6 @@ TEST(EveryOp, HasARowAndIsExercised) {
     EXPECT_TRUE(exercised.contains(name.getStringRef().str()))
         << name.getStringRef().str();
   }
-}
-
-TEST(EveryOp, Experiment) {
-  std::string caps, exts;
-  for (uint32_t i = 0; i <= spirv::getMaxEnumValForCapability(); ++i)
-    if (auto c = spirv::symbolizeCapability(i))
-      caps += (caps.empty() ? "" : ",") + spirv::stringifyCapability(*c).str();
-  for (uint32_t i = 0; i <= spirv::getMaxEnumValForExtension(); ++i)
-    if (auto c = spirv::symbolizeExtension(i))
-      exts += (exts.empty() ? "" : ",") + spirv::stringifyExtension(*c).str();
-  Session s;
-  auto tm = input::loadModule(
-      llvm::cantFail(input::makeInput(
-          "t", "spirv.module Logical GLSL450 requires #spirv.vce<v1.6,[" +
-                   caps + "],[" + exts + "]> {}")),
-      s.context.get());
-  auto target = spirv::TargetEnvAttr::get(
-      tm->getVceTripleAttr(), spirv::getDefaultResourceLimits(s.context.get()));
-  auto judge = [&](StringRef name, const Family &f,
-                   bool shader) -> std::string {
-    auto m = input::loadModule(
-        llvm::cantFail(input::makeInput("t", moduleOf(name, f))),
-        s.context.get());
-    s.messages.clear();
-    if (!m)
-      return "-";
-    if (shader) {
-      m->setAddressingModel(spirv::AddressingModel::Logical);
-      m->setMemoryModel(spirv::MemoryModel::Vulkan);
-    }
-    m->removeVceTripleAttr();
-    m.get()->setAttr("spirv.target_env", target);
-    if (failed(input::completeModule(*m)))
-      return "-";
-    auto w = s.serialize(*m);
-    return w.empty() ? "-" : validatorMessage(w);
-  };
-  for (const Family &family : kFamilies)
-    for (StringRef name : llvm::split(family.names, ' ')) {
-      if (StringRef(family.names).size() > 60 &&
-          !StringRef(family.names).starts_with(name) &&
-          !name.contains("Length") && !name.contains("Normalize") &&
-          !name.contains("Distance") && !name.contains("Shift") &&
-          !name.contains("Shuffle") && !name.contains("Broadcast"))
-        continue;
-      bool shader = !judge(name, family, false).empty();
-      if (shader)
-        if (auto m = judge(name, family, true); !m.empty()) {
-          llvm::outs() << "BASE " << name << " "
-                       << StringRef(m).split('\n').first << "\n";
-          continue;
-        }
-      SmallVector<StringRef> given;
-      llvm::SplitString(family.operands, given);
-      std::map<std::string, std::string> found;
-      for (size_t at = 0; at <= given.size(); ++at)
-        for (StringRef type :
-             {"i1", "i32", "i64", "f32", "f64", "!v", "!v2", "!i2", "!ballot",
-              "vector<2xi1>", "vector<2xf64>", "!m",
-              "!spirv.matrix<2 x vector<2xf32>>", "!p", "!pf", "!pair",
-              "!split"}) {
-          auto g = given;
-          Family f = family;
-          std::string r = type.str();
-          if (at < given.size())
-            g[at] = type;
-          else if (*family.result)
-            f.result = r.c_str();
-          else
-            continue;
-          std::string o = llvm::join(g, " ");
-          f.operands = o.c_str();
-          std::string m = judge(name, f, shader);
-          if (m.size() > 1)
-            found[StringRef(m).split('\n').first.take_front(110).str()] +=
-                " " + std::to_string(at) + ":" + r;
-        }
-      for (auto &[m, w] : found)
-        llvm::outs() << name << " | " << w.substr(0, 50) << " | " << m << "\n";
-      llvm::outs().flush();
-    }
 }
 
 TEST(EveryOp, HasTheNumberThatTheGrammarGivesItsName) {

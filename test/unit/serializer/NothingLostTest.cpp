@@ -41,7 +41,7 @@ TEST(Attributes, ThatCannotBeWrittenGetAWarning) {
           R"(%x = "spirv.mlir.referenceof"() {spec_const = @s, ATTRIBUTE} : () -> i32)",
           R"(%x = "spirv.mlir.addressof"() {variable = @g, ATTRIBUTE} : () -> !spirv.ptr<i32, Workgroup>)",
           R"(%x = "spirv.raw.value"() {value = "null", ATTRIBUTE} : () -> i32)",
-          R"(%p = spirv.Variable : !spirv.ptr<i32, Function> spirv.Store "Function" %p, %a : i32 {ATTRIBUTE})",
+          R"(%p = spirv.Variable : !spirv.ptr<i32, Function> "spirv.Store"(%p, %a) {ATTRIBUTE} : (!spirv.ptr<i32, Function>, i32) -> ())",
           R"("spirv.raw.Nop"() {ATTRIBUTE} : () -> ())",
           R"("spirv.raw.label"() {label = 1, ATTRIBUTE} : () -> ())",
           R"("spirv.Branch"()[^next] {ATTRIBUTE} : () -> () ^next:)",
