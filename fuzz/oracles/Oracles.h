@@ -16,7 +16,7 @@
 namespace spvflow::fuzz {
 
 struct OracleOptions {
-  std::optional<validate::ExternalSerializer> serializer;
+  std::optional<validate::ExternalCommand> serializer;
   /// As for runtime::Device::open; empty for the interpreter alone.
   std::string device;
   /// Whether a recipe's canonicalized forms are judged too.

@@ -122,7 +122,7 @@ Error chooseOracles(InvestigationOptions &options) {
   if (!serializerCommand.getNumOccurrences())
     return Error::success();
   options.replayOptions += " --serializer " + quoted(serializerCommand);
-  return validate::ExternalSerializer::create(serializerCommand)
+  return validate::ExternalCommand::create(serializerCommand)
       .moveInto(options.oracles.serializer);
 }
 

@@ -213,9 +213,9 @@ ExitStatus run() {
                      .drawFailures = !htmlPath.empty()};
   if (timeLimit.getNumOccurrences())
     options.trip.spirvVal.timeLimit = std::chrono::seconds(timeLimit);
-  std::optional<validate::ExternalSerializer> serializer;
+  std::optional<validate::ExternalCommand> serializer;
   if (serializerCommand.getNumOccurrences()) {
-    if (Error error = validate::ExternalSerializer::create(serializerCommand)
+    if (Error error = validate::ExternalCommand::create(serializerCommand)
                           .moveInto(serializer))
       return refuseCall(std::move(error));
     options.trip.serializer = &*serializer;

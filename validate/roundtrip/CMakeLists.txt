@@ -1,7 +1,7 @@
 spvflow_add_library(validate PCH mlir
   SOURCES
     BinaryChecker.cpp
-    ExternalSerializer.cpp
+    ExternalCommand.cpp
     InputFaults.cpp
     Reread.cpp
     RoundTrip.cpp

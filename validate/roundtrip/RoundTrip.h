@@ -18,7 +18,7 @@
 #include "input/Input.h"
 #include "spvflow/serializer/Serialize.h"
 #include "validate/Inspection.h"
-#include "validate/roundtrip/ExternalSerializer.h"
+#include "validate/roundtrip/ExternalCommand.h"
 #include "validate/roundtrip/RoundTripResult.h"
 
 #include <functional>
@@ -60,7 +60,7 @@ struct RoundTripOptions {
   llvm::StringRef module;
   /// These two act on `source`. A binary input is deserialized to give one.
   Canonicalize canonicalize = Canonicalize::No;
-  const ExternalSerializer *serializer = nullptr;
+  const ExternalCommand *serializer = nullptr;
   Structurize structurize = Structurize::Auto;
   binary::ValidationOptions spirvVal;
   /// How a recoverable fault of the input is reported.
