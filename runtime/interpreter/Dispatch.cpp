@@ -100,7 +100,7 @@ Outcome Dispatch::collectResults() {
             : nullptr;
     if (object)
       outcome.values.push_back(
-          {input.type, input.shape, std::move(object->bytes)});
+          {input.type, input.shape, std::move(object->bytes), input.isBoolean});
     else
       outcome.values.push_back(input);
     if (isParameter)

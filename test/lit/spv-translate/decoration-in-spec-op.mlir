@@ -1,6 +1,7 @@
 // A decoration inside a specialization op is written.
 // RUN: spv-translate --serialize-spirv --validate %s | spirv-dis | grep SaturatedConversion
-// launch: --input 1xi32
+// RUN: spv-run %s
+// launch: --input 1xi32 --expect 0:1xi32=127
 spirv.module Physical64 OpenCL requires #spirv.vce<v1.2, [Addresses, Kernel, Int8], []> {
   spirv.SpecConstant @s spec_id(0) = 300 : i32
   spirv.func @k(%p: !spirv.ptr<i32, CrossWorkgroup>) "None" {
