@@ -1,7 +1,6 @@
 //===- Data.cpp - Elements of buffers, and their spelling -----------------===//
 
 #include "runtime/launch/Data.h"
-#include "runtime/launch/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -97,16 +96,18 @@ uint64_t boundaryValue(ElementType type, uint64_t choice) {
                  sign | largest, leastNormal, 1});
 }
 
-Expected<Data> makeData(ElementType type, std::vector<uint64_t> shape) {
+Expected<Data> makeData(ElementType type, std::vector<uint64_t> shape,
+                        uint64_t maxBytes) {
   Data data{type, std::move(shape), {}};
   uint64_t size = infoOf(type).bytes;
   for (uint64_t extent : data.shape)
     size = llvm::SaturatingMultiply(size, extent);
   if (size == 0)
     return makeError("{0} has no elements", formatType(data));
-  if (size > kMaxLaunchBytes)
-    return makeError("{0} is over the limit of {1} MiB for a launch",
-                     formatType(data), kMaxLaunchBytes >> 20);
+  if (size > maxBytes)
+    return makeError("{0} is over the limit of {1} MiB for a launch; spv-run's "
+                     "--max-launch-size raises it",
+                     formatType(data), maxBytes >> 20);
   data.bytes.resize(size);
   return data;
 }
@@ -127,7 +128,7 @@ std::vector<int32_t> wordsOf(const Data &data) {
 
 namespace {
 
-Expected<Data> parseType(StringRef text) {
+Expected<Data> parseType(StringRef text, uint64_t maxBytes) {
   llvm::SmallVector<StringRef> parts;
   text.split(parts, 'x');
   StringRef name = parts.pop_back_val();
@@ -139,7 +140,7 @@ Expected<Data> parseType(StringRef text) {
   for (const ElementInfo &info : elementTypes()) {
     if (info.name == name ||
         (info.kind == 'i' && name == "s" + info.name.str()))
-      return makeData(info.type, std::move(shape));
+      return makeData(info.type, std::move(shape), maxBytes);
     names.push_back(info.name);
   }
   return makeError("'{0}' is not an element type; there are {1}", name,
@@ -217,9 +218,9 @@ Error parseElements(Data &data, StringRef text) {
 
 } // namespace
 
-Expected<Data> parseData(StringRef text) {
+Expected<Data> parseData(StringRef text, uint64_t maxBytes) {
   auto [type, values] = text.split('=');
-  Expected<Data> data = parseType(type.trim());
+  Expected<Data> data = parseType(type.trim(), maxBytes);
   if (!data || !text.contains('='))
     return data;
   values = values.trim();

@@ -3,6 +3,7 @@
 #ifndef SPVFLOW_RUNTIME_LAUNCH_DATA_H
 #define SPVFLOW_RUNTIME_LAUNCH_DATA_H
 
+#include "runtime/launch/Limits.h"
 #include "spvflow/runtime/Launch.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -53,8 +54,9 @@ void setElement(Data &data, size_t index, uint64_t bits);
 /// least integer, an infinity or NaN. Any `choice` selects one.
 uint64_t boundaryValue(ElementType type, uint64_t choice);
 
-/// Zeroed data. Fails on an empty dimension and above kMaxLaunchBytes.
-llvm::Expected<Data> makeData(ElementType type, std::vector<uint64_t> shape);
+/// Zeroed data. Fails on an empty dimension and above `maxBytes`.
+llvm::Expected<Data> makeData(ElementType type, std::vector<uint64_t> shape,
+                              uint64_t maxBytes = kMaxLaunchBytes);
 
 /// A buffer of `count` i32, of which those after `leading` are zero.
 Data wordBuffer(llvm::ArrayRef<int32_t> leading, size_t count);
@@ -62,7 +64,8 @@ Data wordBuffer(llvm::ArrayRef<int32_t> leading, size_t count);
 std::vector<int32_t> wordsOf(const Data &data);
 
 /// Reads "i32=7", "4xi32", "2x2xf32=1,2,3,4" and the like.
-llvm::Expected<Data> parseData(llvm::StringRef text);
+llvm::Expected<Data> parseData(llvm::StringRef text,
+                               uint64_t maxBytes = kMaxLaunchBytes);
 
 /// "2x3xf32".
 std::string formatType(const Data &data);

@@ -61,7 +61,7 @@ Data fromColumnMajor(const Data &data) {
 
 } // namespace
 
-Expected<Data> decodeNpy(StringRef bytes) {
+Expected<Data> decodeNpy(StringRef bytes, uint64_t maxBytes) {
   if (!bytes.consume_front(kMagic) || bytes.size() < 6)
     return makeError("not a .npy file");
   if (bytes[0] < 1 || bytes[0] > 3)
@@ -84,7 +84,7 @@ Expected<Data> decodeNpy(StringRef bytes) {
   Expected<std::vector<uint64_t>> shape = parseShape(valueOf(header, "shape"));
   if (!shape)
     return shape.takeError();
-  Expected<Data> data = makeData(*type, std::move(*shape));
+  Expected<Data> data = makeData(*type, std::move(*shape), maxBytes);
   if (!data)
     return data;
   if (elements.size() != data->bytes.size())

@@ -9,7 +9,8 @@ namespace spvflow::runtime {
 
 /// Takes versions 1 to 3, either byte order and either axis order. Booleans
 /// become i8.
-llvm::Expected<Data> decodeNpy(llvm::StringRef bytes);
+llvm::Expected<Data> decodeNpy(llvm::StringRef bytes,
+                               uint64_t maxBytes = kMaxLaunchBytes);
 
 /// Fails for bf16, which NumPy lacks.
 llvm::Expected<std::string> encodeNpy(const Data &data);

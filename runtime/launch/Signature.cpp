@@ -159,18 +159,13 @@ Error checkInputs(const Signature &signature, const Launch &launch) {
                              "{3}",
                              signature.entry, due,
                              pushes ? " and then push constants" : "", given));
-  uint64_t total = 0;
   for (auto [index, input] : llvm::enumerate(launch.inputs)) {
-    total += input.bytes.size();
     if (input.bytes.empty())
       return badLaunch(formatv("input {0} is empty", index));
     if (index < due)
       if (Error error = checkInput(signature.parameters[index], input, index))
         return error;
   }
-  if (total > kMaxLaunchBytes)
-    return badLaunch(formatv("the inputs are over the limit of {0} MiB",
-                             kMaxLaunchBytes >> 20));
   size_t pushed = pushConstantsOf(signature, launch).size();
   if (pushed < signature.pushConstantBytes)
     return badLaunch(formatv("the push constants take {0} bytes, not {1}",

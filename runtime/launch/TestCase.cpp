@@ -1,7 +1,6 @@
 //===- TestCase.cpp - A launch as users write it, with its answers --------===//
 
 #include "runtime/launch/TestCase.h"
-#include "runtime/launch/Limits.h"
 #include "runtime/launch/Npy.h"
 #include "runtime/launch/Signature.h"
 
@@ -19,9 +18,9 @@ using llvm::StringRef;
 namespace spvflow::runtime {
 namespace {
 
-Expected<Data> readValue(StringRef text, StringRef folder) {
+Expected<Data> readValue(StringRef text, StringRef folder, uint64_t maxBytes) {
   if (!text.consume_front("@"))
-    return parseData(text);
+    return parseData(text, maxBytes);
   llvm::SmallString<128> path(llvm::sys::path::is_absolute(text) ? "" : folder);
   llvm::sys::path::append(path, text);
   // A device or a pipe may never end.
@@ -31,7 +30,7 @@ Expected<Data> readValue(StringRef text, StringRef folder) {
                                           /*RequiresNullTerminator=*/false);
   if (!file)
     return makeError("cannot read {0}: {1}", path, file.getError().message());
-  return decodeNpy((*file)->getBuffer());
+  return decodeNpy((*file)->getBuffer(), maxBytes);
 }
 
 Error parseExtent(StringRef text, Extent &extent) {
@@ -58,26 +57,32 @@ Error parseTolerance(StringRef text, std::optional<double> &tolerance) {
   return Error::success();
 }
 
-template <typename Map>
-Error addNumbered(Map &map, StringRef text, StringRef folder) {
-  auto numbered = splitIndex(text);
-  if (!numbered)
-    return numbered.takeError();
-  return readValue(numbered->second, folder).moveInto(map[numbered->first]);
-}
-
-Error checkTotal(auto &&values) {
+Error checkTotal(auto &&values, uint64_t maxBytes) {
   uint64_t total = 0;
   for (const Data &value : values)
     total += value.bytes.size();
-  if (total > kMaxLaunchBytes)
-    return makeError("the launch is over the limit of {0} MiB",
-                     kMaxLaunchBytes >> 20);
+  if (total > maxBytes)
+    return makeError("the launch is over the limit of {0} MiB; spv-run's "
+                     "--max-launch-size raises it",
+                     maxBytes >> 20);
   return Error::success();
 }
 
+template <typename Map>
+Error addNumbered(Map &map, StringRef text, StringRef folder,
+                  uint64_t maxBytes) {
+  auto numbered = splitIndex(text);
+  if (!numbered)
+    return numbered.takeError();
+  Error error = readValue(numbered->second, folder, maxBytes)
+                    .moveInto(map[numbered->first]);
+  return error ? std::move(error)
+               : checkTotal(llvm::make_second_range(map), maxBytes);
+}
+
 /// Reads "VALUE" or "SET.BINDING:VALUE".
-Error addInput(Launch &launch, StringRef text, StringRef folder) {
+Error addInput(Launch &launch, StringRef text, StringRef folder,
+               uint64_t maxBytes) {
   Binding binding;
   StringRef rest = text;
   if (!rest.consumeInteger(10, binding.set) && rest.consume_front(".")) {
@@ -88,8 +93,9 @@ Error addInput(Launch &launch, StringRef text, StringRef folder) {
     launch.bindings.push_back(binding);
     text = rest;
   }
-  Error error = readValue(text, folder).moveInto(launch.inputs.emplace_back());
-  return error ? std::move(error) : checkTotal(launch.inputs);
+  Error error =
+      readValue(text, folder, maxBytes).moveInto(launch.inputs.emplace_back());
+  return error ? std::move(error) : checkTotal(launch.inputs, maxBytes);
 }
 
 /// Leaves out the zeros at the end.
@@ -124,17 +130,11 @@ Error dispatchOption(TestCase &testCase, StringRef name, StringRef value,
   if (name == "rtol")
     return parseTolerance(value, testCase.tolerance.relative);
   if (name == "input")
-    return addInput(launch, value, folder);
-  if (name == "expect") {
-    Error error = addNumbered(testCase.expected, value, folder);
-    return error ? std::move(error)
-                 : checkTotal(llvm::make_second_range(testCase.expected));
-  }
-  if (name == "spec") {
-    Error error = addNumbered(launch.specConstants, value, folder);
-    return error ? std::move(error)
-                 : checkTotal(llvm::make_second_range(launch.specConstants));
-  }
+    return addInput(launch, value, folder, testCase.maxBytes);
+  if (name == "expect")
+    return addNumbered(testCase.expected, value, folder, testCase.maxBytes);
+  if (name == "spec")
+    return addNumbered(launch.specConstants, value, folder, testCase.maxBytes);
   return makeError("a launch has no such option");
 }
 
@@ -157,12 +157,13 @@ Error applyOption(TestCase &testCase, StringRef name, StringRef value,
   return Error::success();
 }
 
-Expected<TestCase> parseTestCase(StringRef options, StringRef folder) {
+Expected<TestCase> parseTestCase(StringRef options, StringRef folder,
+                                 uint64_t maxBytes) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::SmallVector<const char *> words;
   llvm::cl::TokenizeGNUCommandLine(options, saver, words);
-  TestCase testCase;
+  TestCase testCase{.maxBytes = maxBytes};
   for (size_t index = 0; index < words.size(); ++index) {
     StringRef word = words[index];
     if (!word.consume_front("--"))

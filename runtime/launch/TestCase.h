@@ -21,6 +21,8 @@ struct TestCase {
   /// The leading elements that buffers must end up with, by input.
   std::map<size_t, Data> expected;
   Tolerance tolerance;
+  /// The most that options may allocate for the inputs together.
+  uint64_t maxBytes = kMaxLaunchBytes;
 };
 
 /// Applies an option such as "input", named without its dashes. A relative path
@@ -51,7 +53,8 @@ findLaunches(const input::Input &input);
 llvm::Expected<std::vector<StoredLaunch>> readLaunchFile(llvm::StringRef path);
 
 llvm::Expected<TestCase> parseTestCase(llvm::StringRef options,
-                                       llvm::StringRef folder = {});
+                                       llvm::StringRef folder = {},
+                                       uint64_t maxBytes = kMaxLaunchBytes);
 /// The options that parseTestCase reads back as `launch`, but for the payloads
 /// of NaNs.
 std::string formatLaunch(const Launch &launch);

@@ -56,6 +56,9 @@ Text buildFlags("build-flags", "flags",
 Flag<cl::opt<unsigned>>
     timeout("timeout", "seconds", "Time for a driver to build and launch",
             cl::init(DeviceOptions().timeLimit.count() / 1000));
+Flag<cl::opt<unsigned>> maxLaunchSize("max-launch-size", "MiB",
+                                      "The limit on a launch's inputs together",
+                                      cl::init(kMaxLaunchBytes >> 20));
 
 // The interpreter's options.
 Flag<cl::opt<uint64_t>>
@@ -143,7 +146,8 @@ Expected<std::vector<StoredLaunch>> launchesOf(const input::Input &input) {
 /// The stored launch, amended by the command line.
 Expected<TestCase> makeTestCase(const StoredLaunch &stored, StringRef file) {
   Expected<TestCase> testCase =
-      parseTestCase(stored.options, llvm::sys::path::parent_path(file));
+      parseTestCase(stored.options, llvm::sys::path::parent_path(file),
+                    uint64_t{maxLaunchSize} << 20);
   if (!testCase)
     return testCase;
   for (const Texts &option : launchOptions)

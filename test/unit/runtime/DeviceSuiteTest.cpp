@@ -13,6 +13,8 @@
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Files.h"
 
+#include "llvm/Support/Path.h"
+
 #include <gmock/gmock.h>
 
 using namespace spvflow;
@@ -45,6 +47,15 @@ protected:
       llvm::outs() << launches << " launches matched on "
                    << device->description() << '\n';
     llvm::outs().flush();
+  }
+
+  static void report(StringRef path, const LaunchVerdict &verdict) {
+    llvm::outs() << (verdict.kind == LaunchVerdict::Match    ? "matched: "
+                     : verdict.kind == LaunchVerdict::NotRun ? "not run: "
+                                                             : "FAILED: ")
+                 << llvm::sys::path::filename(path) << ':'
+                 << verdict.launch.line << (verdict.message.empty() ? "" : ": ")
+                 << verdict.message << '\n';
   }
 
   bool takes(StringRef text) const {
@@ -80,6 +91,11 @@ protected:
     for (const LaunchVerdict &verdict :
          crossCheck(source ? *source : *reread, binaries, *device,
                     {.launches = stored})) {
+      if (chosenDevice())
+        report(path, verdict);
+      // A user's device may lack a feature. The tests count what has matched.
+      if (chosenDevice() && verdict.kind == LaunchVerdict::NotRun)
+        continue;
       EXPECT_EQ(verdict.kind, LaunchVerdict::Match) << verdict.launch.options;
       EXPECT_EQ(verdict.message, "");
       launches += verdict.kind == LaunchVerdict::Match;
