@@ -24,6 +24,9 @@ foreach(target spvflow-runner spvflow-ze-test-driver)
   target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
   add_dependencies(spvflow-runtime ${target})
 endforeach()
+# Intel's CPU runtime looks in the process for functions such as fmod.
+target_link_libraries(spvflow-runner PRIVATE
+  -Wl,--push-state,--no-as-needed m -Wl,--pop-state)
 install(TARGETS spvflow-runner spvflow-ze-test-driver
   DESTINATION libexec/spvflow)
 
