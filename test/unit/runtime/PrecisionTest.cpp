@@ -12,7 +12,7 @@ using llvm::StringRef;
 
 namespace {
 
-constexpr StringRef kShader = R"(
+constexpr const char *kShader = R"(
 !p = !spirv.ptr<!spirv.struct<(!spirv.array<2 x f32, stride=4> [0]), Block>, StorageBuffer>
 spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {{
   spirv.GlobalVariable @data bind(0, 0) : !p
@@ -32,7 +32,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {{
   spirv.ExecutionMode @k "LocalSize", 1, 1, 1
 })";
 
-constexpr StringRef kKernel = R"(
+constexpr const char *kKernel = R"(
 !p = !spirv.ptr<f32, CrossWorkgroup>
 spirv.module Physical64 OpenCL requires #spirv.vce<v1.2, [Kernel, Addresses], []> {{
   spirv.func @k(%px: !p) "None" {{
@@ -49,10 +49,10 @@ spirv.module Physical64 OpenCL requires #spirv.vce<v1.2, [Kernel, Addresses], []
 
 /// `body` computes %r from %x and %y, the two `inputs`, and %r replaces %x.
 /// Says whether a driver may be off by `error` in that element of the buffer.
-bool allows(StringRef frame, StringRef body, StringRef inputs, double error,
+bool allows(const char *frame, StringRef body, StringRef inputs, double error,
             size_t element = 0) {
   auto context = input::createContext();
-  std::string text = llvm::formatv(frame.data(), body);
+  std::string text = llvm::formatv(frame, body);
   auto module =
       input::loadModule({"k", input::InputKind::MlirText, text}, context.get());
   Launch launch{.inputs = {llvm::cantFail(parseData("2xf32=" + inputs.str()))}};
