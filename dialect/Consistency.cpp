@@ -38,7 +38,8 @@ LogicalResult requireType(Operation *op, const Twine &what, Type actual,
 
 LogicalResult checkYield(Operation *terminator) {
   Operation *parent = terminator->getParentOp();
-  if (llvm::equal(terminator->getOperandTypes(), parent->getResultTypes(),
+  if (terminator->getNumOperands() + parent->getNumResults() == 0 ||
+      llvm::equal(terminator->getOperandTypes(), parent->getResultTypes(),
                   isSameType))
     return success();
   InFlightDiagnostic error = terminator->emitOpError("yields (")

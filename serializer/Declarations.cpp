@@ -175,7 +175,8 @@ void Declarations::emitDecorations(Id target, ArrayRef<uint32_t> encoded) {
 }
 
 Words Declarations::encodeOpDecorations() {
-  warnOfDroppedAttributes(writer.current, /*isDecorated=*/true);
+  if (!writer.current->getRawDictionaryAttrs().empty())
+    warnOfDroppedAttributes(writer.current, /*isDecorated=*/true);
   dialect::Decorations decorations;
   if (!writer.failed() &&
       failed(dialect::readDecorations(writer.current, decorations)))

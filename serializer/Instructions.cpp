@@ -4,7 +4,6 @@
 
 #include "binary/Operands.h"
 #include "dialect/Consistency.h"
-#include "serializer/Attributes.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -66,7 +65,7 @@ void InstructionWriter::finish(Operation *op, WordSink &code, size_t start,
                                Op opcode, bool hasResult) {
   writer.close(code, start, opcode);
   if (!hasResult)
-    return warnOfDroppedAttributes(op, /*isDecorated=*/false);
+    return warnOfAttributes(op);
   Id id = code[start + 2] = writer.newId();
   if (op->getNumResults())
     define(op->getResult(0), id);
@@ -185,8 +184,9 @@ void InstructionWriter::splatCondition(Operation *select, WordSink &code,
 }
 
 void InstructionWriter::writeCall(spirv::FunctionCallOp call, WordSink &code) {
-  warnOfDroppedAttributes(call, call.getArgAttrsAttr());
-  warnOfDroppedAttributes(call, call.getResAttrsAttr());
+  for (ArrayAttr list : {call.getArgAttrsAttr(), call.getResAttrsAttr()})
+    if (list)
+      warnOfDroppedAttributes(call, list);
   size_t start = code.size();
   code.append({0, resultType(call), 0,
                declarations.symbol(call.getCalleeAttr().getAttr())});
@@ -252,7 +252,7 @@ Id InstructionWriter::specConstantOperation(spirv::SpecConstantOperationOp op) {
                       .first;
   }
   Operation *yield = wrapped->getNextNode();
-  warnOfDroppedAttributes(yield, /*isDecorated=*/false);
+  warnOfAttributes(yield);
   if (failed(dialect::checkTypes(yield)))
     writer.fail();
   return declarations.internDecorated(Op::OpSpecConstantOp, type, operands,
@@ -313,8 +313,8 @@ void InstructionWriter::writeAny(Operation *op, const dialect::OpRow *row,
     // Waiting for the use of a long chain of these would need deep recursion.
     if (op->getNumRegions())
       idOf(op->getResult(0));
-    else if (op->getRawDictionaryAttrs() != noAttributes)
-      warnOfDroppedAttributes(op, /*isDecorated=*/false);
+    else
+      warnOfAttributes(op);
     return;
   }
   writer.mark(code, op->getLoc(), /*mayBeLine=*/true);

@@ -5,6 +5,7 @@
 
 #include "dialect/OpTable.h"
 #include "dialect/PointerMap.h"
+#include "serializer/Attributes.h"
 #include "serializer/Declarations.h"
 
 namespace spvflow::serializer {
@@ -39,6 +40,12 @@ public:
       writePlain(op, row->opcode, code);
     else
       writeAny(op, row, code, runsOnce);
+  }
+
+  /// For an op that has no result id to carry decorations.
+  void warnOfAttributes(mlir::Operation *op) const {
+    if (op->getRawDictionaryAttrs() != noAttributes)
+      warnOfDroppedAttributes(op, /*isDecorated=*/false);
   }
 
   /// The function's OpVariable instructions, which must open its first block.
