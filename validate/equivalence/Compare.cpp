@@ -6,6 +6,7 @@
 #include "runtime/launch/TestCase.h"
 #include "validate/equivalence/Interface.h"
 #include "validate/equivalence/Search.h"
+#include "validate/equivalence/symbolic/SymbolicProver.h"
 #include "validate/prover/Prove.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,8 +19,9 @@ using spvflow::runtime::makeError;
 namespace spvflow::equivalence {
 namespace {
 
-/// Generated launches before the proof, and after it has failed.
-constexpr unsigned kFirstLaunches = 8, kMoreLaunches = 600;
+/// The generated launches that come before the first proof, and before the
+/// solver is asked.
+constexpr unsigned kFirstLaunches = 5, kLaunchesBeforeSolver = 40;
 
 bool proves(mlir::spirv::ModuleOp module, const Subject &binary,
             bool isDeserialized = false) {
@@ -45,19 +47,31 @@ bool areStructurallyEqual(Subject &before, Subject &after) {
 class EntryComparer {
 public:
   EntryComparer(Both<const Routine *> routines,
-                const EquivalenceOptions &options, Deadline deadline)
-      : routines(routines), options(options), deadline(deadline) {}
+                const EquivalenceOptions &options, Effort effort,
+                Deadline deadline)
+      : routines(routines), options(options), effort(effort),
+        deadline(deadline) {}
 
   Expected<Comparison> run();
 
 private:
   Error startSearch();
+  /// Runs generated launches until there have been `total`.
+  void explore(unsigned total, double share);
+  void askSolverForLaunches(SymbolicProver &prover);
+  bool hasDifference() const { return search && search->hasDifference(); }
+  /// Whether a proof may yet show that the difference found is one of rounding.
+  bool mayBeRounding() const {
+    return runner->isInexact() && !search->foundFault();
+  }
   Comparison different();
   Comparison unknown(Finding finding);
 
   Both<const Routine *> routines;
   const EquivalenceOptions &options;
+  Effort effort;
   Deadline deadline;
+  unsigned launches = 0;
   std::optional<Runner> runner;
   std::optional<Search> search;
   /// Why there is no search.
@@ -89,8 +103,25 @@ Error EntryComparer::startSearch() {
                        llvm::toString(std::move(error)));
     search->tryLaunch(bound->launch, deadline.share(0.5));
   }
-  search->explore(kFirstLaunches, deadline.share(0.1));
   return Error::success();
+}
+
+void EntryComparer::explore(unsigned total, double share) {
+  total = std::min(total, effort.launches);
+  if (search)
+    search->explore(total - std::exchange(launches, total),
+                    deadline.share(share));
+}
+
+void EntryComparer::askSolverForLaunches(SymbolicProver &prover) {
+  for (unsigned maxTrips : {1, 4}) {
+    if (!search || hasDifference() || (maxTrips > 1 && !prover.hasLoops()))
+      return;
+    if (auto launch = prover.suggestLaunch(runner->signature(kBefore),
+                                           search->makeBlank(kOpenBufferBytes),
+                                           maxTrips, deadline.share(0.5)))
+      search->tryLaunch(std::move(*launch), deadline);
+  }
 }
 
 Comparison EntryComparer::different() {
@@ -119,13 +150,34 @@ Expected<Comparison> EntryComparer::run() {
     return Comparison{.verdict = Equivalence::Different, .finding = *finding};
   if (Error error = startSearch())
     return error;
-  if (search)
-    search->explore(kMoreLaunches, deadline.share(0.8));
-  if (search && search->hasDifference())
-    return different();
-  return unknown(
-      {{routines[kAfter]->subject.placeOf(routines[kAfter]->entry.inst),
-        "the modules do not run the same instructions"}});
+  Finding failure{
+      {routines[kAfter]->subject.placeOf(routines[kAfter]->entry.inst),
+       "the modules do not run the same instructions"}};
+  if (effort.isSymbolic) {
+    SymbolicProver prover(routines);
+    for (bool usesSolver : {false, true}) {
+      explore(usesSolver ? kLaunchesBeforeSolver : kFirstLaunches, 0.1);
+      if (hasDifference() && !mayBeRounding())
+        return different();
+      SymbolicProof proof =
+          prover.prove(usesSolver, deadline.share(usesSolver && !hasDifference()
+                                                      ? (search ? 0.6 : 0.95)
+                                                      : 0.2));
+      if (proof.failure)
+        failure = std::move(*proof.failure);
+      else if (hasDifference() && !proof.relaxesFloats)
+        return different();
+      else
+        return Comparison{.assumptions = std::move(proof.assumptions),
+                          .agreeingLaunches =
+                              search ? search->agreements() : 0};
+    }
+    explore(effort.launches, 0.4);
+    askSolverForLaunches(prover);
+  } else {
+    explore(effort.launches, 0.8);
+  }
+  return hasDifference() ? different() : unknown(std::move(failure));
 }
 
 std::string listEntryPoints(const Subject &subject) {
@@ -185,7 +237,7 @@ llvm::StringRef verdictName(Equivalence::Verdict verdict) {
 }
 
 Expected<Comparison> compare(Subject &before, Subject &after,
-                             const EquivalenceOptions &options) {
+                             const EquivalenceOptions &options, Effort effort) {
   Deadline deadline(options.timeLimit);
   auto pairs = pairEntryPoints(before, after, options.entry);
   if (!pairs)
@@ -219,7 +271,7 @@ Expected<Comparison> compare(Subject &before, Subject &after,
     Routine old{before, before.declarations().readEntryPoint(*pair[kBefore])};
     Routine now{after, after.declarations().readEntryPoint(*pair[kAfter])};
     Expected<Comparison> next =
-        EntryComparer({&old, &now}, options,
+        EntryComparer({&old, &now}, options, effort,
                       deadline.share(1.0 / (pairs->size() - index)))
             .run();
     if (!next)

@@ -29,9 +29,19 @@ struct Comparison {
   unsigned agreeingLaunches = 0;
 };
 
+/// Lets a campaign that compares many pairs spend less on each.
+struct Effort {
+  /// The most generated launches for an entry point.
+  unsigned launches = 600;
+  /// Without a symbolic proof, the verdict does not depend on the machine's
+  /// speed unless the time runs out.
+  bool isSymbolic = true;
+};
+
 /// Fails if there is no entry point to compare, or a launch does not fit.
 llvm::Expected<Comparison> compare(Subject &before, Subject &after,
-                                   const EquivalenceOptions &options);
+                                   const EquivalenceOptions &options,
+                                   Effort effort = {});
 
 llvm::StringRef verdictName(Equivalence::Verdict verdict);
 

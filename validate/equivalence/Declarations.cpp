@@ -163,6 +163,14 @@ bool Declarations::isQualified(const Variable &variable,
              kind);
 }
 
+bool Declarations::hasAttribute(Id parameter,
+                                spv::FunctionParameterAttribute kind) const {
+  return llvm::any_of(decorations.of(parameter), [&](const Decoration &each) {
+    return each.kind == spv::Decoration::FuncParamAttr &&
+           llvm::is_contained(each.operands, static_cast<uint32_t>(kind));
+  });
+}
+
 EntryPoint Declarations::readEntryPoint(const Instruction &inst) const {
   EntryPoint entry{&inst, spv::ExecutionModel{inst[1]}, inst.stringAt(3),
                    inst[2]};

@@ -53,6 +53,12 @@ public:
   std::string nameOf(const Instruction &inst) const;
   /// Whether the variable or a member of its block has the decoration.
   bool isQualified(const Variable &variable, spv::Decoration kind) const;
+  bool hasAttribute(Id parameter, spv::FunctionParameterAttribute kind) const;
+  /// Whether a parameter promises that nothing else aliases it.
+  bool isRestricted(Id parameter) const {
+    return decorations.has(parameter, spv::Decoration::Restrict) ||
+           hasAttribute(parameter, spv::FunctionParameterAttribute::NoAlias);
+  }
 
   /// A hash of how a type or constant is built, which is the same in any
   /// module. It covers the decorations that matter to a shader's interface.

@@ -14,12 +14,22 @@ constexpr uint32_t kNoSpecialValues = 0x1 | 0x2 | 0x4, kAllowRecip = 0x8,
                    kAllowReassoc = 0x20000;
 constexpr auto kFPFastMathDefault = ExecutionMode{6028};
 
-bool isArithmetic(llvm::StringRef name) {
+bool isArithmetic(const Declarations &declarations, const Instruction &inst) {
+  if (declarations.types[inst.type].scalar().kind != Type::Float)
+    return false;
+  std::string spelling = declarations.nameOf(inst);
+  llvm::StringRef name = spelling;
   return name.starts_with("GL.") || name.starts_with("CL.") ||
          name.contains("Times") ||
          llvm::is_contained({"FAdd", "FSub", "FMul", "FDiv", "FRem", "FMod",
                              "Dot", "OuterProduct", "FmaKHR"},
                             name);
+}
+
+uint32_t flagsOf(const Declarations &declarations, const Instruction &inst) {
+  return declarations.decorations
+      .find(inst.result, spv::Decoration::FPFastMathMode)
+      .value_or(0);
 }
 
 } // namespace
@@ -37,22 +47,31 @@ FloatRules::FloatRules(const Routine &routine)
   else
     base = Latitude::Fast;
 
+  std::optional<Latitude> lowest;
   for (const Instruction *inst : routine.entry.code) {
-    bool hasFlags = declarations.decorations
-                        .find(inst->result, spv::Decoration::FPFastMathMode)
-                        .value_or(0) != 0;
-    fastMath |= hasFlags;
-    if (declarations.types[inst->type].scalar().kind != Type::Float)
+    hasFlags |= flagsOf(declarations, *inst) != 0;
+    if (!isArithmetic(declarations, *inst))
       continue;
-    std::string name = declarations.nameOf(*inst);
-    if (!isArithmetic(name))
-      continue;
-    fused |= llvm::is_contained({"GL.Fma", "CL.fma", "CL.mad", "FmaKHR"}, name);
-    fastMath |= hasDefaultFlags || latitudeOf(*inst) == Latitude::Fast;
+    fused |= llvm::is_contained({"GL.Fma", "CL.fma", "CL.mad", "FmaKHR"},
+                                declarations.nameOf(*inst));
+    Latitude latitude = latitudeOf(*inst);
+    lowest = std::min(latitude, lowest.value_or(latitude));
+    most = std::max(most, latitude);
+    fastMath |= hasDefaultFlags || latitude == Latitude::Fast;
     // A shader may reassociate even where it must keep the special values.
-    inexact |= !routine.entry.isKernel() && latitudeOf(*inst) != Latitude::None;
+    inexact |= !routine.entry.isKernel() && latitude != Latitude::None;
   }
+  least = lowest.value_or(base);
+  fastMath |= hasFlags;
   inexact |= fastMath;
+}
+
+uint64_t FloatRules::rulesOf(const Instruction &inst) const {
+  uint64_t flags = flagsOf(declarations, inst);
+  if (!flags &&
+      (!isArithmetic(declarations, inst) || latitudeOf(inst) == Latitude::Fast))
+    return 0;
+  return flags << 2 | (static_cast<uint64_t>(latitudeOf(inst)) + 1);
 }
 
 Latitude FloatRules::latitudeOf(const Instruction &inst) const {

@@ -31,12 +31,22 @@ public:
   /// Whether some instruction has Latitude::Fast, or any FPFastMathMode.
   bool hasFastMath() const { return fastMath; }
   bool hasFusedOperations() const { return fused; }
+  bool isFastEverywhere() const { return least == Latitude::Fast; }
+  bool mayContractEverywhere() const { return least != Latitude::None; }
+
+  /// Whether no instruction of `other` has a freedom that one of these lacks.
+  bool allowsAllOf(const FloatRules &other) const {
+    return isFastEverywhere() || (!other.hasFlags && other.most <= least);
+  }
+  /// A number that is the same for instructions under the same rules. It is
+  /// zero for one that has a shader's default, or that has no rounding to do.
+  uint64_t rulesOf(const Instruction &inst) const;
 
 private:
   const Declarations &declarations;
-  Latitude base;
+  Latitude base, least, most = Latitude::None;
   bool isDefaultRounding;
-  bool inexact = false, fastMath = false, fused = false;
+  bool inexact = false, fastMath = false, fused = false, hasFlags = false;
 };
 
 } // namespace spvflow::equivalence

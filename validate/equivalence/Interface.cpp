@@ -261,6 +261,13 @@ std::optional<Finding> findUnmodelledChange(Routines routines) {
       !hasMode(*routines[kAfter], ExecutionMode::ContractionOff))
     return report(routines, nullptr, routines[kAfter]->entry.inst,
                   "the execution mode ContractionOff is missing");
+  auto [oldParameters, newParameters] = parametersOf(routines);
+  for (auto [old, now] : llvm::zip(oldParameters, newParameters))
+    if (routines[kAfter]->declarations().isRestricted(now->result) &&
+        !routines[kBefore]->declarations().isRestricted(old->result))
+      return report(
+          routines, old, now,
+          "this parameter has gained a promise that nothing aliases it");
   return findChangedQualifier(routines);
 }
 

@@ -61,6 +61,7 @@ Run::Kind Search::judge(const Launch &launch, uint64_t maxSteps) {
   case Run::Differed:
     differing = launch;
     differingSteps = maxSteps;
+    isFault = result.isFault;
     break;
   }
   return result.kind;

@@ -23,6 +23,8 @@ public:
   void explore(unsigned count, const Deadline &deadline);
 
   bool hasDifference() const { return differing.has_value(); }
+  /// Whether the difference is that the second side faults.
+  bool foundFault() const { return isFault; }
   /// Shrinks the launch that differed, until the deadline at the latest.
   Counterexample makeCounterexample(const Deadline &deadline) const;
 
@@ -43,6 +45,7 @@ private:
   std::optional<runtime::Launch> differing;
   /// The budget under which `differing` was run.
   uint64_t differingSteps = 0;
+  bool isFault = false;
   unsigned agreed = 0, unsupported = 0, exhausted = 0, tried = 0;
   std::string doubt, obstacle;
 };
