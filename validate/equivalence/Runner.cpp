@@ -108,7 +108,21 @@ void Runner::makePortable(Launch &launch) const {
 Outcome Runner::interpret(Side side, const Launch &launch,
                           InterpreterOptions options,
                           std::vector<Store> *stores) const {
-  (void)stores;
+  struct Recorder final : InterpreterObserver {
+    std::vector<Store> *stores;
+    std::vector<size_t> origins;
+
+    void onStore(const StoreEvent &event) override {
+      stores->push_back({event.op, origins[event.input], event.offset,
+                         llvm::to_vector<8>(event.bytes)});
+    }
+  } recorder;
+  if (stores) {
+    recorder.stores = stores;
+    recorder.origins = llvm::cantFail(bindLaunch(signatures[side], launch)).origins;
+    options.observer = &recorder;
+    options.reportStores = true;
+  }
   return runBound(signatures[side], launch, "interpreter",
                   [&](const Launch &bound) {
                     return runtime::interpret(routines[side]->subject.module(),
@@ -273,6 +287,11 @@ Finding Runner::explain(const Launch &launch, uint64_t maxSteps) const {
                        ? routines[side]->subject.placeOf(first[side]->op)
                        : Place{routines[side]->subject.name().str()};
   finding.place = places[kAfter];
+  if (!first[kAfter])
+    finding.message += "; this module never stores there";
+  finding.notes.push_back(
+      {places[kBefore], first[kBefore] ? "this is the store before"
+                                       : "this module never stores there"});
   return finding;
 }
 
