@@ -21,7 +21,12 @@ constexpr uint64_t kOpenElements = 1024;
 constexpr uint64_t kLargestElement = 128;
 constexpr uint64_t kMaxBufferBytes = 4 << 20;
 
-std::string spellInput(const Parameter &parameter, unsigned seed) {
+/// Which inputs get boundary values instead of small ones. Drivers may flush or
+/// reassociate extreme floats, so those are for the interpreter alone.
+enum class Boundary : uint8_t { None, Integers, All };
+
+std::string spellInput(const Parameter &parameter, unsigned seed,
+                       Boundary boundary) {
   const ElementInfo &info =
       infoOf(parameter.element.value_or(ElementType::I32));
   uint64_t count = llvm::divideCeil(parameter.bytes, info.bytes);
@@ -30,17 +35,26 @@ std::string spellInput(const Parameter &parameter, unsigned seed) {
     count = std::max<uint64_t>(count, 1) * kOpenElements;
   count = std::min(count, kMaxBufferBytes / info.bytes);
   bool isScalar = parameter.kind == ParameterKind::Value && count == 1;
-  return formatv(" --input {0}{1}=random:{2}",
-                 isScalar ? "" : std::to_string(count) + "x", info.name, seed);
+  // A buffer of mixed types may hold floats.
+  bool isBoundary =
+      boundary == Boundary::All || (boundary == Boundary::Integers &&
+                                    parameter.element && !isFloat(info.type));
+  return formatv(" --input {0}{1}={2}:{3}",
+                 isScalar ? "" : std::to_string(count) + "x", info.name,
+                 isBoundary ? "boundary" : "random", seed);
 }
 
-std::string spellInputs(const Signature &signature, unsigned seed) {
+/// Values that are passed directly are often counts, so they stay small.
+std::string spellInputs(const Signature &signature, unsigned seed,
+                        Boundary boundary) {
   std::string options;
   seed *= 100;
   for (const Parameter &parameter : signature.parameters)
-    options += spellInput(parameter, seed++);
+    options += spellInput(
+        parameter, seed++,
+        parameter.kind == ParameterKind::Value ? Boundary::None : boundary);
   if (signature.pushConstantBytes)
-    options += spellInput(signature.pushConstants, seed);
+    options += spellInput(signature.pushConstants, seed, Boundary::None);
   return options;
 }
 
@@ -104,11 +118,19 @@ Expected<std::vector<StoredLaunch>> deriveLaunches(mlir::spirv::ModuleOp module,
     std::string entry = names.size() > 1 ? " --entry " + quoteWord(name) : "";
     for (unsigned seed = 1; seed <= (quick ? 1 : kSeeds); ++seed) {
       if (Expected<std::string> options = findGrid(
-              module, *signature, entry + spellInputs(*signature, seed), quick))
+              module, *signature,
+              entry + spellInputs(*signature, seed, Boundary::None), quick))
         launches.push_back({*options});
       else
         problem = llvm::toString(options.takeError());
     }
+    // Boundary values often leave a buffer, which is no reason to complain.
+    std::string inputs =
+        spellInputs(*signature, 1, quick ? Boundary::All : Boundary::Integers);
+    if (inputs != spellInputs(*signature, 1, Boundary::None))
+      if (auto options = llvm::expectedToOptional(
+              findGrid(module, *signature, entry + inputs, quick)))
+        launches.push_back({*options});
   }
   if (launches.empty())
     return makeError("no launch is stored, and a seeded one fails: {0}",

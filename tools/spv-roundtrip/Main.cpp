@@ -15,6 +15,7 @@ using namespace llvm;
 using namespace spvflow;
 using namespace spvflow::tools;
 using validate::Canonicalize;
+using validate::ExternalCommand;
 
 namespace {
 enum class Format { Text, Json, JUnit };
@@ -61,6 +62,13 @@ cl::opt<Severity> inputFaults(
 cl::opt<std::string> serializerCommand(
     "serializer", cl::value_desc("'COMMAND {in} {out}'"), cl::cat(category()),
     cl::desc("Audit this serializer: it makes the first binary"));
+cl::opt<std::string> optimizerCommand(
+    "optimizer", cl::value_desc("'COMMAND {in} {out}'"), cl::cat(category()),
+    cl::desc("Audit this optimizer of binaries, as spv-equiv would"));
+cl::opt<std::string> mlirOptimizerCommand(
+    "mlir-optimizer", cl::value_desc("'COMMAND {in} {out}'"),
+    cl::cat(category()),
+    cl::desc("Audit this optimizer of MLIR text, and go on with its result"));
 cl::opt<std::string>
     moduleChoice("module", cl::value_desc("NAME|NUMBER"), cl::cat(category()),
                  cl::desc("Take only this module of each MLIR file"));
@@ -142,7 +150,8 @@ Expected<std::vector<FileReport>> checkFiles(const JobOptions &options) {
           reports.size(),
           {hardware_concurrency(jobs).compute_thread_count(),
            std::chrono::duration<double>(timeout),
-           /*hasTemporaryFiles=*/options.trip.serializer != nullptr},
+           /*hasTemporaryFiles=*/options.trip.serializer ||
+               options.trip.optimizer || options.trip.mlirOptimizer},
           [&](size_t job, volatile unsigned &progress) {
             return runJob(reports[job].path, keepFolders[job], options,
                           progress);
@@ -213,12 +222,20 @@ ExitStatus run() {
                      .drawFailures = !htmlPath.empty()};
   if (timeLimit.getNumOccurrences())
     options.trip.spirvVal.timeLimit = std::chrono::seconds(timeLimit);
-  std::optional<validate::ExternalCommand> serializer;
-  if (serializerCommand.getNumOccurrences()) {
-    if (Error error = validate::ExternalCommand::create(serializerCommand)
-                          .moveInto(serializer))
+  std::array<std::optional<ExternalCommand>, 3> commands;
+  for (auto [option, role, use] :
+       {std::tuple(&serializerCommand, ExternalCommand::Serializer,
+                   &options.trip.serializer),
+        std::tuple(&optimizerCommand, ExternalCommand::Optimizer,
+                   &options.trip.optimizer),
+        std::tuple(&mlirOptimizerCommand, ExternalCommand::MlirOptimizer,
+                   &options.trip.mlirOptimizer)}) {
+    if (!option->getNumOccurrences())
+      continue;
+    if (Error error =
+            ExternalCommand::create(*option, role).moveInto(commands[role]))
       return refuseCall(std::move(error));
-    options.trip.serializer = &*serializer;
+    *use = &*commands[role];
   }
   std::optional<RunStage> runStage;
   if (Error error = makeRunStage(runStage))
@@ -240,6 +257,7 @@ int main(int argc, char **argv) {
            "fails; 2 a wrong call or unreadable input; 3 no verdict.",
        .examples =
            "  spv-roundtrip kernels/ --html report.html\n"
+           "  spv-roundtrip shaders/ --optimizer 'spirv-opt -O {in} -o {out}'\n"
            "  spv-roundtrip triton-cache/ --input-faults=warn\n"
            "  spv-roundtrip shaders/ --shard 2/4 --format junit -o "
            "results.xml\n"

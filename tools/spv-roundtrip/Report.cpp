@@ -69,6 +69,9 @@ std::string describeTotals(Reports reports) {
   });
   if (warned)
     text += formatv("; {0} with warnings", warned);
+  if (size_t unproved =
+          count_if(reports, std::mem_fn(&FileReport::hasUnprovedOptimization)))
+    text += formatv("; {0} not proved equivalent after optimization", unproved);
   return text;
 }
 
@@ -172,7 +175,10 @@ void printAnnotations(raw_ostream &out, const FileReport &report) {
     // What a stage made is in no repository; then the input is marked.
     const Place &place = finding.place;
     bool exists = sys::fs::exists(place.file);
-    out << (finding.isError() ? "::error" : "::warning") << " file="
+    out << (finding.isError()                    ? "::error"
+            : finding.severity == Severity::Note ? "::notice"
+                                                 : "::warning")
+        << " file="
         << percentEncode(pathInWorkspace(exists ? place.file : report.path),
                          kInProperty);
     if (exists && place.line)

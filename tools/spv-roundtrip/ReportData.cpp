@@ -64,6 +64,9 @@ void printJson(raw_ostream &out, Reports reports) {
       for (Verdict verdict : {Verdict::Pass, Verdict::Fail, Verdict::Unreadable,
                               Verdict::Unknown})
         json.attribute(verdictName(verdict), countVerdict(reports, verdict));
+      if (auto unproved = count_if(
+              reports, std::mem_fn(&FileReport::hasUnprovedOptimization)))
+        json.attribute("notProvedEquivalent", unproved);
     });
     json.attributeArray("causes", [&] {
       for (const CauseGroup &group : groupByCause(reports))

@@ -3,7 +3,6 @@
 #include "tools/spv-roundtrip/Run.h"
 
 #include "runtime/drivers/Drivers.h"
-#include "runtime/launch/DerivedLaunch.h"
 #include "runtime/launch/Signature.h"
 
 #include "llvm/Support/Path.h"
@@ -28,52 +27,6 @@ static StageFinding findingOf(const LaunchVerdict &verdict,
     finding.notes.push_back(
         {{file}, "the launch is " + verdict.launch.options});
   return finding;
-}
-
-/// How the canonicalized source differs from the original on one launch. A
-/// launch on which the original has no result shows nothing.
-static std::optional<std::string> findChangedResult(const validate::Trip &trip,
-                                                    const TestCase &testCase) {
-  Outcome before = interpret(trip.uncanonicalized, testCase.launch);
-  if (before.status != Status::Computed)
-    return std::nullopt;
-  Outcome after = interpret(trip.source, testCase.launch);
-  if (after.status == Status::Fault)
-    return after.message;
-  if (after.status != Status::Computed)
-    return std::nullopt;
-  return findDifference(before, after, testCase.tolerance);
-}
-
-/// Returns whether the canonicalizer changed the result of any launch.
-static bool blameCanonicalizer(const validate::Trip &trip,
-                               const CrossCheckOptions &options,
-                               const std::string &file,
-                               validate::RoundTripResult &result) {
-  std::vector<StoredLaunch> launches = options.launches;
-  if (launches.empty())
-    llvm::consumeError(
-        deriveLaunches(trip.uncanonicalized, options.quick).moveInto(launches));
-  for (const StoredLaunch &launch : launches) {
-    // The run stage reports a launch that does not parse.
-    auto testCase =
-        llvm::expectedToOptional(parseTestCase(launch.options, options.folder));
-    if (!testCase)
-      continue;
-    if (options.tolerance.absolute || options.tolerance.relative)
-      testCase->tolerance = options.tolerance;
-    if (std::optional<std::string> change =
-            findChangedResult(trip, *testCase)) {
-      result.findings.push_back(findingOf(
-          {LaunchVerdict::Mismatch,
-           "MLIR's canonicalizer changed what the module computes: " + *change,
-           launch},
-          file));
-      result.findings.back().stage = Stage::Canonicalize;
-      return true;
-    }
-  }
-  return false;
 }
 
 static void warnOfElementTypes(mlir::spirv::ModuleOp source,
@@ -145,9 +98,6 @@ void RunStage::examine(const input::Input &input, const validate::Trip &trip,
                             .tolerance = tolerance,
                             .quick = !isRequested};
   warnOfElementTypes(source, options, input.name, result);
-  if (trip.uncanonicalized &&
-      blameCanonicalizer(trip, options, input.name, result))
-    return;
   llvm::for_each(crossCheck(source, binaries, *device, options), record);
 }
 

@@ -119,7 +119,8 @@ Outcome Runner::interpret(Side side, const Launch &launch,
   } recorder;
   if (stores) {
     recorder.stores = stores;
-    recorder.origins = llvm::cantFail(bindLaunch(signatures[side], launch)).origins;
+    recorder.origins =
+        llvm::cantFail(bindLaunch(signatures[side], launch)).origins;
     options.observer = &recorder;
     options.reportStores = true;
   }

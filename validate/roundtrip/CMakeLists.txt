@@ -3,11 +3,13 @@ spvflow_add_library(validate PCH mlir
     BinaryChecker.cpp
     ExternalCommand.cpp
     InputFaults.cpp
+    OptimizerAudit.cpp
     Reread.cpp
     RoundTrip.cpp
     RoundTripResult.cpp
   LINK
     spvflow::deserializer
+    spvflow::equivalence
     spvflow::input
     spvflow::prover
     spvflow::serializer)

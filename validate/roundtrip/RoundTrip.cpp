@@ -9,6 +9,7 @@
 #include "support/FindingText.h"
 #include "validate/prover/Prove.h"
 #include "validate/roundtrip/BinaryChecker.h"
+#include "validate/roundtrip/OptimizerAudit.h"
 #include "validate/roundtrip/Reread.h"
 
 #include "mlir/IR/Verifier.h"
@@ -17,6 +18,7 @@
 #include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
+using spvflow::equivalence::Subject;
 
 namespace spvflow::validate {
 namespace {
@@ -52,6 +54,9 @@ private:
   void keep(StringRef form, StringRef bytes) const;
 
   LogicalResult canonicalize(spirv::ModuleOp source);
+  void audit(SubjectOrError before, SubjectOrError after, StringRef optimizer);
+  OwnedModule optimizeMlir(spirv::ModuleOp source);
+  void optimizeBinary(const TripBinary &binary);
   OwnedBinary adopt(llvm::Expected<binary::Module> module, StringRef name);
   OwnedBinary serializeOurs(spirv::ModuleOp module, StringRef form);
   OwnedBinary serializeTheirs(spirv::ModuleOp module);
@@ -111,6 +116,7 @@ LogicalResult Pipeline::canonicalize(spirv::ModuleOp source) {
   if (options.canonicalize == Canonicalize::No)
     return success();
   enter(Stage::Canonicalize);
+  OwnedModule before = source.clone();
   auto passes = PassManager::on<spirv::ModuleOp>(context);
   passes.enableVerifier(false);
   passes.addPass(createCanonicalizerPass(
@@ -123,7 +129,59 @@ LogicalResult Pipeline::canonicalize(spirv::ModuleOp source) {
   if (failed(passes.run(source)))
     return failure();
   dialect::replacePoison(source);
-  return verify(source);
+  if (failed(verify(source)))
+    return failure();
+  audit(Subject::ofModule(*before, file), Subject::ofModule(source, file),
+        "MLIR's canonicalizer");
+  return success();
+}
+
+void Pipeline::audit(SubjectOrError before, SubjectOrError after,
+                     StringRef optimizer) {
+  if (std::optional<Finding> finding = auditOptimizer(
+          std::move(before), std::move(after), optimizer, original))
+    add(std::move(*finding));
+}
+
+OwnedModule Pipeline::optimizeMlir(spirv::ModuleOp source) {
+  constexpr StringLiteral kForm = "0-optimized.mlir";
+  enter(Stage::Optimize);
+  llvm::Expected<std::string> bytes =
+      options.mlirOptimizer->run(input::printModule(source));
+  if (bytes)
+    keep(kForm, *bytes);
+  llvm::Expected<input::Input> output =
+      bytes ? input::makeInput(nameOf(kForm), *bytes) : bytes.takeError();
+  if (!output || !output->isMlir()) {
+    emitError(source.getLoc(), output ? "the optimizer's output is not MLIR"
+                                      : toString(output.takeError()));
+    return nullptr;
+  }
+  printed.push_back(std::move(*output));
+  OwnedModule optimized = input::loadModule(printed.back(), context);
+  if (optimized)
+    audit(Subject::ofModule(source, file),
+          Subject::ofModule(*optimized, nameOf(kForm)), "the optimizer");
+  return optimized;
+}
+
+void Pipeline::optimizeBinary(const TripBinary &binary) {
+  constexpr StringLiteral kForm = "1-optimized.spv";
+  enter(Stage::Optimize);
+  input::Input before{binary.inspection.fileName().str(),
+                      input::InputKind::Binary,
+                      binary::bytesOf(binary.module.words()).str()};
+  llvm::Expected<std::string> bytes = options.optimizer->run(before.contents);
+  if (!bytes)
+    return add(
+        {{{file}, toString(bytes.takeError())}, Severity::Error, "mlir"});
+  keep(kForm, *bytes);
+  // Assembly gives the messages its lines.
+  bool isAssembly = original && original->name == before.name &&
+                    original->kind == input::InputKind::Assembly;
+  audit(Subject::load(isAssembly ? *original : before),
+        Subject::load({nameOf(kForm), input::InputKind::Binary, *bytes}),
+        "the optimizer");
 }
 
 OwnedBinary Pipeline::adopt(llvm::Expected<binary::Module> module,
@@ -226,6 +284,8 @@ void Pipeline::proveLeg(spirv::ModuleOp module, const TripBinary *binary,
 }
 
 void Pipeline::runFromFirst(Trip &trip, BinaryChecker &checker) {
+  if (trip.first && trip.first->isValid && options.optimizer)
+    optimizeBinary(*trip.first);
   OwnedModule module;
   if (trip.first && trip.first->isValid)
     module = reread(*trip.first, "2-reread.mlir");
@@ -253,17 +313,20 @@ void Pipeline::runFromFirst(Trip &trip, BinaryChecker &checker) {
 }
 
 void Pipeline::runSource(spirv::ModuleOp source, BinaryChecker checker) {
-  OwnedModule uncanonicalized;
-  if (options.canonicalize != Canonicalize::No)
-    uncanonicalized = source.clone();
   if (failed(canonicalize(source)))
     return;
+  OwnedModule optimized;
+  if (options.mlirOptimizer) {
+    optimized = optimizeMlir(source);
+    if (!optimized)
+      return;
+    source = *optimized;
+  }
   if (options.keep)
     keep("0-source.mlir", input::printModule(source));
   enter(Stage::Serialize);
   Trip trip{source, options.serializer ? serializeTheirs(source)
                                        : serializeOurs(source, "1-first.spv")};
-  trip.uncanonicalized = uncanonicalized.get();
   if (trip.first)
     checker.checkFirst(*trip.first, source, [&] {
       // The other serializer is on trial, so our messages are not wanted.
@@ -304,8 +367,8 @@ void Pipeline::runBinary(const input::Input &input) {
     return;
   if (input.kind == input::InputKind::Assembly)
     trip.first->inspection.setAssembly(input.contents);
-  bool isFirst =
-      options.canonicalize == Canonicalize::No && !options.serializer;
+  bool isFirst = options.canonicalize == Canonicalize::No &&
+                 !options.serializer && !options.mlirOptimizer;
   if (isFirst)
     keep("1-first.spv", binary::bytesOf(trip.first->module.words()));
   firstOfModule = result.findings.size();

@@ -48,8 +48,6 @@ struct Trip {
   std::unique_ptr<TripBinary> first;
   mlir::spirv::ModuleOp reread;
   std::unique_ptr<TripBinary> second;
-  /// What `source` was before it was canonicalized; otherwise null.
-  mlir::spirv::ModuleOp uncanonicalized;
 };
 
 /// The canonicalizer's `region-simplify` level; `Aggressive` merges blocks.
@@ -65,6 +63,10 @@ struct RoundTripOptions {
   binary::ValidationOptions spirvVal;
   /// How a recoverable fault of the input is reported.
   Severity inputFaults = Severity::Error;
+  /// Its result, once compared with `source`, takes the place of that.
+  const ExternalCommand *mlirOptimizer = nullptr;
+  /// Its result is compared with the first binary, and goes no further.
+  const ExternalCommand *optimizer = nullptr;
 
   /// Told of each stage as it starts.
   std::function<void(Stage)> onStage;

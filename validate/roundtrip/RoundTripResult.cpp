@@ -10,9 +10,9 @@ namespace spvflow::validate {
 
 StringRef stageName(Stage stage) {
   static constexpr StringLiteral names[] = {
-      "read",        "verify",      "canonicalize", "serialize",
-      "check",       "validate",    "deserialize",  "reparse",
-      "reserialize", "fixed-point", "prove",        "run"};
+      "read",        "verify",   "canonicalize", "optimize", "serialize",
+      "check",       "validate", "deserialize",  "reparse",  "reserialize",
+      "fixed-point", "prove",    "run"};
   static_assert(std::size(names) == static_cast<size_t>(Stage::Run) + 1);
   return names[static_cast<size_t>(stage)];
 }
@@ -55,6 +55,12 @@ bool RoundTripResult::failsOnlyForInputFaults() const {
            return !finding.isError() ||
                   finding.inputFault == InputFault::Recoverable;
          });
+}
+
+bool RoundTripResult::hasUnprovedOptimization() const {
+  return any_of(findings, [](const StageFinding &finding) {
+    return finding.rule == kEquivalenceUnknown;
+  });
 }
 
 const StageFinding *RoundTripResult::decisive() const {

@@ -11,6 +11,7 @@ enum class Stage : uint8_t {
   Read,
   Verify,
   Canonicalize,
+  Optimize,
   Serialize,
   Check,
   Validate,
@@ -37,6 +38,9 @@ enum class InputFault : uint8_t {
   Fatal,
 };
 
+/// The rule of the note on an optimizer's result that is not proved equivalent.
+constexpr llvm::StringLiteral kEquivalenceUnknown = "equivalence-unknown";
+
 struct StageFinding : Finding {
   Stage stage = Stage::Read;
   /// Marks a warning that says why the stage has no verdict.
@@ -59,6 +63,8 @@ struct RoundTripResult {
 
   /// Whether there is an error, and each is a recoverable fault of the input.
   bool failsOnlyForInputFaults() const;
+  /// Whether an optimizer's result was neither proved nor shown to differ.
+  bool hasUnprovedOptimization() const;
   /// The first of the worst findings; null if the verdict is `Pass`.
   const StageFinding *decisive() const;
   Verdict verdict() const {

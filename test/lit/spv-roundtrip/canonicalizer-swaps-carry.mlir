@@ -1,11 +1,11 @@
-// MLIR 22.1.8 folds this to 0, not 7. The round trip runs the original too, on
-// the stored launch or else on a derived one, and blames the canonicalizer.
+// MLIR 22.1.8 folds this to 0, not 7. The round trip compares the result with
+// the original, and blames the canonicalizer.
 // RUN: spv-roundtrip %s
 // RUN: %expect-exit 1 spv-roundtrip --canonicalize %s | FileCheck %s
 // RUN: spv-translate --serialize-spirv %s -o %t.spv
 // RUN: %expect-exit 1 spv-roundtrip --canonicalize %t.spv | FileCheck %s
 // CHECK: FAIL {{.*}} (canonicalize)
-// CHECK: error: MLIR's canonicalizer changed what the module computes: input 1: element 0 is 0
+// CHECK: error: MLIR's canonicalizer changed what the module computes: element 0 of input 1 ends as 0, but ended as 1 before
 // launch: --input 1xi32=7 --input 1xi32
 !p = !spirv.ptr<i32, CrossWorkgroup>
 spirv.module Physical64 OpenCL requires #spirv.vce<v1.2, [Addresses, Kernel, Int64], []> {

@@ -79,10 +79,10 @@ std::optional<Term> Floats::negated(Term term) const {
 
 Term Floats::exact(Operator op, Term a, Term b) {
   unsigned width = terms.widthOf(a);
-  if (terms.sortOf(a) != terms.sortOf(b) || width < 16) {
+  if (terms.sortOf(a) != terms.sortOf(b) || width < 16)
     terms.giveUp("an operand has the wrong type");
+  if (terms.hasFailed())
     return a;
-  }
   if (op != Operator::FDiv && (valueOf(a) || (!valueOf(b) && a > b)))
     std::swap(a, b);
   std::optional<double> x = valueOf(a), y = valueOf(b);
