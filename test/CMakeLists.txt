@@ -46,6 +46,7 @@ add_subdirectory(unit/deserializer)
 add_subdirectory(unit/input)
 add_subdirectory(unit/validate)
 add_subdirectory(unit/prover)
+add_subdirectory(unit/equivalence)
 add_subdirectory(unit/fuzz)
 add_subdirectory(unit/runtime)
 

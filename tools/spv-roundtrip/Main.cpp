@@ -11,6 +11,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
 
+#include <deque>
+
 using namespace llvm;
 using namespace spvflow;
 using namespace spvflow::tools;
@@ -222,20 +224,20 @@ ExitStatus run() {
                      .drawFailures = !htmlPath.empty()};
   if (timeLimit.getNumOccurrences())
     options.trip.spirvVal.timeLimit = std::chrono::seconds(timeLimit);
-  std::array<std::optional<ExternalCommand>, 3> commands;
+  std::deque<std::optional<ExternalCommand>> commands;
   for (auto [option, role, use] :
-       {std::tuple(&serializerCommand, ExternalCommand::Serializer,
+       {std::tuple(&serializerCommand, validate::kSerializer,
                    &options.trip.serializer),
-        std::tuple(&optimizerCommand, ExternalCommand::Optimizer,
+        std::tuple(&optimizerCommand, validate::kOptimizer,
                    &options.trip.optimizer),
-        std::tuple(&mlirOptimizerCommand, ExternalCommand::MlirOptimizer,
+        std::tuple(&mlirOptimizerCommand, validate::kMlirOptimizer,
                    &options.trip.mlirOptimizer)}) {
     if (!option->getNumOccurrences())
       continue;
-    if (Error error =
-            ExternalCommand::create(*option, role).moveInto(commands[role]))
+    if (Error error = ExternalCommand::create(*option, role)
+                          .moveInto(commands.emplace_back()))
       return refuseCall(std::move(error));
-    *use = &*commands[role];
+    *use = &*commands.back();
   }
   std::optional<RunStage> runStage;
   if (Error error = makeRunStage(runStage))
