@@ -59,13 +59,19 @@ Slot Decoder::constantSlot(const Type &type, llvm::MutableArrayRef<Cell> value,
   return function.addConstant(type, value);
 }
 
-/// The result has its type, but no registers yet.
-Instruction Decoder::start(Operation &op) {
+uint32_t Decoder::originOf(Operation &op) {
   executable.origins.push_back(&op);
-  mlir::Type result = op.getNumResults() ? op.getResult(0).getType() : nullptr;
-  return {.result = {&executable.types.get(result)},
-          .origin = static_cast<uint32_t>(executable.origins.size()),
-          .op = &op};
+  return executable.origins.size();
+}
+
+/// Adds an instruction to the block. Its result has no registers yet.
+Instruction &Decoder::append(Operation &op) {
+  Instruction &inst = current->instructions.emplace_back();
+  inst.result.type = &executable.types.get(
+      op.getNumResults() ? op.getResult(0).getType() : nullptr);
+  inst.origin = originOf(op);
+  inst.op = &op;
+  return inst;
 }
 
 void Decoder::refuse(Instruction &inst, const llvm::Twine &what) {
@@ -86,53 +92,51 @@ void Decoder::checkTypes(Instruction &inst) {
   llvm::for_each(inst.operands, check);
 }
 
-void Decoder::append(Instruction &&inst) {
-  current.steps += inst.work;
-  code.push_back(std::move(inst));
-}
-
 /// An op whose result is there without any work still shows in a trace.
-void Decoder::appendForTrace(Instruction &&inst) {
+void Decoder::dropUnlessTraced(Instruction &inst) {
   if (!executable.options.tracedInvocation)
-    return;
+    return current->instructions.pop_back();
   inst.kind = Instruction::Plain;
+  inst.work = 0;
   inst.execute = [](const Step &) {};
-  code.push_back(std::move(inst));
 }
 
-void Decoder::decodeConstant(mlir::Attribute value, Instruction &&inst) {
-  const Type &type = *inst.result.type;
+void Decoder::decodeConstant(Operation &op, mlir::Attribute value) {
+  const Type &type = executable.types.get(op.getResult(0).getType());
   llvm::SmallVector<Cell> cells;
-  if (inst.op->getNumResults() && executable.evaluate(value, type, cells)) {
-    inst.result = constantSlot(type, cells, inst.origin);
-    slots[inst.op->getResult(0)] = inst.result;
-    return appendForTrace(std::move(inst));
+  if (!executable.evaluate(value, type, cells)) {
+    Instruction &inst = append(op);
+    refuse(inst, formatv("this {0}, of type {1}",
+                         type.kind == Type::Pointer ? "variable" : "constant",
+                         type.source));
+    return checkTypes(inst);
   }
-  refuse(inst, formatv("this {0}, of type {1}",
-                       type.kind == Type::Pointer ? "variable" : "constant",
-                       type.source));
-  checkTypes(inst);
-  append(std::move(inst));
+  Slot slot = slots[op.getResult(0)] = constantSlot(type, cells, originOf(op));
+  if (executable.options.tracedInvocation) {
+    Instruction &inst = append(op);
+    inst.result = slot;
+    dropUnlessTraced(inst);
+  }
 }
 
-void Decoder::decodeInstruction(Operation &op, Instruction &&inst) {
-  if (mlir::Attribute value = constantOf(&op))
-    return decodeConstant(value, std::move(inst));
+void Decoder::decodeInstruction(Operation &op) {
+  if (mlir::Attribute value = constantOf(&op); value && op.getNumResults())
+    return decodeConstant(op, value);
+  Instruction &inst = append(op);
   inst.kind = Instruction::Plain;
   if (auto call = dyn_cast<spirv::FunctionCallOp>(op))
     decodeCall(call, inst);
   else
     decodeByName(inst);
   if (op.getNumResults() == 0)
-    return append(std::move(inst));
+    return;
 
   if (std::optional<Slot> alias = findAlias(inst)) {
     slots[op.getResult(0)] = inst.result = *alias;
-    return appendForTrace(std::move(inst));
+    return dropUnlessTraced(inst);
   }
   inst.result.first = newSlot(*inst.result.type).first;
   slots[op.getResult(0)] = inst.result;
-  append(std::move(inst));
 }
 
 void Decoder::decodeStockOperands(const dialect::OpRow &row,
@@ -269,7 +273,7 @@ void Decoder::decodeScope(Instruction &inst) {
   else if (scope != spv::Scope::Subgroup)
     return refuse(inst, "'" + inst.op->getName().getStringRef() +
                             "' with this scope");
-  current.needsAllLanes |=
+  current->needsAllLanes |=
       inst.kind == Instruction::Collective ||
       (inst.semantics->uniform && executable.signature.isKernel);
 }

@@ -36,6 +36,15 @@ static bool isRegionOp(Operation &op) {
       op);
 }
 
+/// The instructions that the ops from `op` to the end of a block of the code
+/// may need. Constants need none.
+static size_t countOps(Operation *op) {
+  size_t count = 1;
+  for (; op->getNextNode() && !op->getNumRegions(); op = op->getNextNode())
+    count += !isa<spirv::ConstantOp>(op);
+  return count;
+}
+
 static bool isByValue(spirv::FuncOp function, unsigned parameter) {
   dialect::Decorations decorations;
   return succeeded(dialect::readParameterDecorations(function, parameter,
@@ -56,13 +65,36 @@ bool Decoder::run() {
     if (isByValue(source, argument.getArgNumber()))
       function.byValue.push_back(slotOf(argument));
   }
+  reserve();
   reach(&source.front());
   while (!pendingBlocks.empty() && withinLimit())
     decodeBlock(pendingBlocks.pop_back_val());
   return withinLimit();
 }
 
+/// Makes space for all the blocks, so that none ever moves.
+void Decoder::reserve() {
+  size_t blockCount = 0, opCount = 0;
+  llvm::SmallVector<mlir::Region *> pending = {&function.op->getRegion(0)};
+  while (!pending.empty())
+    for (mlir::Block &block : *pending.pop_back_val()) {
+      ++blockCount;
+      for (Operation &op : block) {
+        ++opCount;
+        if (op.getNumRegions() && isRegionOp(op)) {
+          ++blockCount;
+          pending.push_back(&op.getRegion(0));
+        }
+      }
+    }
+  function.blocks.reserve(blockCount);
+  slots.reserve(opCount);
+  if (executable.origins.size() < opCount)
+    executable.origins.reserve(executable.origins.size() + opCount);
+}
+
 uint32_t Decoder::newBlock() {
+  assert(function.blocks.size() < function.blocks.capacity());
   function.blocks.emplace_back();
   return function.blocks.size() - 1;
 }
@@ -91,49 +123,60 @@ mlir::Block *Decoder::loopAround(mlir::Block *block) {
 
 void Decoder::decodeBlock(PendingBlock pending) {
   mlir::Block *block = pending.first->getBlock();
+  current = &function.blocks[pending.index];
+  std::vector<Instruction> &code = current->instructions;
+  code.reserve(countOps(pending.first));
   // The two kinds of declared edge put all of a loop's blocks on a cycle.
   if (mlir::Block *header = loopAround(block)) {
     bool startsIteration = pending.first == &header->front();
-    current.declaredSuccessor = startsIteration
-                                    ? regions.lookup(block->getParent()).exit
-                                    : indexOf(header);
+    current->declaredSuccessor = startsIteration
+                                     ? regions.lookup(block->getParent()).exit
+                                     : indexOf(header);
     if (startsIteration)
-      current.declaredJoin = indexOf(
+      current->declaredJoin = indexOf(
           llvm::cast<spirv::LoopOp>(block->getParentOp()).getContinueBlock());
   }
 
   for (Operation *op = pending.first; op && withinLimit();
        op = op->getNextNode()) {
-    if (isRegionOp(*op) ? op->getRegion(0).empty() && !op->getNumResults()
-                        : isAnnotation(op))
+    if (op->getNumRegions() && isRegionOp(*op)
+            ? op->getRegion(0).empty() && !op->getNumResults()
+            : isAnnotation(op))
       continue;
-    Instruction inst = start(*op);
-    if (!decodeControlFlow(*op, inst)) {
-      decodeInstruction(*op, std::move(inst));
+    if (!isControlFlow(*op)) {
+      decodeInstruction(*op);
       continue;
     }
+    Instruction &inst = append(*op);
+    decodeControlFlow(*op, inst);
     checkTypes(inst);
-    append(std::move(inst));
     break;
   }
   // Blocks need no terminator after an op that MLIR does not know.
-  if (code.empty() || code.back().kind <= Instruction::Call) {
-    Instruction inst = start(block->back());
-    refuse(inst, "a block without a terminator");
-    append(std::move(inst));
-  }
-  current.instructions.assign(std::make_move_iterator(code.begin()),
-                              std::make_move_iterator(code.end()));
-  code.clear();
-  function.blocks[pending.index] = std::exchange(current, {});
+  if (code.empty() || code.back().kind <= Instruction::Call)
+    refuse(append(block->back()), "a block without a terminator");
+  constexpr uint64_t kBlockSteps = 2;
+  current->steps = kBlockSteps;
+  for (const Instruction &inst : code)
+    current->steps += inst.work;
 }
 
-/// Returns false if the op does not end a block of the code.
-bool Decoder::decodeControlFlow(Operation &op, Instruction &inst) {
-  if (isRegionOp(op) && !op.getRegion(0).empty()) {
+/// Whether the op ends a block of the code.
+bool Decoder::isControlFlow(Operation &op) const {
+  if (op.getNumRegions())
+    return isRegionOp(op) && !op.getRegion(0).empty();
+  if (op.getNextNode())
+    return false;
+  if (isa<spirv::MergeOp, spirv::YieldOp>(op))
+    return regions.contains(op.getParentRegion());
+  return isa<spirv::BranchOp, spirv::BranchConditionalOp, spirv::SwitchOp,
+             spirv::ReturnOp, spirv::ReturnValueOp, spirv::UnreachableOp>(op);
+}
+
+void Decoder::decodeControlFlow(Operation &op, Instruction &inst) {
+  if (op.getNumRegions()) {
     enterRegion(op, inst);
-  } else if (isa<spirv::MergeOp, spirv::YieldOp>(op) &&
-             regions.contains(op.getParentRegion())) {
+  } else if (isa<spirv::MergeOp, spirv::YieldOp>(op)) {
     leaveRegion(op, inst);
   } else if (isa<spirv::BranchOp>(op)) {
     decodeBranch(op, Instruction::Branch, inst);
@@ -141,7 +184,7 @@ bool Decoder::decodeControlFlow(Operation &op, Instruction &inst) {
     decodeBranch(op, Instruction::Conditional, inst);
   } else if (auto branch = dyn_cast<spirv::SwitchOp>(op)) {
     decodeBranch(op, Instruction::Switch, inst);
-    auto cases = llvm::drop_begin(current.edges);
+    auto cases = llvm::drop_begin(current->edges);
     if (auto literals = branch.getLiterals())
       for (auto [edge, literal] :
            llvm::zip(cases, literals->getValues<llvm::APInt>()))
@@ -153,27 +196,24 @@ bool Decoder::decodeControlFlow(Operation &op, Instruction &inst) {
     inst.kind = Instruction::Return;
     for (mlir::Value value : op.getOperands())
       inst.work += inst.operands.emplace_back(slotOf(value)).type->cells;
-  } else if (isa<spirv::UnreachableOp>(op)) {
-    inst.kind = Instruction::Unreachable;
   } else {
-    return false;
+    inst.kind = Instruction::Unreachable;
   }
-  return true;
 }
 
 void Decoder::enterRegion(Operation &op, Instruction &inst) {
   mlir::Region &region = op.getRegion(0);
   inst.kind = Instruction::Branch;
-  current.afterRegion = newBlock();
-  regions[&region] = {current.afterRegion, loopAround(op.getBlock())};
-  current.edges.push_back({reach(&region.front())});
+  current->afterRegion = newBlock();
+  regions[&region] = {current->afterRegion, loopAround(op.getBlock())};
+  current->edges.push_back({reach(&region.front())});
 }
 
 void Decoder::leaveRegion(Operation &op, Instruction &inst) {
   Operation *parent = op.getParentOp();
   uint32_t exit = regions.lookup(op.getParentRegion()).exit;
   inst.kind = Instruction::Branch;
-  current.endsRegion = true;
+  current->endsRegion = true;
   if (op.getNumOperands() != parent->getNumResults())
     return refuse(inst, "a merge that does not yield its region's results");
   if (!parent->getNextNode())
@@ -191,7 +231,7 @@ void Decoder::decodeBranch(Operation &op, Instruction::Kind kind,
     inst.operands.push_back(slotOf(rest.front()));
     rest = rest.drop_front();
   }
-  current.edges.reserve(op.getNumSuccessors());
+  current->edges.reserve(op.getNumSuccessors());
   for (mlir::Block *target : op.getSuccessors()) {
     addEdge(inst, reach(target), rest.take_front(target->getNumArguments()),
             target->getArguments());
@@ -202,16 +242,16 @@ void Decoder::decodeBranch(Operation &op, Instruction::Kind kind,
   if (!isa<spirv::SelectionOp, spirv::LoopOp>(parent))
     return;
   if (op.getBlock()->isEntryBlock()) {
-    current.declaredJoin = indexOf(&op.getParentRegion()->back());
-    current.headsSelection = isa<spirv::SelectionOp>(parent);
+    current->declaredJoin = indexOf(&op.getParentRegion()->back());
+    current->headsSelection = isa<spirv::SelectionOp>(parent);
   }
   if (auto loop = dyn_cast<spirv::LoopOp>(parent))
-    current.endsRegion = op.getBlock() == loop.getContinueBlock();
+    current->endsRegion = op.getBlock() == loop.getContinueBlock();
 }
 
 void Decoder::addEdge(Instruction &inst, uint32_t target, mlir::ValueRange from,
                       mlir::ValueRange to) {
-  Edge &edge = current.edges.emplace_back(Edge{target});
+  Edge &edge = current->edges.emplace_back(Edge{target});
   // The targets get their registers together, from `first` up to `end`.
   uint32_t first = kNone, end = 0;
   for (mlir::Value value : to) {

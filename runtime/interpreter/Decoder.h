@@ -48,12 +48,14 @@ private:
   }
 
   // Decoder.cpp: blocks and control flow.
+  void reserve();
   uint32_t newBlock();
   uint32_t indexOf(mlir::Block *block);
   uint32_t reach(mlir::Block *block);
   mlir::Block *loopAround(mlir::Block *block);
   void decodeBlock(PendingBlock pending);
-  bool decodeControlFlow(mlir::Operation &op, Instruction &inst);
+  bool isControlFlow(mlir::Operation &op) const;
+  void decodeControlFlow(mlir::Operation &op, Instruction &inst);
   void enterRegion(mlir::Operation &op, Instruction &inst);
   void leaveRegion(mlir::Operation &op, Instruction &inst);
   void decodeBranch(mlir::Operation &op, Instruction::Kind kind,
@@ -66,13 +68,13 @@ private:
   Slot slotOf(mlir::Value value);
   Slot constantSlot(const Type &type, llvm::MutableArrayRef<Cell> value,
                     uint32_t origin);
-  Instruction start(mlir::Operation &op);
+  uint32_t originOf(mlir::Operation &op);
+  Instruction &append(mlir::Operation &op);
   void refuse(Instruction &inst, const llvm::Twine &what);
   void checkTypes(Instruction &inst);
-  void append(Instruction &&inst);
-  void appendForTrace(Instruction &&inst);
-  void decodeInstruction(mlir::Operation &op, Instruction &&inst);
-  void decodeConstant(mlir::Attribute value, Instruction &&inst);
+  void dropUnlessTraced(Instruction &inst);
+  void decodeInstruction(mlir::Operation &op);
+  void decodeConstant(mlir::Operation &op, mlir::Attribute value);
   void decodeStockOperands(const dialect::OpRow &row, Instruction &inst);
   bool decodeOperands(Instruction &inst);
   void decodeCall(mlir::spirv::FunctionCallOp call, Instruction &inst);
@@ -84,13 +86,11 @@ private:
   llvm::DenseMap<mlir::Value, Slot> slots;
   /// The constants that stand for scopes and memory semantics, by value.
   llvm::SmallDenseMap<uint64_t, Slot> words;
-  llvm::DenseMap<mlir::Block *, BlockInfo> blocks;
-  llvm::DenseMap<mlir::Region *, RegionInfo> regions;
+  llvm::SmallDenseMap<mlir::Block *, BlockInfo, 16> blocks;
+  llvm::SmallDenseMap<mlir::Region *, RegionInfo> regions;
   llvm::SmallVector<PendingBlock> pendingBlocks;
   /// The block that is being filled.
-  Block current;
-  /// Its instructions so far.
-  llvm::SmallVector<Instruction, 0> code;
+  Block *current = nullptr;
 };
 
 } // namespace spvflow::interpreter

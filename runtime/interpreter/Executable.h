@@ -118,10 +118,10 @@ private:
                    llvm::SmallVectorImpl<Cell> &cells);
 
   std::vector<std::unique_ptr<Function>> functions;
-  llvm::DenseMap<mlir::Operation *, Function *> functionsByOp;
-  llvm::DenseMap<mlir::OperationName, const Semantics *> semantics;
+  llvm::SmallDenseMap<mlir::Operation *, Function *> functionsByOp;
+  llvm::SmallDenseMap<mlir::OperationName, const Semantics *, 32> semantics;
   /// Object numbers; zero for a variable that is not supported.
-  llvm::DenseMap<mlir::Operation *, uint32_t> variableNumbers;
+  llvm::SmallDenseMap<mlir::Operation *, uint32_t, 8> variableNumbers;
   uint32_t firstInputNumber = 0;
   /// The object that all Workgroup blocks share; zero until there is one.
   uint32_t workgroupBlockNumber = 0;

@@ -126,7 +126,7 @@ inline unsigned RaceDetector::distance(Moment earlier,
          ordering.subgroupOf(invocation);
 }
 
-inline void RaceDetector::record(const Event &event) {
+[[gnu::always_inline]] inline void RaceDetector::record(const Event &event) {
   Shadow &shadow = *event.object.shadow;
   Shadow::Entry *entry = shadow.find(event.kind, event.granule);
   if (!entry)
@@ -149,6 +149,8 @@ void RaceDetector::noteAccess(const Lane &lane, Object &object, AccessKind kind,
               kind,
               {{ordering.now(), lane.invocation()}, lane.inst.origin},
               offset >> shadow.shift()};
+  if (isStore(kind))
+    shadow.lastStore = ordering.now();
   isRedundant &= kind == AccessKind::Store;
   for (; event.granule << shadow.shift() < offset + size; ++event.granule) {
     for (AccessKind earlier : kAllKinds)
@@ -164,15 +166,30 @@ void RaceDetector::noteLoads(const Step &step, Object &object,
                              uint64_t size) {
   uint64_t offsets = 0;
   step.lanes.forEach([&](size_t lane) { offsets |= addresses[lane] - base; });
-  unsigned shift = shadowFor(object, offsets | size).shift();
+  const Shadow &shadow = shadowFor(object, offsets | size);
+  unsigned shift = shadow.shift();
+  // Often nothing has been stored at all, or nothing since the last barrier.
+  bool mayRace = shadow.lastStore &&
+                 (object.sharing == Sharing::Launch ||
+                  !ordering.isOrderedByBarriers({shadow.lastStore, kNone},
+                                                step.subgroup.firstInvocation,
+                                                object.sharing));
+  // Of lanes that read the same bytes, the shadow has space for two.
+  uint64_t previous[2] = {};
   Event event{
       step, object, AccessKind::Load, {{ordering.now()}, step.inst.origin}};
   step.lanes.forEach([&](size_t lane) {
+    if (!mayRace && addresses[lane] == previous[0] &&
+        previous[0] == previous[1])
+      return;
+    previous[1] = std::exchange(previous[0], addresses[lane]);
     event.access.invocation = step.subgroup.firstInvocation + lane;
     event.granule = (addresses[lane] - base) >> shift;
     for (uint64_t count = size >> shift; count; --count, ++event.granule) {
-      check(event, AccessKind::Store);
-      check(event, AccessKind::AtomicStore);
+      if (mayRace) {
+        check(event, AccessKind::Store);
+        check(event, AccessKind::AtomicStore);
+      }
       record(event);
     }
   });

@@ -45,6 +45,9 @@ public:
   /// Halves the granules.
   void refine(uint64_t &footprint);
 
+  /// The time of the last store of either kind, or zero.
+  uint32_t lastStore = 0;
+
 private:
   static constexpr size_t kPageEntries = 256;
   using Page = std::array<Entry, kPageEntries>;

@@ -16,7 +16,7 @@ std::vector<llvm::ArrayRef<Semantics>> allSemantics() {
 
 const Semantics *findSemantics(llvm::StringRef name) {
   static const llvm::StringMap<const Semantics *> byName = [] {
-    llvm::StringMap<const Semantics *> map;
+    llvm::StringMap<const Semantics *> map(1024);
     for (llvm::ArrayRef<Semantics> table : allSemantics())
       for (const Semantics &entry : table)
         for (llvm::StringRef alias : llvm::split(entry.names, ' '))

@@ -25,7 +25,7 @@ constexpr uint32_t kMaxProgramScalars = 1 << 24;
 constexpr uint32_t kMaxCallDepth = 4096;
 constexpr uint64_t kMaxInterpretedGroups = 1 << 30;
 /// Each workgroup's budget where the launch has none.
-constexpr uint64_t kDefaultGroupSteps = 150'000'000;
+constexpr uint64_t kDefaultGroupSteps = 100'000'000;
 /// The race detector's record of accesses.
 constexpr uint64_t kMaxRaceDetectorBytes = uint64_t{4} << 30;
 

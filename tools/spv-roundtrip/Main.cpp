@@ -92,16 +92,28 @@ cl::opt<std::string> absoluteTolerance(
 cl::opt<std::string> relativeTolerance(
     "rtol", cl::value_desc("X"), cl::cat(category()),
     cl::desc("Relative tolerance for floats that are computed"));
+cl::opt<std::string>
+    subgroupSize("subgroup-size", cl::value_desc("N"), cl::cat(category()),
+                 cl::desc("The interpreter's subgroup size (default 32)"));
+cl::opt<bool> detectRaces("detect-races", cl::cat(category()),
+                          cl::desc("Fail a launch that has a data race"));
 
 Error makeRunStage(std::optional<RunStage> &stage) {
   runtime::TestCase testCase;
-  for (const auto *option : {&absoluteTolerance, &relativeTolerance})
+  for (const auto *option :
+       {&absoluteTolerance, &relativeTolerance, &subgroupSize})
     if (option->getNumOccurrences())
       if (Error error = runtime::applyOption(testCase, option->ArgStr, *option))
         return error;
   if (deviceName == "none")
-    return Error::success();
-  stage.emplace(deviceName, deviceName.getNumOccurrences(), testCase.tolerance);
+    return detectRaces
+               ? llvm::createStringError("--detect-races needs a run stage")
+               : Error::success();
+  runtime::InterpreterOptions interpreter{.detectRaces = detectRaces};
+  if (testCase.launch.subgroupSize)
+    interpreter.subgroupSize = testCase.launch.subgroupSize;
+  stage.emplace(deviceName, deviceName.getNumOccurrences(), testCase.tolerance,
+                interpreter);
   return runtime::checkDeviceName(deviceName);
 }
 

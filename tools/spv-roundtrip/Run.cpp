@@ -55,7 +55,8 @@ bool RunStage::openDevice() {
   // The trip has applied all of spirv-val's rules but Vulkan's own.
   if (!device && problem.empty())
     problem = llvm::toString(
-        Device::open(deviceName, {.validate = deviceName.starts_with("vulkan")})
+        Device::open(deviceName, {.interpreter = interpreter,
+                                  .validate = deviceName.starts_with("vulkan")})
             .moveInto(device));
   return device != nullptr;
 }
@@ -96,6 +97,7 @@ void RunStage::examine(const input::Input &input, const validate::Trip &trip,
   CrossCheckOptions options{.launches = *launches,
                             .folder = llvm::sys::path::parent_path(input.name),
                             .tolerance = tolerance,
+                            .interpreter = interpreter,
                             .quick = !isRequested};
   warnOfElementTypes(source, options, input.name, result);
   llvm::for_each(crossCheck(source, binaries, *device, options), record);

@@ -15,9 +15,10 @@ public:
   /// `isRequested` says that the user named the device. Then more launches are
   /// derived, and a binary is run even if it is invalid, to show what it does.
   RunStage(std::string deviceName, bool isRequested,
-           runtime::Tolerance tolerance)
+           runtime::Tolerance tolerance,
+           const runtime::InterpreterOptions &interpreter = {})
       : deviceName(std::move(deviceName)), isRequested(isRequested),
-        tolerance(tolerance) {}
+        tolerance(tolerance), interpreter(interpreter) {}
 
   /// Adds what is wrong to `result`, and what was done to `summary`.
   void examine(const input::Input &input, const validate::Trip &trip,
@@ -29,6 +30,7 @@ private:
   std::string deviceName;
   bool isRequested;
   runtime::Tolerance tolerance;
+  runtime::InterpreterOptions interpreter;
   std::unique_ptr<runtime::Device> device;
   /// Why there is no device.
   std::string problem;

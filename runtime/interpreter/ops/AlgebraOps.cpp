@@ -213,10 +213,16 @@ llvm::ArrayRef<Semantics> algebraSemantics() {
       {"GL.Cross CL.cross", runNumeric<cross>},
       {"GL.FaceForward", runNumeric<faceForward>},
       {"GL.Reflect", runNumeric<reflect>},
-      {"GL.Refract", runNumeric<refract>},
-      {"SDot SDotAccSat", runIntegerDot<true, true>},
-      {"UDot UDotAccSat", runIntegerDot<false, false>},
-      {"SUDot SUDotAccSat", runIntegerDot<true, false>},
+      {.names = "GL.Refract", .run = runNumeric<refract>, .weight = 3},
+      {.names = "SDot SDotAccSat",
+       .run = runIntegerDot<true, true>,
+       .weight = 20},
+      {.names = "UDot UDotAccSat",
+       .run = runIntegerDot<false, false>,
+       .weight = 20},
+      {.names = "SUDot SUDotAccSat",
+       .run = runIntegerDot<true, false>,
+       .weight = 20},
   };
   return table;
 }

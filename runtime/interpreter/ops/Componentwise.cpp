@@ -64,7 +64,7 @@ void evaluateAll(const Lane &lane, size_t arity, const Type &type, bool second,
 
 void runCalledFloats(const Step &step) {
   // A 16-bit float that is not a normal number is converted in software.
-  uint64_t slowdown = step.type(0).scalar().width < 32 ? 3 : 1;
+  uint64_t slowdown = step.type(0).scalar().width < 32 ? 8 : 2;
   step.charge(slowdown * step.inst.work * step.lanes.count);
   const Type &resultType = step.resultType().scalar();
   mapComponents(step, [&](const Components &in) {

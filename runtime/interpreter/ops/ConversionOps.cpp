@@ -94,7 +94,7 @@ void runConversion(const Step &step) {
                         toSigned,
                         inst.saturates,
                         inst.rounding};
-  step.charge(uint64_t{inst.work} * step.lanes.count);
+  step.charge(kStepsPerScalar * inst.work * step.lanes.count);
   for (size_t index = 0; index < step.resultType().cells; ++index) {
     Register operand = step.operand(0, index), result = step.result(index);
     step.lanes.forEach([&](size_t lane) {

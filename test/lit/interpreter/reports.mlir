@@ -11,14 +11,21 @@
 // JSON-SAME: "device":"interpreter","findings":[],
 // JSON-SAME: "status":"computed","subgroupSize":2,"trace":[
 // JSON-SAME: "op":"spirv.GroupNonUniformFAdd","value":"3"}
-// JSON-SAME: "buffers":[],"device":"interpreter","findings":[{"location":"{{[^"]*}}reports.mlir:[[#@LINE+24]]:10",
-// JSON-SAME: "relatedLocation":"{{[^"]*}}reports.mlir:[[#@LINE+27]]:5","rule":"data-race","severity":"error"}]
+// JSON-SAME: "buffers":[],"device":"interpreter","findings":[{"location":"{{[^"]*}}reports.mlir:[[#@LINE+31]]:10",
+// JSON-SAME: "relatedLocation":"{{[^"]*}}reports.mlir:[[#@LINE+34]]:5","rule":"data-race","severity":"error"}]
 // JSON-SAME: "status":"fault"
 
 // RUN: %expect-exit 2 spv-run %s --trace=4 2>&1 | grep 'no invocation 4,0,0 to trace'
 // RUN: %expect-exit 2 spv-run %s --trace=x 2>&1 | grep 'expected a global id'
 // RUN: %expect-exit 2 spv-run %s --subgroup-size 3 2>&1 | grep 'power of two'
 // RUN: %expect-exit 2 spv-run %s --format json --input 4xf32 --output 0:@-
+
+// A round trip takes the same options, from a comment or its command line.
+// RUN: %expect-exit 1 spv-roundtrip %s | grep 'data race'
+// RUN: sed 's/ --detect-races//; s/ --subgroup-size 2//' %s > %t.mlir
+// RUN: %expect-exit 1 spv-roundtrip %t.mlir | grep 'misses the expected'
+// RUN: spv-roundtrip %t.mlir --subgroup-size 2
+// RUN: %expect-exit 1 spv-roundtrip %t.mlir --subgroup-size 2 --detect-races | grep 'data race'
 
 !id = !spirv.ptr<i32, Input>
 !p = !spirv.ptr<f32, CrossWorkgroup>

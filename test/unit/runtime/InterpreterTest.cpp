@@ -132,6 +132,52 @@ TEST(Interpreter, ReconvergesAfterAnUnstructuredLoop) {
               "6xi32=8 11 13 14 12 13");
 }
 
+TEST(Interpreter, ChargesMoreForSlowInstructions) {
+  struct Counter : InterpreterObserver {
+    void onStore(const StoreEvent &) override { ++stores; }
+    unsigned stores = 0;
+  };
+  auto iterations = [](StringRef op) {
+    Counter counter;
+    Outcome outcome = runKernel(
+        "%out: !p, %a: f64, %b: f64",
+        "spirv.Branch ^a ^a: %r = " + op.str() + R"( %a, %b : f64
+         spirv.Store "CrossWorkgroup" %out, %c1 : i32 spirv.Branch ^a ^b:)",
+        "--input 1xi32 --input f64=1e300 --input f64=3e-300",
+        {.maxSteps = 100000, .observer = &counter, .reportStores = true});
+    EXPECT_EQ(outcome.rule, "step-budget");
+    return counter.stores;
+  };
+  EXPECT_GT(iterations("spirv.FAdd"), 100 * iterations("spirv.FRem"));
+}
+
+TEST(Interpreter, FollowsReleasesAndAcquiresThroughAChain) {
+  // Group 0 stores and releases flag 1, group 1 acquires that and releases flag
+  // 2, and group 2 acquires that and loads.
+  auto pass = [](StringRef semantics) {
+    return runKernel("%out: !p",
+                     R"(%next = spirv.IAdd %gid, %c1 : i32
+        %own = spirv.PtrAccessChain %out[%gid] : !p, i32 -> !p
+        %flag = spirv.PtrAccessChain %out[%next] : !p, i32 -> !p
+        spirv.Switch %gid : i32, [default: ^acquire, 0: ^store]
+      ^store:
+        spirv.Store "CrossWorkgroup" %out, %c3 : i32
+        spirv.Branch ^release
+      ^acquire:
+        %seen = spirv.AtomicOr <Device> <Acquire> %own, %c0 : !p
+        spirv.Switch %gid : i32, [default: ^release, 2: ^load]
+      ^load:
+        %v = spirv.Load "CrossWorkgroup" %out : i32
+        spirv.Branch ^release
+      ^release:
+        %old = spirv.AtomicOr <Device> <)" +
+                         semantics.str() + "> %flag, %c1 : !p",
+                     "--input 4xi32 --groups 3 --detect-races");
+  };
+  EXPECT_EQ(show(pass("Release")), "4xi32=3 1 1 1");
+  EXPECT_EQ(pass("None").rule, "data-race");
+}
+
 TEST(Interpreter, DetectsRacesWhenAsked) {
   auto count = [](StringRef body, StringRef grid, bool detect = true) {
     return show(runKernel("%out: !p", body, "--input 1xi32 " + grid.str(),
