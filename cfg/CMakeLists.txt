@@ -8,6 +8,9 @@ spvflow_add_library(cfg PCH llvm
     Function.cpp
     Graph.cpp
     Structure.cpp
+    convergence/CompareConvergence.cpp
+    convergence/ConvergentOps.cpp
+    convergence/Reconvergence.cpp
     rules/Blocks.cpp
     rules/Check.cpp
     rules/Constructs.cpp
@@ -20,12 +23,14 @@ spvflow_add_library(cfg PCH llvm
     rules/Terminators.cpp
     rules/Values.cpp
     transforms/FitRegions.cpp
+    transforms/KeepMerges.cpp
     transforms/LegalizeEdges.cpp
     transforms/OrderCases.cpp
     transforms/RemoveIllegalPhis.cpp
     transforms/RestoreDominance.cpp
     transforms/RouteExits.cpp
     transforms/structurize/ChooseMerges.cpp
+    transforms/structurize/FindChanges.cpp
     transforms/structurize/Junction.cpp
     transforms/structurize/MakeReducible.cpp
     transforms/structurize/NestConstructs.cpp

@@ -2,6 +2,8 @@
 
 #include "deserializer/Functions.h"
 
+#include "cfg/convergence/ConvergentOps.h"
+#include "cfg/convergence/Reconvergence.h"
 #include "cfg/transforms/FitRegions.h"
 #include "cfg/transforms/LegalizeEdges.h"
 #include "deserializer/BuildRegions.h"
@@ -104,6 +106,21 @@ FunctionReader::declare(const Instruction &inst,
   return function;
 }
 
+/// Returns whether anything changed.
+bool FunctionReader::splitEdges(binary::Id function,
+                                const ConstructTree *tree) {
+  std::optional<cfg::Reconvergence> points;
+  if (!source.isShader()) {
+    if (!convergentFunctions)
+      convergentFunctions = cfg::findConvergentFunctions(source.module);
+    if (convergentFunctions->contains(function))
+      points.emplace(flat);
+  }
+  return cfg::legalizeEdges(flat, source, tree,
+                            {!source.isShader(), /*labelsMustDiffer=*/false,
+                             points ? &*points : nullptr});
+}
+
 /// Leaves the function in `flat`, and returns its nest if it is to have
 /// regions.
 std::optional<ConstructTree>
@@ -129,15 +146,14 @@ FunctionReader::shape(ArrayRef<Instruction> instructions) {
   }
   // The serializer would split these edges. Doing it here makes the text of the
   // next round trip the same as this one's.
-  if (mayHaveParallelEdges &&
-      cfg::legalizeEdges(flat, source, nest ? &*nest : nullptr,
-                         {!source.isShader(), false}) &&
+  binary::Id function = instructions.front().result;
+  if (mayHaveParallelEdges && splitEdges(function, nest ? &*nest : nullptr) &&
       nest) {
     nest.emplace(flat, ConstructTree::Rules::Declared);
     if (nest->violation()) {
       nest.reset();
       reader.read(instructions, /*keepMerges=*/true, flat);
-      cfg::legalizeEdges(flat, source, nullptr, {!source.isShader(), false});
+      splitEdges(function, nullptr);
     }
   }
   return nest;

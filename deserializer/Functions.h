@@ -26,6 +26,7 @@ public:
   void readGraph(llvm::ArrayRef<Instruction> instructions, bool isEntryPoint);
 
 private:
+  bool splitEdges(binary::Id function, const cfg::ConstructTree *tree);
   mlir::spirv::FuncOp declare(const Instruction &inst,
                               llvm::ArrayRef<const Instruction *> parameters);
   void decorateParameter(mlir::spirv::FuncOp function, unsigned index, Id id);
@@ -38,6 +39,8 @@ private:
   BlockReader reader;
   mlir::OpBuilder builder;
   cfg::FlatFunction flat;
+  /// Found when first needed.
+  std::optional<llvm::DenseSet<binary::Id>> convergentFunctions;
 };
 
 } // namespace spvflow::deserializer

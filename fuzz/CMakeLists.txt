@@ -10,7 +10,8 @@ spvflow_add_library(fuzz-programs INTERNAL PCH mlir
     generators/Generate.cpp
     generators/Recipe.cpp
     generators/Shrink.cpp
-  LINK spvflow::cfg MLIRSPIRVDialect)
+    generators/Tangles.cpp
+  LINK spvflow::cfg spvflow::dialect MLIRSPIRVDialect)
 
 # What judges them, reduces those that fail, and runs campaigns.
 spvflow_add_library(fuzz INTERNAL PCH mlir

@@ -1,74 +1,105 @@
-//===- Convergence.cpp - Warnings about restructured code -----------------===//
+//===- Convergence.cpp - Convergent ops and their warnings ----------------===//
 
 #include "serializer/Convergence.h"
 
+#include "cfg/convergence/ConvergentOps.h"
+#include "dialect/Diagnostics.h"
+
 using namespace mlir;
+using spvflow::cfg::ConvergenceChange;
 
 namespace spvflow::serializer {
 
-/// Goes by the op's name, which for stock and raw ops alike holds the
-/// instruction's.
-static bool observesConvergence(Operation *op) {
+static bool isConvergent(Operation *op) {
+  if (const dialect::OpRow *row = dialect::findRow(op))
+    return cfg::isConvergent(row->opcode);
   StringRef name = op->getName().getStringRef();
-  return llvm::any_of(ArrayRef<StringRef>{"ControlBarrier", "Group", "Subgroup",
-                                          "CooperativeMatrix", "DPdx", "DPdy",
-                                          "Fwidth", "ImplicitLod", "QueryLod"},
-                      [&](StringRef part) { return name.contains(part); });
+  const binary::InstructionInfo *info =
+      name.consume_front(dialect::raw::kPrefix) ? binary::findInstruction(name)
+                                                : nullptr;
+  return info && cfg::isConvergent(static_cast<Op>(info->opcode));
 }
 
-void ConvergenceWarner::indexFunctions() {
+void ConvergentOpFinder::indexFunctions() {
   observers.emplace();
   DenseMap<StringAttr, SmallVector<StringAttr, 2>> callers;
   SmallVector<StringAttr> work;
+  auto note = [&](StringAttr function, Operation *observer) {
+    if (observers->try_emplace(function, observer).second)
+      work.push_back(function);
+  };
   for (auto function : module.getOps<spirv::FuncOp>()) {
     StringAttr name = function.getSymNameAttr();
+    if (function.isExternal())
+      note(name, function);
     function.walk([&](Operation *op) {
       if (auto call = dyn_cast<spirv::FunctionCallOp>(op))
         callers[call.getCalleeAttr().getAttr()].push_back(name);
-      else if (observesConvergence(op) &&
-               observers->try_emplace(name, op).second)
-        work.push_back(name);
+      else if (isConvergent(op))
+        note(name, op);
     });
   }
   while (!work.empty()) {
     StringAttr callee = work.pop_back_val();
     for (StringAttr caller : callers.lookup(callee))
-      if (observers->try_emplace(caller, observers->lookup(callee)).second)
-        work.push_back(caller);
+      note(caller, observers->lookup(callee));
   }
 }
 
-Operation *ConvergenceWarner::findObserver(Operation *op) {
+Operation *ConvergentOpFinder::findObserver(Operation *op) {
   auto call = dyn_cast<spirv::FunctionCallOp>(op);
   if (!call)
-    return observesConvergence(op) ? op : nullptr;
+    return isConvergent(op) ? op : nullptr;
   if (!observers)
     indexFunctions();
   return observers->lookup(call.getCalleeAttr().getAttr());
 }
 
-void ConvergenceWarner::warn(const SourceFunction &function,
-                             const std::vector<bool> &isAffected) {
-  for (auto [first, block] : function.runs) {
-    if (!isAffected[block])
-      continue;
+std::vector<ConvergentOp>
+ConvergentOpFinder::findAll(const SourceFunction &function) {
+  std::vector<ConvergentOp> found;
+  for (auto [first, block] : function.runs)
     for (Operation *op = first;
          op && !isa<spirv::SelectionOp, spirv::LoopOp>(op);
-         op = op->getNextNode()) {
-      Operation *observer = findObserver(op);
-      if (!observer)
-        continue;
-      InFlightDiagnostic warning =
-          emitWarning(op->getLoc())
-          << "restructuring this function's control flow may change which "
-             "invocations reach '"
-          << observer->getName()
-          << "' together; write the control flow around it with "
-             "spirv.mlir.selection and "
-             "spirv.mlir.loop to decide that yourself";
-      if (observer != op)
-        warning.attachNote(observer->getLoc()) << "the call leads to this op";
-    }
+         op = op->getNextNode())
+      if (Operation *observer = findObserver(op))
+        found.push_back({op, observer, block});
+  return found;
+}
+
+static StringRef noteFor(ConvergenceChange::Kind kind) {
+  return kind == ConvergenceChange::Joined
+             ? "invocations that diverge here stay apart in the source, but "
+               "reconverge earlier in the binary"
+             : "invocations that diverge here reconverge in the source, but "
+               "stay apart for longer in the binary";
+}
+
+void reportChanges(const SourceFunction &function, ArrayRef<ConvergentOp> ops,
+                   ArrayRef<ConvergenceChange> changes, bool isError) {
+  DenseMap<cfg::BlockIndex, const ConvergenceChange *> byBlock;
+  for (const ConvergenceChange &change : changes)
+    byBlock[change.block] = &change;
+  for (const ConvergentOp &each : ops) {
+    const ConvergenceChange *change = byBlock.lookup(each.block);
+    if (!change)
+      continue;
+    InFlightDiagnostic report =
+        isError ? emitError(each.op->getLoc()) : emitWarning(each.op->getLoc());
+    report << "restructuring this function's control flow may change which "
+              "invocations reach '"
+           << (isa<spirv::FuncOp>(each.observer) ? each.op : each.observer)
+                  ->getName()
+           << "' together; write the control flow around it with "
+              "spirv.mlir.selection and spirv.mlir.loop to decide that yourself"
+           << dialect::BrokenRule{"convergence"};
+    if (change->kind == ConvergenceChange::Unknown)
+      report.attachNote() << "the function is too large to compare";
+    else
+      report.attachNote(function.originOf(change->branch)->getLoc())
+          << noteFor(change->kind);
+    if (each.observer != each.op)
+      report.attachNote(each.observer->getLoc()) << "the call leads to this op";
   }
 }
 

@@ -303,6 +303,12 @@ cfg::CodeRange Flattener::encodeControl(Operation *op, Op opcode, uint32_t mask,
   return flat.append(ArrayRef(words).drop_front(1 + labels));
 }
 
+bool hasSingleTarget(const cfg::FlatBranch &branch) {
+  return branch.kind == BranchKind::Plain ||
+         (branch.kind == BranchKind::Conditional &&
+          branch.edges[0].target == branch.edges[1].target);
+}
+
 /// Returns whether the code after the op is reached.
 bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
   Region &region = op->getRegion(0);
@@ -325,7 +331,7 @@ bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
       (header != kNoBlock &&
        llvm::is_contained({BranchKind::Conditional, BranchKind::Switch},
                           flat[header].branch.kind));
-  if (hasMerge && !isLoop && writer.options.structurize == Structurize::Auto)
+  if (hasMerge && !isLoop && mayStructurize(writer.options))
     hasMerge = !cfg::shouldDropSelectionMerge(
         flat[header].branch, starts.lookup(&region.back()),
         {!declarations.isShader(), declarations.labelsMustDiffer()});
@@ -346,6 +352,10 @@ bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
     flat[header].merge = merge;
     result.declaresMerges = true;
   }
+  if (!isLoop && header != kNoBlock && hasSingleTarget(flat[header].branch) &&
+      (!hasMerge || declarations.labelsMustDiffer()))
+    result.singleTargetSelections.push_back(
+        {header, reachesMerge ? blockFor(&region.back()) : kNoBlock});
   if (reachesMerge)
     enter(blockFor(&region.back()));
   return reachesMerge;
@@ -449,6 +459,7 @@ void flatten(spirv::FuncOp function, Declarations &declarations,
   result.flat.code.clear();
   result.origins.clear();
   result.runs.clear();
+  result.singleTargetSelections.clear();
   result.locations.clear();
   result.declaresMerges = result.hasParallelEdges = false;
   Flattener(declarations, instructions, result).run(function);

@@ -18,6 +18,7 @@
 #ifndef SPVFLOW_SERIALIZER_FLATTEN_H
 #define SPVFLOW_SERIALIZER_FLATTEN_H
 
+#include "cfg/transforms/KeepMerges.h"
 #include "serializer/Instructions.h"
 
 namespace spvflow::serializer {
@@ -31,6 +32,9 @@ struct SourceFunction {
   /// Each run of ops up to a region op or the end of a block, with its flat
   /// block.
   std::vector<std::pair<mlir::Operation *, cfg::BlockIndex>> runs;
+  /// The selections whose headers have one target. Most have no merge in
+  /// `flat`.
+  std::vector<cfg::SingleTargetSelection> singleTargetSelections;
   /// Scratch space.
   dialect::PointerMap starts;
   bool declaresMerges = false;
@@ -40,6 +44,12 @@ struct SourceFunction {
     return origins[flat[block].origin];
   }
 };
+
+/// Whether the options let the serializer add structure to a Shader.
+inline bool mayStructurize(const SerializationOptions &options) {
+  return options.structurize == Structurize::Auto ||
+         options.structurize == Structurize::Exact;
+}
 
 /// Replaces the contents of `result` by those of a function that has a body.
 void flatten(mlir::spirv::FuncOp function, Declarations &declarations,

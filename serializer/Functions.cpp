@@ -2,6 +2,7 @@
 
 #include "serializer/Functions.h"
 
+#include "cfg/convergence/Reconvergence.h"
 #include "cfg/rules/Joins.h"
 #include "cfg/transforms/LegalizeEdges.h"
 #include "cfg/transforms/OrderCases.h"
@@ -32,7 +33,7 @@ static std::vector<JoinFinder::Join> illegalJoins(const FlatFunction &function,
 FunctionWriter::FunctionWriter(spirv::ModuleOp module,
                                Declarations &declarations)
     : declarations(declarations), writer(declarations.writer),
-      instructions(declarations), warner(module) {}
+      instructions(declarations), convergentOps(module) {}
 
 void FunctionWriter::refuse(const FlatProblem &problem, StringRef advice) {
   writer.current = source.originOf(problem.block);
@@ -40,11 +41,27 @@ void FunctionWriter::refuse(const FlatProblem &problem, StringRef advice) {
                  << dialect::BrokenRule{problem.rule};
 }
 
+/// Only convergent ops can tell that a selection has lost its merge.
+void FunctionWriter::keepSelectionMerges() {
+  if (source.singleTargetSelections.empty() ||
+      convergentOps.findAll(source).empty())
+    return;
+  if (keepMerges(source.flat, declarations, source.singleTargetSelections))
+    source.declaresMerges = source.hasParallelEdges = true;
+}
+
 void FunctionWriter::restructure() {
-  auto result = structurize(source.flat, declarations);
+  const std::vector<ConvergentOp> ops = convergentOps.findAll(source);
+  auto result =
+      structurize(source.flat, declarations,
+                  llvm::map_to_vector(ops, std::mem_fn(&ConvergentOp::block)));
   if (auto *problem = std::get_if<FlatProblem>(&result))
     return refuse(*problem);
-  warner.warn(source, std::get<std::vector<bool>>(result));
+  const auto &changes = std::get<std::vector<ConvergenceChange>>(result);
+  bool isExact = writer.options.structurize == Structurize::Exact;
+  reportChanges(source, ops, changes, /*isError=*/isExact);
+  if (isExact && !changes.empty())
+    writer.fail();
   source.hasParallelEdges = true;
 }
 
@@ -56,7 +73,7 @@ std::optional<ConstructTree> FunctionWriter::buildConstructTree() {
   auto rules =
       isShader ? ConstructTree::Rules::Shader : ConstructTree::Rules::Declared;
   ConstructTree tree(source.flat, rules);
-  if (isShader && writer.options.structurize == Structurize::Auto &&
+  if (isShader && mayStructurize(writer.options) &&
       (tree.violation() ||
        (declarations.reconvergesMaximally() &&
         !illegalJoins(source.flat, tree.order()).empty()))) {
@@ -94,6 +111,7 @@ static std::vector<BlockIndex> plainOrder(const FlatFunction &function) {
 /// Returns the order in which to write the blocks.
 std::vector<BlockIndex> FunctionWriter::makeLegal() {
   FlatFunction &flat = source.flat;
+  keepSelectionMerges();
   std::optional<ConstructTree> tree = buildConstructTree();
   if (writer.failed())
     return {};
@@ -105,9 +123,13 @@ std::vector<BlockIndex> FunctionWriter::makeLegal() {
   bool changed = false;
   if (source.hasParallelEdges) {
     changed = tree && orderCases(flat, *tree);
-    changed |= legalizeEdges(
-        flat, declarations, tree ? &*tree : nullptr,
-        {!declarations.isShader(), declarations.labelsMustDiffer()});
+    std::optional<Reconvergence> points;
+    if (!declarations.isShader() && !convergentOps.findAll(source).empty())
+      points.emplace(flat);
+    changed |= legalizeEdges(flat, declarations, tree ? &*tree : nullptr,
+                             {!declarations.isShader(),
+                              declarations.labelsMustDiffer(),
+                              points ? &*points : nullptr});
   }
   if (!tree)
     return plainOrder(flat);

@@ -22,6 +22,7 @@ public:
 
 private:
   void refuse(const cfg::FlatProblem &problem, llvm::StringRef advice = {});
+  void keepSelectionMerges();
   void restructure();
   std::optional<cfg::ConstructTree> buildConstructTree();
   std::vector<cfg::BlockIndex> makeLegal();
@@ -31,7 +32,7 @@ private:
   ModuleWriter &writer;
   InstructionWriter instructions;
   SourceFunction source;
-  ConvergenceWarner warner;
+  ConvergentOpFinder convergentOps;
 };
 
 } // namespace spvflow::serializer

@@ -8,6 +8,8 @@
 
 #include "cfg/transforms/LegalizeEdges.h"
 
+#include "cfg/convergence/Reconvergence.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -43,6 +45,8 @@ struct Shape {
   /// The branch ends the header of a selection; the target is its merge.
   bool isHeader;
   bool targetsOwnMerge;
+  /// Edge blocks would part invocations that must reach the target together.
+  bool splittingDiverges = false;
   /// The function has a structure to keep. Without one, the rest are false.
   bool isStructured = false;
   /// The branch lies directly in a continue construct.
@@ -93,6 +97,14 @@ Rewrite classify(const Shape &shape, EdgeRules rules) {
       shape.valuesDiffer || (!shape.isSwitch && rules.labelsMustDiffer);
   if (!isIllegal && !upsetsDriver(shape, rules))
     return Rewrite::Keep;
+  if (shape.splittingDiverges && shape.valuesDiffer)
+    return Rewrite::ChooseThenBranch;
+  // A shared edge block would break the structure of a fall-through.
+  if (shape.splittingDiverges && shape.isSwitch && shape.targetIsFallenInto)
+    return Rewrite::Keep;
+  if (shape.splittingDiverges)
+    return shape.isSwitch || shape.isHeader ? Rewrite::ShareEdgeBlock
+                                            : Rewrite::MakeUnconditional;
   // Here edge blocks can break no rule of structure.
   if (!shape.isStructured || shape.targetsOwnMerge)
     return Rewrite::SplitEach;
@@ -241,8 +253,13 @@ BlockIndex Legalizer::chooseValues(BlockIndex block, const Group &group) {
 bool Legalizer::run() {
   for (BlockIndex block : seq(function.size())) {
     BlockIndex holder = block;
-    for (const Group &group : findParallelEdges(block))
-      holder = apply(holder, group, shapeOf(holder, group));
+    for (const Group &group : findParallelEdges(block)) {
+      Shape shape = shapeOf(holder, group);
+      if (const Reconvergence *points = rules.reconvergence)
+        shape.splittingDiverges = !points->waitsAt(
+            edge(holder, group[0]).target, points->afterBranch(block));
+      holder = apply(holder, group, shape);
+    }
   }
   return changed;
 }

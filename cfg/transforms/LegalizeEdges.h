@@ -27,10 +27,15 @@
 
 namespace spvflow::cfg {
 
+class Reconvergence;
+
 struct EdgeRules {
   bool isKernel;
   /// From SPIR-V 1.6 on, and under maximal reconvergence.
   bool labelsMustDiffer;
+  /// Set if edges with one target must still reach it together, because a
+  /// Kernel has a convergent instruction. A Shader's structure sees to that.
+  const Reconvergence *reconvergence = nullptr;
 };
 
 /// Whether a Shader's selection is better off without its merge instruction:

@@ -90,6 +90,7 @@ TestProgram Investigator::failingForm(const Recipe &recipe,
   for (bool isAggressive : {false, true}) {
     if (guard([&] { return oracles.judge(program); }))
       return program;
+    program.knowsBallots = false;
     if (canonicalizer.run(*program.module, isAggressive) ==
         Canonicalizer::Broken)
       return programOf(recipe, oracles.context());
@@ -118,7 +119,11 @@ FuzzFinding Investigator::describe(const TestProgram &program,
   SmallString<128> path(options.folder);
   sys::path::append(path, file.name);
   file.name = path.str();
-  TestProgram replay{.input = std::move(file), .testCases = program.testCases};
+  TestProgram replay{.input = std::move(file),
+                     .testCases = program.testCases,
+                     .ballots = program.ballots,
+                     .knowsBallots = program.knowsBallots,
+                     .isPortable = program.isPortable};
   std::optional<Failure> again = guard([&] { return oracles.judge(replay); });
   if (again && again->cause == failure.cause)
     finding.message = again->message;

@@ -70,14 +70,17 @@ Recipe Space::recipe(uint64_t index) const {
                                seed, generator.maxMinorVersion)
                     : generate(seed, generator);
   made.invocations = options.invocations.value_or(made.invocations);
+  if (options.hasBallots)
+    addBallots(made, options.prefersMaximalReconvergence);
   return made;
 }
 
 std::string Space::origin(uint64_t index) const {
+  StringRef ballots = options.hasBallots ? " --ballots" : "";
   if (options.blocks)
-    return formatv("--seed {0} --exhaustive {1}, graph {2}", options.seed,
-                   options.blocks, positionOf(index / flavours()) + 1);
-  return formatv("--seed {0}, program {1}", options.seed,
+    return formatv("--seed {0}{1} --exhaustive {2}, graph {3}", options.seed,
+                   ballots, options.blocks, positionOf(index / flavours()) + 1);
+  return formatv("--seed {0}{1}, program {2}", options.seed, ballots,
                  positionOf(index) + 1);
 }
 

@@ -22,6 +22,9 @@ struct SpaceOptions {
   Shard shard;
   /// Whether to leave out the programs that start as binaries.
   bool mlirOnly = false;
+  bool hasBallots = false;
+  /// Whether each Shader with ballots is to ask for maximal reconvergence.
+  bool prefersMaximalReconvergence = false;
   GeneratorOptions generator;
 };
 

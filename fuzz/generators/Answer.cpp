@@ -3,7 +3,9 @@
 #include "fuzz/generators/Answer.h"
 
 #include "fuzz/generators/Random.h"
+#include "fuzz/generators/Tangles.h"
 
+#include <map>
 #include <numeric>
 
 using namespace llvm;
@@ -39,10 +41,15 @@ class Walker {
 public:
   Walker(const Recipe &recipe, ArrayRef<unsigned> distances, Answer &answer)
       : nodes(recipe.nodes), distances(distances), answer(answer),
-        random(recipe.seed), values(nodes.size()) {}
+        random(recipe.seed), values(nodes.size()) {
+    if (recipe.hasBallots())
+      tangles.emplace(recipe);
+  }
 
   /// Appends one invocation's log to the tape.
-  void walk();
+  void walk(unsigned invocation);
+  /// Fills in the ballots, once all invocations have walked.
+  void finish();
 
 private:
   uint32_t evaluate(const Operand &operand) const {
@@ -53,6 +60,7 @@ private:
     answer.before.push_back(0);
     answer.after.push_back(number);
   }
+  void logBallot(unsigned invocation);
   const Edge &choose(const Node &node, bool hurries);
 
   ArrayRef<Node> nodes;
@@ -62,7 +70,29 @@ private:
   /// By node, what its parameters last received.
   std::vector<SmallVector<uint32_t, 4>> values;
   DenseMap<const Edge *, unsigned> timesTaken;
+
+  struct Ballot {
+    uint32_t mask = 0;
+    SmallVector<uint32_t> places;
+  };
+  std::optional<TangleTracker> tangles;
+  std::map<std::vector<NodeIndex>, Ballot> ballots;
 };
+
+void Walker::logBallot(unsigned invocation) {
+  Ballot &ballot = ballots[tangles->tangle()];
+  ballot.mask |= 1U << invocation;
+  ballot.places.push_back(answer.after.size());
+  answer.ballots.push_back(answer.after.size());
+  answer.dependsOnDriver |= tangles->dependsOnDriver();
+  log(0);
+}
+
+void Walker::finish() {
+  for (const auto &[tangle, ballot] : ballots)
+    for (uint32_t place : ballot.places)
+      answer.after[place] = static_cast<int32_t>(ballot.mask);
+}
 
 const Edge &Walker::choose(const Node &node, bool hurries) {
   const Edge *best = nullptr;
@@ -84,10 +114,14 @@ const Edge &Walker::choose(const Node &node, bool hurries) {
   return *best;
 }
 
-void Walker::walk() {
+void Walker::walk(unsigned invocation) {
   NodeIndex at = 0;
   for (size_t steps = 0;; ++steps) {
     const Node &node = nodes[at];
+    if (tangles)
+      tangles->enter(at);
+    if (node.hasBallot)
+      logBallot(invocation);
     if (!node.isSilent) {
       for (uint32_t received : values[at])
         log(received);
@@ -126,9 +160,10 @@ std::optional<Answer> answerOf(const Recipe &recipe) {
   Walker walker(recipe, distances, answer);
   for (unsigned invocation = 0; invocation < recipe.invocations; ++invocation) {
     answer.before[table + invocation] = answer.before.size();
-    walker.walk();
+    walker.walk(invocation);
     answer.after[table + invocation] = answer.after.size();
   }
+  walker.finish();
   return answer;
 }
 

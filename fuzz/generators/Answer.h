@@ -12,13 +12,18 @@ namespace spvflow::fuzz {
 struct Answer {
   std::vector<int32_t> before;
   std::vector<int32_t> after;
+  /// The places on the tape at which ballots are logged.
+  std::vector<uint32_t> ballots;
+  /// Whether a driver may give other ballots than these; see Tangles.h.
+  bool dependsOnDriver = false;
 };
 
 /// Whether some path from the entry returns.
 bool canEnd(const Recipe &recipe);
 
 /// Chooses a path for each invocation, preferring edges not yet taken. Nothing
-/// if no path ends.
+/// if no path ends. With ballots, the invocations are one subgroup of at
+/// most 32.
 std::optional<Answer> answerOf(const Recipe &recipe);
 
 } // namespace spvflow::fuzz

@@ -54,6 +54,13 @@ private:
   Id loadInvocationIds() override {
     return define(*code, Op::OpLoad, idsType(), ids);
   }
+  Id ballot() override {
+    Id mask = define(*code, Op::OpGroupNonUniformBallot,
+                     declare(Op::OpTypeVector, 0, {typeOf(Type::I32), 4}),
+                     {constant(Type::I32, int64_t(spv::Scope::Subgroup)),
+                      constant(Type::Bool, 1)});
+    return extract(Type::I32, mask, 0);
+  }
   Id callVisit(Id head, Id value) override {
     Id operands[] = {visit, head, value, tape};
     return emit(Op::OpFunctionCall, Type::I32,
@@ -292,7 +299,10 @@ Words BinaryBuilder::preamble(Id main) const {
                bound, 0};
   for (spv::Capability capability : capabilities())
     appendInstruction(all, Op::OpCapability, words(capability));
-  for (StringRef extension : extensions()) {
+  SmallVector<StringRef> names = extensions();
+  if (recipe.reconvergesMaximally)
+    names.push_back(kMaximalReconvergence);
+  for (StringRef extension : names) {
     Operands name;
     binary::appendString(name, extension);
     appendInstruction(all, Op::OpExtension, name);
@@ -315,6 +325,8 @@ Words BinaryBuilder::preamble(Id main) const {
   appendInstruction(
       all, Op::OpExecutionMode,
       words(main, spv::ExecutionMode::LocalSize, recipe.invocations, 1, 1));
+  if (recipe.reconvergesMaximally)
+    appendInstruction(all, Op::OpExecutionMode, {main, kMaximallyReconverges});
   return all;
 }
 

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "dialect/Raw.h"
 #include "fuzz/generators/Build.h"
 #include "fuzz/generators/Flesh.h"
 
@@ -34,6 +35,13 @@ private:
   Handle addressOnTape(Handle index) override;
   Handle loadInvocationIds() override {
     return name(spirv::LoadOp::create(b, spirv::AddressOfOp::create(b, ids)));
+  }
+  Handle ballot() override {
+    Handle isActive = constant(Type::Bool, 1);
+    Value mask = spirv::GroupNonUniformBallotOp::create(
+        b, VectorType::get(4, b.getI32Type()), spirv::Scope::Subgroup,
+        values[isActive]);
+    return extract(Type::I32, name(mask), 0);
   }
   Handle callVisit(Handle head, Handle value) override;
 
@@ -245,6 +253,18 @@ void ModuleBuilder::declareEntryPoint(spirv::FuncOp main) {
                               main, interface);
   spirv::ExecutionModeOp::create(b, main, spirv::ExecutionMode::LocalSize,
                                  {int32_t(recipe.invocations), 1, 1});
+  if (!recipe.reconvergesMaximally)
+    return;
+  // The dialect has neither the mode nor its extension.
+  main->getParentOp()->setAttr(dialect::raw::kExtensions,
+                               b.getStrArrayAttr({kMaximalReconvergence}));
+  OperationState mode(b.getLoc(),
+                      (dialect::raw::kPrefix + "ExecutionMode").str());
+  mode.addAttribute(
+      dialect::raw::kOperands,
+      b.getArrayAttr({SymbolRefAttr::get(main),
+                      b.getI64IntegerAttr(kMaximallyReconverges)}));
+  b.create(mode);
 }
 
 Block *ModuleBuilder::addBlock(Region &region, NodeIndex node) {

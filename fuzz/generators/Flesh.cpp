@@ -23,6 +23,9 @@ SmallVector<spv::Capability> Flesh::capabilities() const {
     all.push_back(Capability::Int8);
   if (recipe.hasVariablePointers)
     all.push_back(Capability::VariablePointersStorageBuffer);
+  if (recipe.hasBallots())
+    all.append(
+        {Capability::GroupNonUniform, Capability::GroupNonUniformBallot});
   return all;
 }
 
@@ -127,6 +130,8 @@ Flesh::Ending Flesh::fillNode(NodeIndex index) {
   const Node &node = recipe.nodes[index];
   if (index == 0)
     ownHead = findHead();
+  if (node.hasBallot)
+    callVisit(ownHead, ballot());
   Ending ending;
   if (!node.isSilent) {
     for (auto [type, value] : zip_equal(node.parameters, parameters[index]))

@@ -39,6 +39,8 @@ protected:
   virtual void store(Handle pointer, Handle value) = 0;
   virtual Handle addressOnTape(Handle index) = 0;
   virtual Handle loadInvocationIds() = 0;
+  /// The first word of a ballot of true in the subgroup.
+  virtual Handle ballot() = 0;
   virtual Handle callVisit(Handle head, Handle value) = 0;
 
   /// Returns what `visit` returns.
@@ -56,6 +58,10 @@ protected:
 
   llvm::SmallVector<spv::Capability> capabilities() const;
   llvm::SmallVector<llvm::StringRef> extensions() const;
+  /// Older headers lack this execution mode.
+  static constexpr uint32_t kMaximallyReconverges = 6023;
+  static constexpr llvm::StringLiteral kMaximalReconvergence =
+      "SPV_KHR_maximal_reconvergence";
   /// Of the invocation ids' elements.
   Type idType() const { return recipe.isShader() ? Type::I32 : Type::I64; }
   bool needsIds() const { return recipe.invocations > 1; }

@@ -369,4 +369,21 @@ Recipe generate(uint64_t seed, const GeneratorOptions &options) {
   return recipe;
 }
 
+void addBallots(Recipe &recipe, bool prefersMaximal) {
+  Random random(recipe.seed);
+  recipe.invocations = 8;
+  recipe.minorVersion = std::max(recipe.minorVersion, 3U);
+  for (Node &node : recipe.nodes)
+    node.hasBallot = random.oneIn(3);
+  recipe.nodes[random.below(recipe.nodes.size())].hasBallot = true;
+  // The mode forbids a conditional branch with equal labels.
+  bool hasEqualLabels =
+      recipe.isBinary && any_of(recipe.nodes, [](const Node &node) {
+        return !node.selector && node.edges.size() == 2 &&
+               node.edges[0].target == node.edges[1].target;
+      });
+  recipe.reconvergesMaximally = recipe.isShader() && !hasEqualLabels &&
+                                (prefersMaximal || random.oneIn(2));
+}
+
 } // namespace spvflow::fuzz

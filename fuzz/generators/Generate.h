@@ -31,6 +31,11 @@ struct GeneratorOptions {
 /// The same on every machine. At least one path ends.
 Recipe generate(uint64_t seed, const GeneratorOptions &options = {});
 
+/// Puts a ballot in some nodes, and makes the invocations as many as fit every
+/// device's subgroup. Every other Shader gets maximal reconvergence; with
+/// `prefersMaximal`, each that can have it does.
+void addBallots(Recipe &recipe, bool prefersMaximal = false);
+
 } // namespace spvflow::fuzz
 
 #endif // SPVFLOW_FUZZ_GENERATORS_GENERATE_H

@@ -36,6 +36,10 @@ bool Recipe::uses(Type type) const {
   });
 }
 
+bool Recipe::hasBallots() const {
+  return any_of(nodes, [](const Node &node) { return node.hasBallot; });
+}
+
 std::vector<bool> Recipe::mergeNodes() const {
   std::vector<bool> isMerge(nodes.size());
   for (const Node &node : nodes)

@@ -88,6 +88,8 @@ struct Node {
   Operand mark;
   /// Logs nothing. Only for a node with no choice to make.
   bool isSilent = false;
+  /// First logs which invocations run the node together, even if it is silent.
+  bool hasBallot = false;
 
   /// None to leave the function. The first is the true or the default edge.
   llvm::SmallVector<Edge, 2> edges;
@@ -119,6 +121,8 @@ struct Recipe {
   bool isBinary = false;
   /// Whether a Shader declares that pointers may pass through phis.
   bool hasVariablePointers = false;
+  /// Whether a Shader has the execution mode MaximallyReconvergesKHR.
+  bool reconvergesMaximally = false;
   /// Each invocation takes a path of its own.
   unsigned invocations = 1;
   /// Decides the paths, and choices of layout.
@@ -129,6 +133,7 @@ struct Recipe {
   bool isShader() const { return flavour == Flavour::Shader; }
   /// Whether a parameter or a selector has the type.
   bool uses(Type type) const;
+  bool hasBallots() const;
   uint32_t tableWords() const { return uses(Type::Pointer) ? kTableWords : 0; }
   /// Whether `node` is the merge of a construct, by index.
   std::vector<bool> mergeNodes() const;

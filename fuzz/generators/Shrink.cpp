@@ -20,7 +20,7 @@ std::array<size_t, 3> weightOf(const Recipe &recipe) {
   for (const Node &node : recipe.nodes) {
     edges += node.edges.size();
     rest += (node.opens != Construct::None) + node.hasHints + node.traps +
-            !node.isSilent + !node.mark.isConstant();
+            !node.isSilent + node.hasBallot + !node.mark.isConstant();
     if (node.selector)
       rest += 1 + (node.selector != Type::I32);
     for (Type type : node.parameters)
@@ -161,6 +161,7 @@ bool Shrinker::shrinkValuesAt(NodeIndex at) {
   changed |= onNode([](Node &n) { n.hasHints = n.traps = false; });
   changed |= onNode([](Node &n) { n.mark = {n.mark.number}; });
   changed |= onNode([](Node &n) { n.isSilent = true; });
+  changed |= onNode([](Node &n) { n.hasBallot = false; });
   if (best.nodes[at].selector)
     changed |= onNode([](Node &n) { n.selector = Type::I32; });
   for (size_t edge = 0; edge < best.nodes[at].edges.size(); ++edge)

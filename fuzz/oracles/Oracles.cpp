@@ -79,8 +79,33 @@ std::optional<Failure> Oracles::runOnDevice(const validate::TripBinary &binary,
   return compare(outcome, testCase, blamesDriver ? "driver fault" : "device");
 }
 
-std::optional<Failure> Oracles::run(const validate::Trip &trip,
-                                    TestCase testCase, bool isProved) {
+/// Makes the test case expect the ballots that `outcome` has. Returns whether
+/// it expected others.
+static bool adoptBallots(const TestProgram &program, const Outcome &outcome,
+                         TestCase &testCase) {
+  if (outcome.status != Status::Computed || program.ballots.empty())
+    return false;
+  std::vector<uint8_t> &expected = testCase.expected[0].bytes;
+  const std::vector<uint8_t> before = expected;
+  for (size_t word : program.ballots)
+    std::copy_n(&outcome.values[0].bytes[word * sizeof(uint32_t)],
+                sizeof(uint32_t), &expected[word * sizeof(uint32_t)]);
+  return expected != before;
+}
+
+std::optional<Failure> Oracles::run(const TestProgram &program,
+                                    const validate::Trip &trip,
+                                    TestCase testCase, Claims claims) {
+  // Without knowing which words may change, there is nothing to expect.
+  if (claims.warnedOfConvergence && program.ballots.empty())
+    return std::nullopt;
+  if (!program.ballots.empty() && trip.source) {
+    Outcome source = interpret(trip.source, testCase);
+    if (!program.knowsBallots)
+      adoptBallots(program, source, testCase);
+    if (std::optional<Failure> failure = compare(source, testCase, "source"))
+      return failure;
+  }
   if (testCase.expected.empty()) {
     Outcome expected =
         interpret(trip.source ? trip.source : trip.reread, testCase);
@@ -91,6 +116,8 @@ std::optional<Failure> Oracles::run(const validate::Trip &trip,
   }
   Outcome outcome = interpret(trip.reread, testCase);
   tally.interpreted += outcome.status == Status::Computed;
+  if (claims.warnedOfConvergence && !claims.isProved)
+    tally.changedBallots += adoptBallots(program, outcome, testCase);
   if (std::optional<Failure> failure = compare(outcome, testCase, "run")) {
     // The canonicalizer, say, may have spoilt the module before we saw it.
     std::optional<Failure> earlier =
@@ -101,9 +128,14 @@ std::optional<Failure> Oracles::run(const validate::Trip &trip,
   }
   if (options.device.empty())
     return std::nullopt;
+  if (!program.isPortable) {
+    ++tally.notRunOnDevice;
+    deviceExcuse = "SPIR-V leaves this program's ballots to the driver";
+    return std::nullopt;
+  }
   // With no source, the first binary is not a serializer's work.
   return runOnDevice(trip.source ? *trip.first : *trip.second, testCase,
-                     isProved);
+                     claims.isProved);
 }
 
 static void draw(const validate::Trip &trip,
@@ -122,6 +154,7 @@ static void draw(const validate::Trip &trip,
 std::optional<Failure> Oracles::judge(const TestProgram &program,
                                       std::string *picture) {
   std::optional<Failure> failure;
+  Claims claims{};
   validate::RoundTripOptions trip;
   trip.serializer = options.serializer ? &*options.serializer : nullptr;
   trip.onStage = onStage;
@@ -131,16 +164,24 @@ std::optional<Failure> Oracles::judge(const TestProgram &program,
     if (result.verdict() > validate::Verdict::Unknown)
       return;
     enter(Stage::Run);
+    claims.isProved = !result.decisive();
+    claims.warnedOfConvergence = any_of(result.findings, [](const auto &each) {
+      return each.stage == Stage::Serialize && each.rule == "convergence";
+    });
     for (const TestCase &testCase : program.testCases)
       if (!failure)
-        failure = run(forms, testCase, !result.decisive());
+        failure = run(program, forms, testCase, claims);
   };
   validate::RoundTripResult result =
       program.module ? roundTrip(*program.module, trip)
                      : roundTrip(program.input, context(), trip);
   ++tally.modules;
   tally.proved += !result.decisive();
-  return failure || !result.decisive() ? failure : failureOf(result);
+  tally.warnedOfConvergence += claims.warnedOfConvergence;
+  // After that warning, the prover is right to have no verdict.
+  if (failure || !result.decisive() || claims.warnedOfConvergence)
+    return failure;
+  return failureOf(result);
 }
 
 std::optional<Failure> Oracles::judge(const Recipe &recipe,
@@ -157,6 +198,7 @@ std::optional<Failure> Oracles::judge(const Recipe &recipe,
     if (failure)
       break;
     enter(Stage::Canonicalize);
+    program.knowsBallots = false;
     Canonicalizer::Effect effect =
         canonicalizer.run(*program.module, isAggressive);
     if (effect == Canonicalizer::Broken) {

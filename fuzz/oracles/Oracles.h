@@ -42,6 +42,10 @@ struct Tally {
   uint64_t brokenByCanonicalizer = 0;
   /// Modules that passed the whole trip.
   uint64_t proved = 0;
+  /// Modules whose convergence the structurizer could not keep, and those of
+  /// them whose ballots were seen to change.
+  uint64_t warnedOfConvergence = 0;
+  uint64_t changedBallots = 0;
   /// Launches that gave values.
   uint64_t interpreted = 0;
   uint64_t ranOnDevice = 0;
@@ -67,8 +71,14 @@ public:
   std::function<void(validate::Stage)> onStage;
 
 private:
-  std::optional<Failure> run(const validate::Trip &trip,
-                             runtime::TestCase testCase, bool isProved);
+  /// What the trip has said of a program.
+  struct Claims {
+    bool isProved;
+    bool warnedOfConvergence;
+  };
+  std::optional<Failure> run(const TestProgram &program,
+                             const validate::Trip &trip,
+                             runtime::TestCase testCase, Claims claims);
   std::optional<Failure> runOnDevice(const validate::TripBinary &binary,
                                      const runtime::TestCase &testCase,
                                      bool isProved);

@@ -34,6 +34,10 @@ TestProgram programOf(const Recipe &recipe, MLIRContext *context) {
     runtime::TestCase &testCase = program.testCases.emplace_back();
     testCase.launch.inputs = {runtime::wordBuffer(answer->before, size)};
     testCase.expected[0] = runtime::wordBuffer(answer->after, size);
+    program.isPortable =
+        answer->ballots.empty() ||
+        (recipe.reconvergesMaximally && !answer->dependsOnDriver);
+    program.ballots = std::move(answer->ballots);
   }
   return program;
 }

@@ -17,6 +17,13 @@ struct TestProgram {
   input::Input input;
   /// A test case that expects nothing must give what the source gives.
   std::vector<runtime::TestCase> testCases;
+  /// The words of the first input in which ballots are logged.
+  std::vector<uint32_t> ballots;
+  /// Whether the expected ballots are those of the module as it now is. MLIR's
+  /// canonicalizer does not keep convergence.
+  bool knowsBallots = true;
+  /// Whether SPIR-V promises these ballots on every device.
+  bool isPortable = true;
 
   static TestProgram ofWords(llvm::ArrayRef<uint32_t> words);
   /// The words of an `input` that is a binary.

@@ -105,6 +105,11 @@ void FuzzConsole::printSummary(StringRef device, bool wasInterrupted) {
       "\n{0} in {1:f1} s, as {2}: {3:N} proved, {4:N} interpreted\n",
       counted(tally.programs, "program"), seconds(),
       counted(tally.modules, "module"), tally.proved, tally.interpreted);
+  if (tally.warnedOfConvergence)
+    outs() << counted(tally.warnedOfConvergence, "module")
+           << formatv(" had the structurizer's warning on convergence; {0:N} "
+                      "gave other ballots\n",
+                      tally.changedBallots);
   if (tally.brokenByCanonicalizer)
     outs() << counted(tally.brokenByCanonicalizer, "program")
            << " no longer verified after MLIR's canonicalizer\n";

@@ -49,6 +49,9 @@ cl::opt<Flavour> flavour(
     "flavour", kOurs, cl::desc("Make only these (default both)"),
     cl::values(clEnumValN(Flavour::Kernel, "kernel", "OpenCL kernels"),
                clEnumValN(Flavour::Shader, "shader", "Vulkan shaders")));
+cl::opt<bool>
+    hasBallots("ballots", kOurs,
+               cl::desc("Also log which invocations run some blocks together"));
 cl::opt<bool> asWritten("no-canonicalize", kOurs,
                         cl::desc("Judge each program only as it was written"));
 cl::opt<std::string> shard("shard", kOurs, cl::value_desc("I/N"),
@@ -129,7 +132,9 @@ Error chooseOracles(InvestigationOptions &options) {
 Expected<Space> chooseSpace(const fuzz::OracleOptions &oracles) {
   SpaceOptions options{.seed = seed,
                        .blocks = blocks,
-                       .mlirOnly = oracles.serializer.has_value()};
+                       .mlirOnly = oracles.serializer.has_value(),
+                       .hasBallots = hasBallots,
+                       .prefersMaximalReconvergence = !oracles.device.empty()};
   if (!timeLimit.getNumOccurrences())
     options.count = programCount;
   if (successors.getNumOccurrences())

@@ -50,6 +50,9 @@ cl::opt<Structurize> structurize(
     "structurize", cl::init(Structurize::Auto), cl::cat(category()),
     cl::desc("What to do with a shader that lacks structure"),
     cl::values(clEnumValN(Structurize::Auto, "auto", "Add it (default)"),
+               clEnumValN(Structurize::Exact, "exact",
+                          "Add it, but refuse the shader if that may change "
+                          "which invocations run together"),
                clEnumValN(Structurize::Error, "error", "Refuse the shader"),
                clEnumValN(Structurize::Never, "never",
                           "Write the graph as it stands")));

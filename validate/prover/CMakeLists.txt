@@ -1,6 +1,7 @@
 # The prover judges both translators, so it links neither.
 spvflow_add_library(prover PCH mlir
   SOURCES
+    Convergence.cpp
     Explain.cpp
     Expressions.cpp
     Flow.cpp

@@ -72,6 +72,7 @@ private:
   ExprId unsplat(ExprId condition) const;
   void addInstruction(NodeId id);
   void addEdges(BlockIndex block);
+  bool reconvergesOnEdges(BlockIndex block);
   void shorten(BlockIndex block);
   DenseSet<ExprId> findValuesInUse() const;
   void bypassRelays();
@@ -282,14 +283,37 @@ void FlowBuilder::addEdges(BlockIndex index) {
       expressions.budget.giveUp("a switch repeats a case");
 }
 
+/// For a block whose edges have one target: whether invocations that take
+/// different edges arrive there together.
+bool FlowBuilder::reconvergesOnEdges(BlockIndex block) {
+  const cfg::Reconvergence *points = flow.reconvergence;
+  if (!points)
+    return true;
+  SmallVector<BlockIndex> path, firstBlocks, lastWaits;
+  for (const FlowEdge &edge : flow.blocks[block].edges) {
+    path.clear();
+    flow.appendPath(block, edge, path);
+    expressions.budget.spend(path.size());
+    firstBlocks.push_back(path.front());
+    lastWaits.push_back(cfg::kNoBlock);
+    for (BlockIndex entered : path)
+      if (points->waitsAt(entered, points->afterBranch(block)))
+        lastWaits.back() = entered;
+  }
+  return all_equal(firstBlocks) ||
+         (all_equal(lastWaits) && lastWaits[0] != cfg::kNoBlock);
+}
+
 /// The blocks after this one in `order` have been shortened already.
 void FlowBuilder::shorten(BlockIndex block) {
   FlowBlock &flowBlock = flow.blocks[block];
   auto dropIdleChoice = [&] {
     if (flowBlock.condition &&
-        all_of(flowBlock.edges, [&](const FlowEdge &edge) {
-          return isSameEdge(edge, flowBlock.edges[0]);
-        })) {
+        all_of(flowBlock.edges,
+               [&](const FlowEdge &edge) {
+                 return isSameEdge(edge, flowBlock.edges[0]);
+               }) &&
+        reconvergesOnEdges(block)) {
       flowBlock.edges.truncate(1);
       flowBlock.condition = 0;
     }
@@ -466,9 +490,20 @@ const FlowEdge &FlowBlock::edgeFor(uint64_t value) const {
                                                                : edges[0];
 }
 
+void Flow::appendPath(BlockIndex block, const FlowEdge &edge,
+                      SmallVectorImpl<BlockIndex> &path) const {
+  // Each block that the edge skips has one edge left.
+  for (const FlowEdge *next = &edge;; next = blocks[block].edges.data()) {
+    block = body.blocks[block].edges[next->start.index].target;
+    path.push_back(block);
+    if (block == edge.target)
+      return;
+  }
+}
+
 Flow::Flow(Terms &terms, Expressions &expressions, Side side, const Body &body,
-           Reading reading)
-    : program(terms.program(side)), body(body) {
+           Reading reading, const cfg::Reconvergence *reconvergence)
+    : program(terms.program(side)), body(body), reconvergence(reconvergence) {
   FlowBuilder(*this, terms, expressions, side, reading).run();
 }
 

@@ -70,11 +70,19 @@ struct FlowBlock {
 
 class Flow {
 public:
+  /// With `reconvergence`, a choice is kept if its edges leave invocations
+  /// diverged, even where they lead to the same block.
   Flow(Terms &terms, Expressions &expressions, Side side, const Body &body,
-       Reading reading);
+       Reading reading, const cfg::Reconvergence *reconvergence);
+
+  /// Appends the blocks of the body that an edge from `block` enters.
+  void appendPath(BlockIndex block, const FlowEdge &edge,
+                  llvm::SmallVectorImpl<BlockIndex> &path) const;
 
   const ProgramModel &program;
   const Body &body;
+  /// Null if the function has no convergent instruction.
+  const cfg::Reconvergence *reconvergence;
   /// By block; empty for one that no path reaches.
   std::vector<FlowBlock> blocks;
   std::vector<Step> steps;

@@ -58,6 +58,7 @@ void Product::finishMove(StateId from, Choice choice, Both<bool> advances) {
     if (advances[side])
       walkers[side].advance();
     move.assignments[side] = walkers[side].assignments();
+    append_range(move.paths[side], walkers[side].path());
     arrival.positions[side] = walkers[side].position();
     arrival.constants[side] = walkers[side].constants();
   }

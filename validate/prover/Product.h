@@ -37,6 +37,8 @@ struct Move {
   Choice choice;
   Both<bool> advances;
   Both<Assignments> assignments;
+  /// The blocks that each side enters, if convergence is to be compared.
+  Both<llvm::SmallVector<BlockIndex, 0>> paths;
 };
 
 struct State {

@@ -157,7 +157,7 @@ void ProgramModel::normalizeNumbers() {
 
 void ProgramModel::normalize() {
   using mlir::spirv::Opcode;
-  bool isKernel = any_of(facts, [&](NodeId fact) {
+  isKernel = any_of(facts, [&](NodeId fact) {
     // The memory model shows it where other capabilities imply Kernel.
     const Node &node = nodes[fact];
     return (node.opcode == Op::OpCapability &&

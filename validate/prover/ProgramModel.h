@@ -2,14 +2,14 @@
 //
 // MLIR and binaries are both read into this form, so that the proof is the same
 // in either direction. A node is an instruction whose ids point at other nodes.
-// Regions and merges are gone, and values travel on edges.
+// Regions have become merges, and values travel on edges.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef SPVFLOW_VALIDATE_PROVER_PROGRAMMODEL_H
 #define SPVFLOW_VALIDATE_PROVER_PROGRAMMODEL_H
 
-#include "cfg/Graph.h"
+#include "cfg/convergence/Reconvergence.h"
 #include "validate/Inspection.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
@@ -81,6 +81,8 @@ struct Block {
   /// Its branch, whose only operand is the condition, if there is one.
   NodeId branch = 0;
   llvm::SmallVector<Edge, 2> edges;
+  /// Its merge, if it is a header. The readers leave `isDeadEnd` unset.
+  cfg::BlockRole role;
 };
 
 struct Body {
@@ -98,6 +100,8 @@ struct Body {
 struct ProgramModel {
   std::vector<Node> nodes{1};
   uint32_t version = 0;
+  /// Set by `normalize`.
+  bool isKernel = false;
   /// What the module declares beside symbols: capabilities, entry points and so
   /// on. An entry point has one node for itself and one for each variable.
   std::vector<NodeId> facts;

@@ -3,6 +3,7 @@
 #include "validate/prover/Prove.h"
 
 #include "cfg/rules/Check.h"
+#include "validate/prover/Convergence.h"
 #include "validate/prover/Explain.h"
 #include "validate/prover/Interface.h"
 #include "validate/prover/Obligations.h"
@@ -17,29 +18,88 @@ constexpr Reading kReadings[] = {
     {.skipsIdleChoices = false, .hoistsEveryInitializer = false},
     {.skipsIdleChoices = true, .hoistsEveryInitializer = true}};
 
-Proof proveFunction(Terms &terms, Both<const Body *> bodies, Reading reading) {
+class FunctionProver {
+public:
+  FunctionProver(Terms &terms, bool isDeserialized)
+      : terms(terms), convergentSteps(terms.program(kSource)),
+        isDeserialized(isDeserialized) {}
+
+  Proof prove(Both<const Body *> bodies);
+
+private:
+  using Reconvergences = Both<const cfg::Reconvergence *>;
+  struct Attempt {
+    /// Whether each invocation by itself does the same on both sides.
+    Proof steps;
+    /// If so, whether the same invocations run together.
+    Proof convergence;
+  };
+  Attempt attempt(Both<const Body *> bodies, Reconvergences points,
+                  Reading reading);
+  Attempt attemptReadings(Both<const Body *> bodies, Reconvergences points);
+
+  Terms &terms;
+  ConvergentSteps convergentSteps;
+  bool isDeserialized;
+};
+
+FunctionProver::Attempt FunctionProver::attempt(Both<const Body *> bodies,
+                                                Reconvergences points,
+                                                Reading reading) {
   Expressions expressions(bodies[kSource]->size() + bodies[kResult]->size());
-  Flow source(terms, expressions, kSource, *bodies[kSource], reading);
-  Flow result(terms, expressions, kResult, *bodies[kResult], reading);
+  Flow source(terms, expressions, kSource, *bodies[kSource], reading,
+              points[kSource]);
+  Flow result(terms, expressions, kResult, *bodies[kResult], reading,
+              points[kResult]);
   Product product(expressions, {&source, &result});
   std::optional<Difference> difference = product.explore();
   if (!difference)
     difference = checkValues(product);
   if (const char *problem = expressions.budget.problem())
-    return unknown(source.program.placeOf(source.body.function), problem);
-  return difference ? Explainer(terms).explain(*difference, product) : Proof();
+    return {unknown(source.program.placeOf(source.body.function), problem)};
+  if (difference)
+    return {Explainer(terms).explain(*difference, product)};
+  if (!points[kSource])
+    return {};
+  return {.convergence = checkConvergence(product, {&source, &result},
+                                          convergentSteps, isDeserialized)};
 }
 
-Proof proveFunction(Terms &terms, Both<const Body *> bodies) {
-  Proof first = proveFunction(terms, bodies, kReadings[0]);
-  if (first.verdict != Proof::Proved)
+/// The first attempt whose steps match, or else the very first.
+FunctionProver::Attempt
+FunctionProver::attemptReadings(Both<const Body *> bodies,
+                                Reconvergences points) {
+  Attempt first = attempt(bodies, points, kReadings[0]);
+  if (first.steps.verdict != Proof::Proved)
     for (Reading reading : llvm::drop_begin(kReadings))
-      if (proveFunction(terms, bodies, reading).verdict == Proof::Proved)
-        return {};
+      if (Attempt next = attempt(bodies, points, reading);
+          next.steps.verdict == Proof::Proved)
+        return next;
   return first;
 }
 
-Proof provePrograms(Both<const ProgramModel *> programs) {
+Proof FunctionProver::prove(Both<const Body *> bodies) {
+  if (!convergentSteps.areIn(*bodies[kSource]) ||
+      (bodies[kSource]->blocks.size() == 1 &&
+       bodies[kResult]->blocks.size() == 1))
+    return attemptReadings(bodies, {}).steps;
+  const cfg::Reconvergence source =
+      reconvergenceOf(terms.program(kSource), *bodies[kSource]);
+  const cfg::Reconvergence result =
+      reconvergenceOf(terms.program(kResult), *bodies[kResult]);
+  if (Attempt full = attemptReadings(bodies, {&source, &result});
+      full.steps.verdict == Proof::Proved)
+    return full.convergence;
+  // The branches that matter only to convergence may be what did not match.
+  Proof steps = attemptReadings(bodies, {}).steps;
+  if (steps.verdict != Proof::Proved)
+    return steps;
+  return unknown(terms.program(kSource).placeOf(bodies[kSource]->function),
+                 "each invocation does the same on both sides, but the "
+                 "branches at which invocations diverge cannot be paired");
+}
+
+Proof provePrograms(Both<const ProgramModel *> programs, bool isDeserialized) {
   for (const ProgramModel *program : programs)
     if (program->obstacle)
       return unknown(program->placeOf(program->obstacle->first),
@@ -50,13 +110,14 @@ Proof provePrograms(Both<const ProgramModel *> programs) {
       proof.verdict != Proof::Proved)
     return proof;
 
+  FunctionProver prover(terms, isDeserialized);
   Proof outcome;
   for (Both<NodeId> pair : pairing) {
     const Body *source = programs[kSource]->bodyOf(pair[kSource]);
     if (!source || source->blocks.empty())
       continue;
-    Proof proof = proveFunction(
-        terms, {source, programs[kResult]->bodyOf(pair[kResult])});
+    Proof proof =
+        prover.prove({source, programs[kResult]->bodyOf(pair[kResult])});
     if (proof.verdict == Proof::Refuted)
       return proof;
     if (outcome.verdict == Proof::Proved)
@@ -70,9 +131,9 @@ Proof compare(mlir::spirv::ModuleOp module, const Inspection &binary,
   ProgramModel text = readMlir(module, options.names);
   ProgramModel words = prover::readBinary(binary);
   if (options.isDeserialized)
-    return provePrograms({&words, &text});
+    return provePrograms({&words, &text}, /*isDeserialized=*/true);
   text.title = "the source";
-  return provePrograms({&text, &words});
+  return provePrograms({&text, &words}, /*isDeserialized=*/false);
 }
 } // namespace
 

@@ -7,6 +7,7 @@
 //   Flow                   a function is cut down to steps and choices
 //   Walker, Product        two functions are walked in step
 //   Obligations            the values that the steps use are shown equal
+//   Convergence            the same invocations run each convergent step
 //   Explain, Print         a difference is put into words
 //
 // None of it uses the serializer or the deserializer.

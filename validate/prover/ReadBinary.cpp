@@ -154,6 +154,13 @@ void BinaryReader::readEdges(const cfg::Function &function,
 
 void BinaryReader::readBlock(const cfg::Function &function,
                              const cfg::Block &from, Block &block) {
+  if (const Instruction *merge = from.mergeInst) {
+    block.role = {cfg::BlockRole::SelectionHeader, false,
+                  function.blockWithLabel((*merge)[1])};
+    if (from.isLoopHeader())
+      block.role = {cfg::BlockRole::LoopHeader, false, block.role.merge,
+                    function.blockWithLabel((*merge)[2])};
+  }
   // A loop's controls can promise things, so they count as its first step.
   if (from.isLoopHeader() && (*from.mergeInst)[3] != 0) {
     Operands &control = program[nodeOf(*from.mergeInst)].operands;

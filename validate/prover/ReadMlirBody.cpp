@@ -38,6 +38,11 @@ private:
   std::optional<BlockIndex> readBlock(mlir::Block &block, BlockIndex here);
   std::optional<BlockIndex> readRegionOp(Operation *op, BlockIndex here);
   void addLoopControl(BlockIndex header, Operands control);
+  BlockIndex indexOf(mlir::Block *block) const {
+    return blocks.lookup_or(block, cfg::kNoBlock);
+  }
+  BlockIndex leaveLoopHeader(BlockIndex here);
+  void declareMarkedMerges();
   void addEdge(BlockIndex from, mlir::Block *to, ValueRange arguments,
                std::optional<uint64_t> literal = {});
   void readBranch(Operation *op, BlockIndex here);
@@ -55,6 +60,11 @@ private:
   DenseMap<mlir::Block *, BlockIndex> blocks;
   /// Blocks that an edge leads to and that are still to be read.
   SmallVector<mlir::Block *> pending;
+  /// The block that ends the entry block of each selection op.
+  DenseMap<Operation *, BlockIndex> selectionHeaders;
+  /// The blocks of spirv.raw.label and spirv.raw.merge ops.
+  DenseMap<Attribute, BlockIndex> markedLabels;
+  SmallVector<std::pair<BlockIndex, Operation *>, 0> markedMerges;
 };
 
 NodeId BodyReader::defineArgument(BlockArgument argument, Op opcode) {
@@ -145,9 +155,12 @@ NodeId BodyReader::readGlobalValue(Operation *op, OpKind kind) {
 void BodyReader::readForeignOp(Operation *op, BlockIndex here) {
   StringRef name = op->getName().getStringRef();
   Attribute value = op->getDiscardableAttr(raw::kValue);
-  if (name == raw::kLabelOp)
+  if (name == raw::kLabelOp) {
+    markedLabels[op->getAttr(raw::kLabel)] = here;
     return;
+  }
   if (name == raw::kMergeOp) {
+    markedMerges.emplace_back(here, op);
     if (op->hasAttr(raw::kContinue))
       addLoopControl(here, globals.control(op->getAttr(raw::kOperands), 0));
     return;
@@ -224,7 +237,36 @@ void BodyReader::addEdge(BlockIndex from, mlir::Block *to, ValueRange arguments,
   body.blocks[from].edges.push_back(std::move(edge));
 }
 
+/// A block has one merge, so a selection in a loop's header needs a new block.
+BlockIndex BodyReader::leaveLoopHeader(BlockIndex here) {
+  if (body.blocks[here].role.kind != cfg::BlockRole::LoopHeader)
+    return here;
+  BlockIndex next = body.blocks.size();
+  body.blocks.emplace_back();
+  body.blocks[here].edges.push_back({next});
+  body.blocks[here].branch = globals.add({Op::OpBranch, 0, true});
+  return next;
+}
+
+void BodyReader::declareMarkedMerges() {
+  for (auto [header, op] : markedMerges) {
+    auto labelled = [&](StringRef name) {
+      return markedLabels.lookup_or(op->getAttr(name), cfg::kNoBlock);
+    };
+    if (op->hasAttr(raw::kContinue))
+      body.blocks[header].role = {cfg::BlockRole::LoopHeader, false,
+                                  labelled(raw::kLabel),
+                                  labelled(raw::kContinue)};
+    else if (body.blocks[header].edges.size() > 1)
+      body.blocks[header].role = {cfg::BlockRole::SelectionHeader, false,
+                                  labelled(raw::kLabel)};
+  }
+}
+
 void BodyReader::readBranch(Operation *op, BlockIndex here) {
+  if (op->getBlock()->isEntryBlock() &&
+      isa<spirv::SelectionOp>(op->getParentOp()))
+    selectionHeaders[op->getParentOp()] = here = leaveLoopHeader(here);
   Node node{Op::OpBranch, 0, true};
   if (auto plain = dyn_cast<spirv::BranchOp>(op)) {
     addEdge(here, plain.getTarget(), plain.getTargetOperands());
@@ -271,9 +313,15 @@ std::optional<BlockIndex> BodyReader::readRegionOp(Operation *op,
     return here;
   }
   std::optional<BlockIndex> after = readRegion(region, here);
+  if (auto found = selectionHeaders.find(op); found != selectionHeaders.end())
+    body.blocks[found->second].role = {cfg::BlockRole::SelectionHeader, false,
+                                       indexOf(&region.back())};
   auto header = blocks.find(region.front().getNextNode());
   if (auto loop = dyn_cast<spirv::LoopOp>(op); loop && header != blocks.end()) {
     globals.current = op;
+    body.blocks[header->second].role = {cfg::BlockRole::LoopHeader, false,
+                                        indexOf(&region.back()),
+                                        indexOf(region.back().getPrevNode())};
     addLoopControl(
         header->second,
         globals.control(region.back().back().getDiscardableAttr(raw::kControl),
@@ -318,6 +366,9 @@ std::optional<BlockIndex> BodyReader::readRegion(Region &region,
   std::optional<BlockIndex> after = readBlock(region.front(), entry);
   while (pending.size() > outer) {
     mlir::Block *block = pending.pop_back_val();
+    if (block == region.front().getNextNode() &&
+        isa<spirv::LoopOp>(region.getParentOp()))
+      body.blocks[indexOf(block)].role.kind = cfg::BlockRole::LoopHeader;
     if (std::optional<BlockIndex> merge =
             readBlock(*block, blocks.lookup(block)))
       after = merge;
@@ -342,6 +393,7 @@ void BodyReader::run(spirv::FuncOp function) {
   if (!function.isExternal()) {
     body.blocks.emplace_back();
     readRegion(function.getBody(), 0);
+    declareMarkedMerges();
   }
   body.end = program.nodes.size();
   program.bodies[body.function] = std::move(body);

@@ -11,6 +11,7 @@ void Walker::start(Position from, const Constants &constants) {
   known = &constants;
   decided = 0;
   assigned.clear();
+  entered.clear();
   ++walk;
 }
 
@@ -89,7 +90,10 @@ void Walker::take(const FlowEdge &edge) {
     }
     assigned[index] = assignment;
   }
-  expressions.budget.spend(1 + incoming.size());
+  size_t before = entered.size();
+  if (flow.reconvergence)
+    flow.appendPath(here.block, edge, entered);
+  expressions.budget.spend(1 + incoming.size() + entered.size() - before);
   here = {edge.target, target.begin};
 }
 

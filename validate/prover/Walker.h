@@ -60,6 +60,8 @@ public:
   bool isAtStep() const { return here.step < block().end; }
   const FlowBlock &block() const { return flow.blocks[here.block]; }
   Assignments assignments() const;
+  /// The blocks entered on this walk; kept only to compare convergence.
+  llvm::ArrayRef<BlockIndex> path() const { return entered; }
   /// What is known at the end of the walk, whatever the decision was.
   Constants constants();
 
@@ -81,6 +83,7 @@ private:
   std::vector<std::pair<uint32_t, uint32_t>> visits;
   llvm::DenseMap<ExprId, std::pair<uint32_t, uint32_t>> slots;
   Assignments assigned;
+  llvm::SmallVector<BlockIndex> entered;
 };
 
 } // namespace spvflow::validate::prover

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "cfg/convergence/Reconvergence.h"
 #include "cfg/transforms/structurize/Outline.h"
 
 using namespace llvm;
@@ -91,21 +92,24 @@ BlockIndex choosePath(const Outline &outline, BlockIndex header,
   return largest;
 }
 
-/// Whether the edge into `path` is the loop's test, at its top or bottom.
-bool leavesAtTest(const FlatFunction &function, const Outline &outline,
-                  BlockIndex header, BlockIndex path) {
-  BlockIndex source = outline.parent(path);
-  return outline.parent(source) == header ||
-         any_of(function[source].branch.edges,
-                [&](const FlatEdge &edge) { return edge.target == header; });
+/// The path at which the source's invocations reconverge after the loop, if
+/// there is one. They run all other paths in the iteration that they leave in.
+BlockIndex findReconvergencePath(const Reconvergence &source, BlockIndex header,
+                                 const CycleExits &exits) {
+  const BlockIndex *found = find_if(exits.paths, [&](BlockIndex path) {
+    return source.waitsAt(path, header);
+  });
+  return found == exits.paths.end() ? kNoBlock : *found;
 }
 
 void chooseLoopMerges(Work &work) {
   const Outline outline(work.function);
+  std::optional<Reconvergence> source;
+  if (work.goal == Goal::SourceReconvergence)
+    source.emplace(work.function);
   DenseMap<BlockIndex, CycleExits> all = findCycleExits(work, outline);
-  std::vector<bool> isTaken(work.function.size()), isBreakPath = isTaken;
+  std::vector<bool> isTaken(work.function.size());
   for (BlockIndex block : outline.order()) {
-
     auto found = all.find(block);
     if (found == all.end() || work.facts(block).isDeclared)
       continue;
@@ -113,22 +117,12 @@ void chooseLoopMerges(Work &work) {
     exits.hasFarEdge |=
         any_of(exits.paths, [&](BlockIndex path) { return isTaken[path]; });
     erase_if(exits.paths, [&](BlockIndex path) { return isTaken[path]; });
-    BlockIndex merge =
-        exits.paths.empty() ? kNoBlock : choosePath(outline, block, exits);
-    // Whether a break path runs in the loop or after it is a choice, and a
-    // group operation on it can tell.
-    for (BlockIndex path : exits.paths)
-      isBreakPath[path] =
-          path != merge || ((exits.paths.size() > 1 || exits.hasFarEdge) &&
-                            !outline.isFollower(path) &&
-                            !leavesAtTest(work.function, outline, block, path));
+    if (exits.paths.empty())
+      continue;
+    BlockIndex merge = source ? findReconvergencePath(*source, block, exits)
+                              : choosePath(outline, block, exits);
     if (merge != kNoBlock)
       isTaken[work.function[block].merge.block = merge] = true;
-  }
-  for (BlockIndex block : outline.order().drop_front()) {
-    if (!isTaken[block] && isBreakPath[outline.parent(block)])
-      isBreakPath[block] = true;
-    work.facts(block).isAffected |= isBreakPath[block];
   }
 }
 

@@ -40,8 +40,6 @@ struct Level {
   BlockIndex loopHeader = kNoBlock, continueTarget = kNoBlock;
   /// The case that this very sequence falls into.
   BlockIndex nextCase = kNoBlock;
-  /// Whether a selector leads here.
-  bool isSelected = false;
 
   Level within(Bundle &bundle) const {
     Level inner = *this;
@@ -203,21 +201,18 @@ BlockIndex Nester::follow(BlockIndex header, Bundle bundle,
       return kNoBlock;
     }
     Junction junction = router.join(std::exchange(bundle, {}), merge);
-    bool isSelected = junction.targets.size() > 1;
     // A test that heads no selection needs a merge as its other target.
     bool fallsThrough =
         level.nextCase != kNoBlock && junction.targets.contains(level.nextCase);
     if (followers.empty() || (followers.size() == 1 && !fallsThrough &&
                               junction.targets.contains(next))) {
       dispatch(merge, std::move(junction), next, level);
-      level.isSelected |= isSelected;
       return next;
     }
 
     Level inner = level.within(bundle);
-    inner.isSelected |= isSelected;
     header = merge;
-    if (isSelected) {
+    if (junction.targets.size() > 1) {
       Id condition = router.test(junction, next, merge);
       function.setConditionalBranch(merge, condition,
                                     router.take(junction, next), {});
@@ -349,7 +344,6 @@ void Nester::promoteArm(BlockIndex block, Parts &parts, const Level &level) {
 
 /// Returns the block that the sequence goes on with, if any.
 BlockIndex Nester::step(BlockIndex block, Level &level) {
-  work.facts(block).isAffected |= level.isSelected;
   Parts parts;
   for (BlockIndex child : outline.children(block))
     if (child != function[block].merge.continueTarget)

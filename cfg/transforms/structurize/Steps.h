@@ -5,6 +5,7 @@
 
 #include "cfg/Dominators.h"
 #include "cfg/transforms/structurize/Junction.h"
+#include "cfg/transforms/structurize/Structurize.h"
 
 namespace spvflow::cfg {
 
@@ -12,17 +13,25 @@ struct BlockFacts {
   bool isLoop = false;
   /// Heads a construct of the source.
   bool isDeclared = false;
-  /// The choice of structure may decide which invocations run it together.
-  bool isAffected = false;
+};
+
+/// What to aim for where there is a choice of loops and their merges.
+enum class Goal : uint8_t {
+  FewestSelectors,
+  /// Loops end where the source reconverges, though that may take more loops
+  /// and more selectors.
+  SourceReconvergence,
 };
 
 class Work {
 public:
-  Work(FlatFunction &function, FlatModuleWithIntegers &module)
-      : function(function), module(module), router(function, module) {}
+  Work(FlatFunction &function, FlatModuleWithIntegers &module, Goal goal)
+      : function(function), module(module), goal(goal),
+        router(function, module) {}
 
   FlatFunction &function;
   FlatModuleWithIntegers &module;
+  Goal goal;
   Router router;
 
   BlockFacts &facts(BlockIndex block) {
@@ -39,7 +48,8 @@ private:
 Graph structuralGraph(const FlatFunction &function);
 
 /// Sends all edges into a cycle that has several entries to one new block,
-/// which switches on a selector.
+/// which switches on a selector. For Goal::SourceReconvergence, also splits a
+/// cycle into nested ones where the source reconverges within it.
 void makeReducible(Work &work);
 
 /// Gives each loop its continue target, and loops and switches a merge where
@@ -49,6 +59,13 @@ void chooseMerges(Work &work);
 
 /// Replaces all merges by final ones. Definitions may lose dominance.
 std::optional<FlatProblem> nestConstructs(Work &work);
+
+/// The convergent blocks whose sets of invocations differ in `result`, which
+/// the steps above have made from a copy of `source`.
+std::vector<ConvergenceChange>
+findChanges(const FlatFunction &source, const FlatFunction &result,
+            FlatModuleWithIntegers &module,
+            llvm::ArrayRef<BlockIndex> convergentBlocks);
 
 } // namespace spvflow::cfg
 

@@ -103,20 +103,41 @@ Graph structuralGraph(const FlatFunction &function) {
   return graph;
 }
 
-std::variant<std::vector<bool>, FlatProblem>
-structurize(FlatFunction &function, FlatModuleWithIntegers &module) {
-  Work work(function, module);
+static std::optional<FlatProblem> addStructure(FlatFunction &function,
+                                               FlatModuleWithIntegers &module,
+                                               Goal goal) {
+  Work work(function, module, goal);
   dropImproperContinues(function, module);
   makeReducible(work);
   prepareLoops(work);
   chooseMerges(work);
-  if (std::optional<FlatProblem> problem = nestConstructs(work))
+  return nestConstructs(work);
+}
+
+std::variant<std::vector<ConvergenceChange>, FlatProblem>
+structurize(FlatFunction &function, FlatModuleWithIntegers &module,
+            ArrayRef<BlockIndex> convergentBlocks) {
+  const FlatFunction source =
+      convergentBlocks.empty() ? FlatFunction() : function;
+  if (std::optional<FlatProblem> problem =
+          addStructure(function, module, Goal::FewestSelectors))
     return *problem;
+  std::vector<ConvergenceChange> changes;
+  if (!convergentBlocks.empty())
+    changes = findChanges(source, function, module, convergentBlocks);
+  if (!changes.empty()) {
+    FlatFunction second = source;
+    if (!addStructure(second, module, Goal::SourceReconvergence)) {
+      std::vector<ConvergenceChange> remaining =
+          findChanges(source, second, module, convergentBlocks);
+      if (remaining.size() < changes.size()) {
+        function = std::move(second);
+        changes = std::move(remaining);
+      }
+    }
+  }
   restoreDominance(function, module);
-  std::vector<bool> isAffected(function.size());
-  for (BlockIndex block = 0; block < function.size(); ++block)
-    isAffected[block] = work.facts(block).isAffected;
-  return isAffected;
+  return changes;
 }
 
 } // namespace spvflow::cfg

@@ -12,6 +12,10 @@
 // (Junction.h). A graph that has a structured shape needs none, so it gains
 // only merge instructions and empty blocks.
 //
+// The first attempt aims at few selectors. If FindChanges shows that it changes
+// which invocations run a convergent block, a second attempt follows the
+// source's post-dominators, and the one with fewer changes is kept.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_STRUCTURIZE_H
@@ -23,12 +27,28 @@
 
 namespace spvflow::cfg {
 
+/// A block that other sets of invocations may run than in the source.
+struct ConvergenceChange {
+  enum Kind : uint8_t {
+    /// Invocations that diverge at `branch` run it apart only in the source.
+    Joined,
+    /// Invocations that run it together in the source are now apart.
+    Split,
+    /// The function is too large to compare.
+    Unknown,
+  };
+  BlockIndex block;
+  Kind kind;
+  BlockIndex branch = kNoBlock;
+};
+
 /// The function's declared merges must come from region ops; they stay merges.
-/// Returns, by block, whether the choice of structure may decide which
-/// invocations run it together; or the place where constructs nest too deeply
+/// Blocks keep their numbers. Returns those of `convergentBlocks` whose sets of
+/// invocations it could not keep; or the place where constructs nest too deeply
 /// for SPIR-V.
-std::variant<std::vector<bool>, FlatProblem>
-structurize(FlatFunction &function, FlatModuleWithIntegers &module);
+std::variant<std::vector<ConvergenceChange>, FlatProblem>
+structurize(FlatFunction &function, FlatModuleWithIntegers &module,
+            llvm::ArrayRef<BlockIndex> convergentBlocks = {});
 
 } // namespace spvflow::cfg
 

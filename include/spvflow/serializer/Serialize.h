@@ -17,12 +17,15 @@ namespace spvflow {
 
 /// What to do with a Shader function whose control flow is not structured.
 enum class Structurize {
-  /// Give it a structure that does the same.
+  /// Give it a structure that does the same. Warn at each barrier, group
+  /// operation or derivative that other invocations may then run together.
   Auto,
   /// Refuse it.
   Error,
   /// Write it as it stands. The binary is then not valid.
   Never,
+  /// As Auto, but refuse it in place of warning.
+  Exact,
 };
 
 /// Where the parts of a binary came from.

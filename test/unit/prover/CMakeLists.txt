@@ -1,5 +1,6 @@
 spvflow_add_unit_tests(prover
   SOURCES
+    ConvergenceTest.cpp
     Mutator.cpp
     ProverTest.cpp
     SoundnessTest.cpp

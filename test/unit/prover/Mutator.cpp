@@ -38,6 +38,9 @@ std::vector<unsigned> placesFor(Fault fault, const Module &module,
     return opcode == Op::OpDecorate || opcode == Op::OpMemberDecorate
                ? std::vector{0U}
                : places;
+  case Fault::MoveMerge:
+  case Fault::MoveAcrossMerge:
+    return places;
   case Fault::AlterLiteral:
   case Fault::AlterOperand:
     break;
@@ -67,9 +70,72 @@ Id otherValue(const Module &module, const Instruction &user, Id value,
       random() % 2 ? earlier.size() : std::min<size_t>(earlier.size(), 4);
   return reach ? earlier[earlier.size() - 1 - random() % reach] : value;
 }
+
+/// An unconditional branch into or out of the merge block of `header`.
+struct MergeEdge {
+  const cfg::Block *header, *from, *to;
+};
+
+std::vector<MergeEdge> findMergeEdges(const cfg::Function &function) {
+  std::vector<MergeEdge> edges;
+  for (const cfg::Block &header : function.blocks())
+    for (cfg::BlockIndex from = 0; from < function.size(); ++from)
+      for (cfg::BlockIndex to : function.graph().successors(from))
+        if (function[from].endsIn(Op::OpBranch) &&
+            (from == header.merge || to == header.merge))
+          edges.push_back({&header, &function[from], &function[to]});
+  return edges;
+}
+
+Words moveMerge(const Module &module, MergeEdge edge) {
+  Words words(module.words());
+  uint32_t &merge = words[module.offsetOf(*edge.header->mergeInst) + 1];
+  merge = merge == edge.to->id() ? edge.from->id() : edge.to->id();
+  return words;
+}
+
+/// Hoists the ballot of the edge's target. If that has none, sinks the ballot
+/// of its source with the code that follows. Either keeps the order of steps.
+Words moveBallot(const Module &module, MergeEdge edge) {
+  auto ballotOf = [](const cfg::Block &block) {
+    return llvm::find_if(block.instructions, [](const Instruction &inst) {
+      return inst.opcode() == Op::OpGroupNonUniformBallot;
+    });
+  };
+  Words words(module.words());
+  auto at = [&](const Instruction &inst) {
+    return words.begin() + module.offsetOf(inst);
+  };
+  const Instruction &branch = *edge.from->terminator;
+  const Instruction *start = &edge.to->label() + 1;
+  while (start->opcode() == Op::OpPhi)
+    ++start;
+  if (start < &branch)
+    return {};
+  if (start == ballotOf(*edge.to))
+    std::rotate(at(branch), at(*start), at(start[1]));
+  else if (const Instruction *ballot = ballotOf(*edge.from); ballot < &branch)
+    std::rotate(at(*ballot), at(branch), at(*start));
+  return words;
+}
+
+Words plantAtMerge(Fault fault, const Module &module, std::mt19937 &random) {
+  std::vector<cfg::Instructions> functions = cfg::splitFunctions(module);
+  const cfg::Function function(module, functions.back());
+  std::vector<MergeEdge> edges = findMergeEdges(function);
+  if (edges.empty())
+    return {};
+  MergeEdge edge = edges[random() % edges.size()];
+  if (fault == Fault::MoveMerge)
+    return moveMerge(module, edge);
+  return edge.to == &function[edge.header->merge] ? moveBallot(module, edge)
+                                                  : Words();
+}
 } // namespace
 
 Words plant(Fault fault, const Module &module, std::mt19937 &random) {
+  if (isFaultOfConvergence(fault))
+    return plantAtMerge(fault, module, random);
   std::vector<const Instruction *> sites;
   for (const Instruction &inst : module.instructions())
     if (!placesFor(fault, module, inst).empty())
@@ -102,6 +168,9 @@ Words plant(Fault fault, const Module &module, std::mt19937 &random) {
   case Fault::DropDecoration:
     words.erase(start, start + inst.size());
     break;
+  case Fault::MoveMerge:
+  case Fault::MoveAcrossMerge:
+    llvm_unreachable("planted above");
   }
   return words;
 }

@@ -20,8 +20,15 @@ enum class Fault : uint8_t {
   AlterOperand,
   DropStoreOrCall,
   DropDecoration,
+  /// A header's merge moves along an unconditional branch, in either direction.
+  MoveMerge,
+  /// A ballot moves along the unconditional branch into a merge block.
+  MoveAcrossMerge,
 };
-constexpr unsigned kFaults = static_cast<unsigned>(Fault::DropDecoration) + 1;
+constexpr unsigned kFaults = static_cast<unsigned>(Fault::MoveAcrossMerge) + 1;
+inline bool isFaultOfConvergence(Fault fault) {
+  return fault == Fault::MoveMerge || fault == Fault::MoveAcrossMerge;
+}
 
 /// No words if the module has no place for the fault. The result may be
 /// invalid, or the same as `module`.

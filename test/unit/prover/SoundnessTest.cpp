@@ -13,6 +13,9 @@
 
 #include <gtest/gtest.h>
 
+#include <map>
+#include <set>
+
 using namespace spvflow;
 using namespace spvflow::test;
 using validate::Proof;
@@ -32,7 +35,10 @@ Proof proveWords(mlir::spirv::ModuleOp source, llvm::ArrayRef<uint32_t> words,
 
 /// A generated program in MLIR, and our binary of it. A refusal fails the test.
 struct Subject {
-  explicit Subject(uint64_t seed) : recipe(fuzz::generate(seed)) {
+  explicit Subject(uint64_t seed, bool hasBallots = false)
+      : recipe(fuzz::generate(seed)) {
+    if (hasBallots)
+      fuzz::addBallots(recipe);
     if (recipe.isBinary)
       source = deserialize(fuzz::buildBinary(recipe), session.context.get());
     else
@@ -131,32 +137,51 @@ void judgeMutant(Subject &subject, Fault fault, llvm::ArrayRef<uint32_t> mutant,
       << disassemble(mutant);
 }
 
-/// SPVFLOW_MUTANTS sets the count.
-TEST(Soundness, NoMutantThatBehavesDifferentlyIsProved) {
-  unsigned count = countFrom("SPVFLOW_MUTANTS", 400), done = 0;
-  Tally tallies[kFaults];
-  for (unsigned seed = 0; done < count && !HasFailure(); ++seed) {
-    Subject subject(seed);
+/// Plants either the faults of convergence, in programs with ballots, or all
+/// the others. SPVFLOW_MUTANTS sets the count.
+void judgeMutants(bool ofConvergence, unsigned defaultCount) {
+  unsigned count = countFrom("SPVFLOW_MUTANTS", defaultCount), done = 0;
+  std::map<Fault, Tally> tallies;
+  for (unsigned fault = 0; fault < kFaults; ++fault)
+    if (isFaultOfConvergence(Fault(fault)) == ofConvergence)
+      tallies[Fault(fault)] = {};
+  for (unsigned seed = 0; done < count && !testing::Test::HasFailure();
+       ++seed) {
+    Subject subject(seed, ofConvergence);
     ASSERT_FALSE(subject.words.empty());
+    if (llvm::StringRef(subject.session.messages).contains("[convergence]"))
+      continue;
     SCOPED_TRACE("seed " + std::to_string(seed));
-    ASSERT_FALSE(behavesDifferently(subject.recipe, subject.words, 16));
+    ASSERT_FALSE(behavesDifferently(subject.recipe, subject.words,
+                                    ofConvergence ? 1 : 16))
+        << disassemble(subject.words);
     binary::Module right = llvm::cantFail(binary::Module::parse(subject.words));
     std::mt19937 random(seed);
-    for (unsigned turn = 0; turn < 3 * kFaults && done < count; ++turn) {
-      auto fault = static_cast<Fault>(turn % kFaults);
-      binary::Words mutant = plant(fault, right, random);
-      if (mutant.empty() || right.words().equals(mutant) || !isValid(mutant))
-        continue;
-      judgeMutant(subject, fault, mutant, tallies[turn % kFaults]);
-      ++done;
+    std::set<binary::Words> seen{binary::Words(right.words()), binary::Words()};
+    for (unsigned round = 0; round < (ofConvergence ? 12 : 3); ++round) {
+      for (auto &[fault, tally] : tallies) {
+        binary::Words mutant = plant(fault, right, random);
+        if (done == count || !seen.insert(mutant).second || !isValid(mutant))
+          continue;
+        judgeMutant(subject, fault, mutant, tally);
+        ++done;
+      }
     }
   }
-  for (auto [fault, tally] : llvm::enumerate(tallies)) {
-    std::cout << "fault " << fault << ": " << tally.seenToDiffer
+  for (const auto &[fault, tally] : tallies) {
+    std::cout << "fault " << unsigned(fault) << ": " << tally.seenToDiffer
               << " seen to differ; " << tally.verdicts[Proof::Refuted]
               << " refuted, " << tally.verdicts[Proof::Unknown] << " unknown, "
               << tally.verdicts[Proof::Proved] << " proved\n";
-    EXPECT_GT(tally.seenToDiffer, 0U) << "fault " << fault;
+    EXPECT_GT(tally.seenToDiffer, 0U) << "fault " << unsigned(fault);
   }
+}
+
+TEST(Soundness, NoMutantThatBehavesDifferentlyIsProved) {
+  judgeMutants(/*ofConvergence=*/false, 400);
+}
+
+TEST(Soundness, NoMutantThatConvergesDifferentlyIsProved) {
+  judgeMutants(/*ofConvergence=*/true, 200);
 }
 } // namespace

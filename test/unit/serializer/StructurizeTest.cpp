@@ -175,17 +175,40 @@ std::string warningsFor(StringRef shape) {
   return session.messages;
 }
 
-TEST(Structurize, WarnsWhereInvocationsMayMeetDifferently) {
+TEST(Structurize, WarnsWhereNoStructureKeepsConvergence) {
+  // Block 2 is a join, but invocations reconverge only at block 3.
+  std::string messages = warningsFor("0>1,2 1>2,3 2>3! 3>");
   EXPECT_THAT(
-      warningsFor("0>1,4 1>2,3 2>4! 3>0 4>"),
+      messages,
       HasSubstr(
           "5: warning: restructuring this function's control flow may change "
           "which invocations reach 'spirv.ControlBarrier' together"));
-  EXPECT_THAT(warningsFor("0>1,4 1>2,3 2>4? 3>0 4>"), HasSubstr("5: warning:"));
-  EXPECT_THAT(warningsFor("0>1,2 1>2,3! 2>1,3 3>"), HasSubstr("4: warning:"));
-  EXPECT_EQ(warningsFor("0>1,2 1>3! 2>3 3>!"), "");
-  EXPECT_EQ(warningsFor("0>1,2! 1>0! 2>!"), "");
-  EXPECT_EQ(warningsFor("0>1,4 1>2,3 2>4 3>0! 4>!"), "");
+  EXPECT_THAT(warningsFor("0>1,2 1>2,3 2>3? 3>"), HasSubstr("5: warning:"));
+  // Invocations that take different latches meet again only after the loop.
+  EXPECT_THAT(warningsFor("0>1,2! 1>0,3 2>0,3 3>"), HasSubstr("3: warning:"));
+}
+
+TEST(Structurize, KeepsConvergenceWhereAStructureDoes) {
+  for (StringRef shape : {
+           "0>1,2 1>3! 2>3 3>!",        // in an arm, and at the join
+           "0>1,2! 1>0! 2>!",           // in a loop, and after it
+           "0>1,4 1>2,3 2>4! 3>0! 4>!", // on a path that breaks
+           "0>1,4 1>2,3 2>! 3>0 4>!",   // on two paths that return
+           "0>0,1! 1>0,2! 2>!",         // two loops with one header
+           "0>1,2 1>2! 2>1,3! 3>!",     // a jump into a loop
+           "0>1,2 1>2,3! 2>1,3! 3>",    // two entries, out of step
+           "0>1,2 1>2,3 2>3 3>!",       // after a short circuit
+       }) {
+    SCOPED_TRACE(shape.str());
+    EXPECT_EQ(warningsFor(shape), "");
+    validDisassembly(graph(shape), {.structurize = Structurize::Exact});
+  }
+}
+
+TEST(Structurize, ExactRefusesInPlaceOfWarning) {
+  EXPECT_THAT(refusalOf(graph("0>1,2 1>2,3 2>3! 3>"),
+                        {.structurize = Structurize::Exact}),
+              HasSubstr("5: error: restructuring"));
 }
 
 using Run = llvm::function_ref<runtime::Outcome(llvm::ArrayRef<uint32_t>,
