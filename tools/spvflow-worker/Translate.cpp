@@ -33,6 +33,7 @@ void serialize(Call &call) {
                        .emitDebugInfo = call.flag("debug-info"),
                        .structurize = call.choice<Structurize>(
                            "structurize", {{"auto", Structurize::Auto},
+                                           {"exact", Structurize::Exact},
                                            {"error", Structurize::Error},
                                            {"never", Structurize::Never}})}});
 }

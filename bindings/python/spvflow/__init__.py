@@ -57,7 +57,7 @@ def serialize(
     target_env: str | None = None,
     debug_info: bool = False,
     symbol_names: bool = True,
-    structurize: Literal["auto", "error", "never"] = "auto",
+    structurize: Literal["auto", "exact", "error", "never"] = "auto",
     timeout: float | None = None,
 ) -> bytes:
     """Returns the SPIR-V binary of MLIR text or bytecode, or raises Error.
