@@ -4,10 +4,13 @@
 `scripts/bench --interpreter` runs this. Against Oclgrind it times whole
 commands. The driver is the limit that compiled code sets, so against it the
 figure is the time of one more launch, without start-up and compilation.
+FILTER, a regular expression, chooses kernels by their file names.
 """
 
 import argparse
 import math
+import os
+import re
 import resource
 import struct
 import subprocess
@@ -86,10 +89,9 @@ def without_intel_attributes(binary: bytes) -> bytes:
 def compare_with_oclgrind(benchmark: Benchmark, run: list[str], scratch: Path) -> None:
     simulation = scratch / "kernel.sim"
     simulation.write_text(benchmark.simulation())
-    for label, ours, theirs in [
-        ("plain", [], []),
-        ("races", ["--detect-races"], ["--data-races"]),
-    ]:
+    for label in ("plain", "races"):
+        ours = ["--detect-races"] if label == "races" else []
+        theirs = ["--data-races"] if label == "races" else []
         own = measure(run + benchmark.launch() + ours, 5)
         peer = measure(["oclgrind-kernel", *theirs, str(simulation)], 1)
         print(
@@ -134,11 +136,11 @@ def main() -> None:
     parser.add_argument("triton_cache", nargs="?", type=Path)
     cache = parser.parse_args().triton_cache
     matrices = ["256x256xf32=1"] * 3 + ["i32=256"]
-    sums = ["262144xi32=1", "1xi32=0"]
+    sums = ["65536xi32=1", "1xi32=0"]
     benchmarks = [
         Benchmark(KERNELS / "tiled-matmul.cl", "tiled", (16, 16), (16, 16), matrices),
-        Benchmark(KERNELS / "collatz.cl", "collatz", (256, 1), (128, 1), ["32768xi32=0"]),
-        Benchmark(KERNELS / "reduction.cl", "reduction", (1024, 1), (256, 1), sums),
+        Benchmark(KERNELS / "collatz.cl", "collatz", (128, 1), (128, 1), ["16384xi32=0"]),
+        Benchmark(KERNELS / "reduction.cl", "reduction", (256, 1), (256, 1), sums),
     ]
     if cache:
         benchmarks.append(triton_benchmark(cache))
@@ -147,6 +149,8 @@ def main() -> None:
         binary = scratch / "kernel.spv"
         run = ["spv-run", str(binary), "--quiet"]
         for benchmark in benchmarks:
+            if not re.search(os.environ.get("FILTER", ""), benchmark.source.name):
+                continue
             print(benchmark.source.name, flush=True)
             if benchmark.source.suffix == ".cl":
                 compiler = ["clang-22", "--target=spirv64v1.4", "-cl-std=CL1.2", "-O2"]
