@@ -4,7 +4,7 @@
 // the instruction's order. So this walks the instruction's operands in the
 // grammar. An id is the op's next SSA operand. An enumerant, a scope or a
 // literal is the op's one attribute that can be such a thing. If two attributes
-// fit, or anything is left over, the op is refused.
+// fit one operand, one fits two, or anything is left over, the op is refused.
 //
 //===----------------------------------------------------------------------===//
 
@@ -44,11 +44,19 @@ Instruction findInstruction(StringRef opName) {
   return {binary::findInstruction(coreName), coreName};
 }
 
+/// Whether `name`, such as "memory_access", is the dialect's name for `kind`.
+bool namesKind(StringRef name, const binary::EnumKind &kind) {
+  name.consume_back("_khr");
+  return kind.name.equals_insensitive(llvm::join(llvm::split(name, '_'), ""));
+}
+
 /// The value of an attribute such as `#spirv.scope<Subgroup>` as an enumerant
 /// of `kind`. Only the printed form is common to the dialect's enum attributes.
 std::optional<uint32_t> readEnum(Attribute attribute,
                                  const binary::EnumKind &kind) {
-  if (attribute.getDialect().getNamespace() != "spirv")
+  // Several kinds have enumerants such as Volatile, with different values.
+  StringRef attributeName = attribute.getAbstractAttribute().getName();
+  if (!attributeName.consume_front("spirv.") || !namesKind(attributeName, kind))
     return std::nullopt;
   std::string text;
   llvm::raw_string_ostream(text) << attribute;
@@ -82,7 +90,12 @@ private:
   bool matchOne(const OperandSpec &spec);
   bool matchId(const OperandSpec &spec);
   bool matchEnum(const OperandSpec &spec);
-  std::optional<uint32_t> takeAttribute(Read read);
+  struct Taken {
+    StringRef name;
+    uint32_t word;
+  };
+  std::optional<Taken> takeAttribute(Read read);
+  std::optional<uint32_t> takeEnum(const OperandSpec &spec);
   void add(const RawOperand &operand) {
     operands.push_back(dialect::spellRawOperand(builder.getContext(), operand));
   }
@@ -94,6 +107,8 @@ private:
   Builder builder;
   unsigned unusedValues;
   SmallVector<NamedAttribute> unusedAttributes;
+  /// The attribute that an earlier operand of each kind has taken.
+  DenseMap<const binary::EnumKind *, StringRef> takenEnums;
 };
 
 OperandMatcher::OperandMatcher(Operation *op)
@@ -114,7 +129,7 @@ OperandMatcher::OperandMatcher(Operation *op)
   }
 }
 
-std::optional<uint32_t> OperandMatcher::takeAttribute(Read read) {
+std::optional<OperandMatcher::Taken> OperandMatcher::takeAttribute(Read read) {
   auto fits = [&](NamedAttribute named) {
     return read(named.getValue()).has_value();
   };
@@ -125,17 +140,32 @@ std::optional<uint32_t> OperandMatcher::takeAttribute(Read read) {
   if (auto *second = std::find_if(first + 1, end, fits); second != end)
     refuse("the grammar does not tell '" + first->getName().getValue() +
            "' from '" + second->getName().getValue() + "'");
-  std::optional<uint32_t> word = read(first->getValue());
+  Taken taken{first->getName(), read(first->getValue()).value_or(0)};
   unusedAttributes.erase(first);
-  return word;
+  return taken;
+}
+
+std::optional<uint32_t> OperandMatcher::takeEnum(const OperandSpec &spec) {
+  const binary::EnumKind &kind = spec.enumKind();
+  // Of two masks, the dialect names the first after its kind: `memory_access`
+  // comes before `source_memory_access`.
+  StringRef earlier = takenEnums.lookup(&kind);
+  if (!earlier.empty() &&
+      (spec.quantifier == Quantifier::One || !namesKind(earlier, kind)))
+    refuse("the grammar does not tell which operand '" + earlier + "' is");
+  std::optional<Taken> taken = takeAttribute(
+      [&](Attribute attribute) { return readEnum(attribute, kind); });
+  if (!taken)
+    return std::nullopt;
+  takenEnums[&kind] = taken->name;
+  return taken->word;
 }
 
 bool OperandMatcher::matchId(const OperandSpec &spec) {
   // The grammar's tables give these two kinds of id their enumeration.
   const binary::EnumKind &kind = spec.enumKind();
   if (kind.name == "Scope" || kind.name == "MemorySemantics")
-    if (std::optional<uint32_t> word = takeAttribute(
-            [&](Attribute attribute) { return readEnum(attribute, kind); })) {
+    if (std::optional<uint32_t> word = takeEnum(spec)) {
       add({.kind = RawOperand::Kind::Constant,
            .value = builder.getI32IntegerAttr(*word),
            .type = builder.getI32Type()});
@@ -150,8 +180,7 @@ bool OperandMatcher::matchId(const OperandSpec &spec) {
 
 bool OperandMatcher::matchEnum(const OperandSpec &spec) {
   const binary::EnumKind &kind = spec.enumKind();
-  std::optional<uint32_t> word = takeAttribute(
-      [&](Attribute attribute) { return readEnum(attribute, kind); });
+  std::optional<uint32_t> word = takeEnum(spec);
   if (!word)
     return false;
   add(RawOperand::ofWord(*word));
@@ -178,7 +207,7 @@ bool OperandMatcher::matchOne(const OperandSpec &spec) {
   case OperandClass::BitEnum:
     return matchEnum(spec);
   case OperandClass::Literal: {
-    std::optional<uint32_t> word =
+    std::optional<Taken> taken =
         takeAttribute([](Attribute attribute) -> std::optional<uint32_t> {
           std::optional<RawOperand> operand =
               dialect::readRawOperand(attribute);
@@ -186,9 +215,9 @@ bool OperandMatcher::matchOne(const OperandSpec &spec) {
             return std::nullopt;
           return operand->word;
         });
-    if (word)
-      add(RawOperand::ofWord(*word));
-    return word.has_value();
+    if (taken)
+      add(RawOperand::ofWord(taken->word));
+    return taken.has_value();
   }
   default:
     return false;
@@ -233,6 +262,10 @@ LogicalResult convertOp(Operation *op) {
   if (op->getNumRegions() || op->getNumSuccessors() ||
       (!isExtended && dialect::isNeverRaw(spv::Op(info->opcode))))
     return refuse("it shapes the module or its control flow");
+  // A raw op stays where it is, but a constant must be outside of functions.
+  if (info->name.starts_with("Constant") ||
+      info->name.starts_with("SpecConstant"))
+    return refuse("it declares a constant");
   if (op->getNumResults() > (isExtended || info->hasType))
     return refuse("it has more results than the instruction");
   OperandMatcher matcher(op);
