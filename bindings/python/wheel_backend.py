@@ -12,7 +12,9 @@ import hashlib
 import os
 import pathlib
 import re
+import shutil
 import subprocess
+import sys
 import sysconfig
 import tempfile
 import zipfile
@@ -36,10 +38,16 @@ Provides-Extra: numpy
 Requires-Dist: numpy>=1.21; extra == "numpy"
 """
 WHEEL = f"Wheel-Version: 1.0\nGenerator: spvflow\nRoot-Is-Purelib: false\nTag: {TAG}\n"
+# With the first two, pip hides the user's packages, and so breaks a CMake or
+# Ninja that pip installed. The third would send the files past the wheel.
+UNSET = ("PYTHONPATH", "PYTHONNOUSERSITE", "DESTDIR")
 
 
 def _run(*command: str | pathlib.Path) -> None:
-    subprocess.run(command, cwd=ROOT, check=True)
+    if not shutil.which(command[0]):
+        sys.exit(f"spvflow's build needs {command[0]}; scripts/setup installs what it needs")
+    environment = {name: value for name, value in os.environ.items() if name not in UNSET}
+    subprocess.run(command, cwd=ROOT, env=environment, check=True)
 
 
 def _find_build_folder(settings: dict[str, str]) -> pathlib.Path:
@@ -53,6 +61,7 @@ def _find_build_folder(settings: dict[str, str]) -> pathlib.Path:
         "--preset=release",
         f"-B{folder}",
         "-DSPVFLOW_BUILD_TESTS=OFF",
+        "-DSPVFLOW_WERROR=OFF",
         f"-DSPVFLOW_DEPS_DIR={deps if deps.is_dir() else ''}",
     )
     return folder
