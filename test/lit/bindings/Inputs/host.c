@@ -1,4 +1,4 @@
-// host FILE.mlir: calls each function of spvflow.h from eight threads at once,
+// host FILE.mlir: calls the functions of spvflow.h from eight threads at once,
 // on parallel-edges.mlir, in a process that is hard on a library. It prints
 // only what fails.
 
@@ -35,19 +35,39 @@ static void expect(const spvflow_result *result, spvflow_status status,
   spvflow_result_free(result);
 }
 
-static void *useEachFunction(void *argument) {
+/// A call takes a new process, so each thread makes only one of these.
+static void makeOneCall(int choice, spvflow_input binary) {
+  switch (choice % 6) {
+  case 0: {
+    const spvflow_result *again = spvflow_deserialize(binary, NULL);
+    REQUIRE(strstr(again->output, "spirv.func @if_else"));
+    expect(again, SPVFLOW_SUCCESS, "", "");
+    break;
+  }
+  case 1:
+    expect(spvflow_check(binary, NULL), SPVFLOW_SUCCESS, "passed", "");
+    break;
+  case 2:
+    expect(spvflow_prove(source, binary, NULL), SPVFLOW_SUCCESS, "proved", "");
+    break;
+  case 3:
+    expect(spvflow_compare(source, binary, NULL), SPVFLOW_SUCCESS, "equivalent",
+           "");
+    break;
+  case 4:
+    expect(spvflow_roundtrip(source, NULL), SPVFLOW_SUCCESS, "passed", "");
+    break;
+  default:
+    binary.size -= 6;
+    expect(spvflow_check(binary, NULL), SPVFLOW_BAD_CALL, "", "truncated");
+  }
+}
+
+static void *runThread(void *argument) {
   const spvflow_result *serialized = spvflow_serialize(source, NULL);
   REQUIRE(serialized->status == SPVFLOW_SUCCESS);
   spvflow_input binary = {serialized->output, serialized->output_size, NULL};
-
-  const spvflow_result *again = spvflow_deserialize(binary, NULL);
-  REQUIRE(strstr(again->output, "spirv.func @if_else"));
-  expect(again, SPVFLOW_SUCCESS, "", "");
-  expect(spvflow_check(binary, NULL), SPVFLOW_SUCCESS, "passed", "");
-  expect(spvflow_prove(source, binary, NULL), SPVFLOW_SUCCESS, "proved", "");
-  expect(spvflow_compare(source, binary, NULL), SPVFLOW_SUCCESS, "equivalent",
-         "");
-  expect(spvflow_roundtrip(source, NULL), SPVFLOW_SUCCESS, "passed", "");
+  makeOneCall(*(int *)argument, binary);
 
   // Each thread must get its own value back.
   int32_t in[3] = {0, -1, *(int *)argument}, out = 0;
@@ -58,9 +78,6 @@ static void *useEachFunction(void *argument) {
   REQUIRE(ran->array_count == 2 && strcmp(ran->device, "interpreter") == 0);
   REQUIRE(*(const int32_t *)ran->arrays[1].data == in[2] && out == 0);
   spvflow_result_free(ran);
-
-  binary.size -= 6;
-  expect(spvflow_check(binary, NULL), SPVFLOW_BAD_CALL, "", "truncated");
   spvflow_result_free(serialized);
   return NULL;
 }
@@ -107,8 +124,7 @@ int main(int argc, char **argv) {
   int values[kThreads];
   for (int i = 0; i < kThreads; ++i) {
     values[i] = 100 + i;
-    REQUIRE(
-        !pthread_create(&threads[i], &smallStack, useEachFunction, &values[i]));
+    REQUIRE(!pthread_create(&threads[i], &smallStack, runThread, &values[i]));
   }
   for (int i = 0; i < kThreads; ++i)
     pthread_join(threads[i], NULL);
