@@ -31,6 +31,19 @@ std::vector<char *> pointersTo(std::vector<std::string> &strings) {
   return pointers;
 }
 
+/// A process whose standard streams are closed gets their numbers for new
+/// files. There a file would receive what the process prints, and `spawn` would
+/// put the child's streams over it. Returns the file's new number.
+int moveAboveInherited(int file) {
+  if (file < 0 || file > Channel::kInherited)
+    return file;
+  int moved = fcntl(file, F_DUPFD_CLOEXEC, Channel::kInherited + 1);
+  if (moved < 0)
+    return file;
+  close(file);
+  return moved;
+}
+
 ExitState stateOf(int status) {
   if (WIFSIGNALED(status))
     return {.signal = WTERMSIG(status)};
@@ -60,8 +73,8 @@ std::error_code ChildProcess::connect(int &theirs) {
   int sockets[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
     return errorOf(errno);
-  ours = {sockets[0]};
-  theirs = sockets[1];
+  ours = {moveAboveInherited(sockets[0])};
+  theirs = moveAboveInherited(sockets[1]);
   return {};
 }
 
@@ -70,7 +83,7 @@ std::error_code ChildProcess::spawn(Command command) {
   if (std::error_code failure = connect(theirs))
     return failure;
   if (command.capturesOutput)
-    outputFile = memfd_create("child-output", MFD_CLOEXEC);
+    outputFile = moveAboveInherited(memfd_create("child-output", MFD_CLOEXEC));
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

@@ -1,7 +1,8 @@
 //===- Protocol.h - Messages between the library and its worker -*- C++ -*-===//
 //
 // For each call, libspvflow.so starts spvflow-worker, sends it one Request and
-// receives one Reply. The library links no LLVM, so neither does this file.
+// receives a Timeout and then a Reply. The library links no LLVM, so neither
+// does this file.
 //
 //===----------------------------------------------------------------------===//
 
@@ -48,6 +49,15 @@ struct Request {
   std::vector<Array> arguments;
 
   auto fields() { return std::tie(operation, inputs, options, arguments); }
+};
+
+/// The option `timeout`, as the worker has read it. The library enforces it,
+/// since a host that ignores SIGCHLD cannot learn why a worker ended.
+struct Timeout {
+  /// Zero for never.
+  uint64_t milliseconds = 0;
+
+  auto fields() { return std::tie(milliseconds); }
 };
 
 /// A finding or a note, as in spvflow_finding.

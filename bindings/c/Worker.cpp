@@ -5,7 +5,6 @@
 #include "bindings/c/Result.h"
 #include "support/ChildProcess.h"
 
-#include <csignal>
 #include <dlfcn.h>
 #include <filesystem>
 
@@ -37,15 +36,20 @@ Reply askWorker(const Request &request) {
   if (std::error_code failure = worker.spawn({.arguments = {workerPath}}))
     return errorReply(SPVFLOW_ABORTED, "worker", file,
                       "cannot start " + workerPath + ": " + failure.message());
-  Reply reply;
-  if (worker.channel().send(request) && worker.channel().receive(reply))
-    return reply;
+  Channel &channel = worker.channel();
+  if (Timeout timeout; channel.send(request) && channel.receive(timeout)) {
+    if (timeout.milliseconds)
+      channel.deadline = Channel::Clock::now() +
+                         std::chrono::milliseconds(timeout.milliseconds);
+    if (Reply reply; channel.receive(reply))
+      return reply;
+  }
 
-  ExitState end = worker.wait(std::chrono::seconds(2));
-  if (end.signal == SIGALRM)
+  if (channel.expired())
     return errorReply(SPVFLOW_ABORTED, "time-out", file,
                       "the call ran out of time; the option 'timeout' sets the "
                       "limit");
+  ExitState end = worker.wait(std::chrono::seconds(2));
   std::string message = "spvflow's worker process ended without an answer";
   if (!end.succeeded())
     message += " (" + end.describe() + ")";

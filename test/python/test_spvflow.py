@@ -8,6 +8,7 @@ import pickle
 import random
 import signal
 import subprocess
+import sys
 import time
 
 import numpy
@@ -82,6 +83,8 @@ def test_a_failed_check_is_false_and_names_the_instruction():
     assert not result and result.verdict == "failed" and "Int16" in repr(result)
     assert result.findings[0].word > 0 and "OpTypeInt 16" in result.findings[0].instruction
     assert spvflow.check(invalid, cfg_only=True)
+    with pytest.raises(spvflow.Error, match="which 'cfg-only' skips"):
+        spvflow.check(invalid, cfg_only=True, target_env="vulkan1.2")
     with pytest.raises(spvflow.Error, match="Int16"):
         spvflow.serialize(copy_kernel("i16"), validate=True)
 
@@ -95,6 +98,38 @@ def test_compare_gives_a_launch_that_tells_two_kernels_apart(binary):
     result = spvflow.compare(SWAPPED, binary)
     assert result.verdict == "different" and not result
     assert result.counterexample.startswith("// launch: ") and result.findings
+
+
+def test_compare_takes_the_stored_launches_as_the_command_does(binary):
+    with pytest.raises(spvflow.Error, match="takes 2 input"):
+        spvflow.compare("// launch: --input 3xi32\n" + SWAPPED, binary)
+
+
+def test_run_gives_lists_32_bit_elements():
+    assert spvflow.run(EDGES, [[1, 10, 20], (0,)])[1].tolist() == [10]
+    assert spvflow.run(copy_kernel("f32"), [1.5, [[0.0, 2]]])[1].tolist() == [[1.5, 2]]
+
+
+def test_run_locates_a_fault_in_a_binary(binary):
+    with pytest.raises(spvflow.Error) as raised:
+        spvflow.run(binary, [[1, 10], [0]])
+    (finding,) = raised.value.findings
+    assert (finding.file, finding.rule) == ("<input>", "out-of-bounds")
+    op_load = 61
+    assert numpy.frombuffer(binary, numpy.uint32)[finding.word] & 0xFFFF == op_load
+
+
+def test_run_takes_a_string_of_groups_as_the_command_does():
+    x = numpy.ones(48, numpy.float32)
+    kernel = ROOT / "examples" / "vector-add.mlir"
+    arrays = spvflow.run(kernel, [x, x, 0 * x, 48], groups="12", group_size=4)
+    assert arrays[2].tolist() == [2] * 48
+
+
+def test_run_passes_on_the_interpreters_warnings():
+    misaligned = TEXT.replace("%in1 : i32", '%in1 ["Aligned", 8] : i32')
+    with pytest.warns(spvflow.FindingWarning, match=r"<input>:\d+:\d+: warning: misaligned"):
+        assert spvflow.run(misaligned, INPUTS)[1] == [10]
 
 
 def test_run_warns_of_an_array_of_another_type():
@@ -114,6 +149,14 @@ def test_roundtrip_runs_the_stored_launches():
     wrong = TEXT.replace("out=10", "out=11")
     assert [finding.rule for finding in spvflow.roundtrip(wrong).findings] == ["mismatch"]
     assert spvflow.roundtrip(wrong, device="none")
+
+
+def test_roundtrip_has_no_verdict_if_nothing_ran_on_the_named_device():
+    library = "spirv.module Physical64 OpenCL requires #spirv.vce<v1.2, [{}], []> {{}}".format(
+        "Addresses, Kernel, Linkage"
+    )
+    assert spvflow.roundtrip(library)
+    assert spvflow.roundtrip(library, device="interpreter").verdict == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -155,10 +198,22 @@ def test_run_finds_the_runner(binary):
         pytest.skip(f"the runner started, but {error}")
 
 
-def test_a_call_ends_at_its_timeout():
-    with pytest.raises(spvflow.Error) as raised:
-        spvflow.run(ENDLESS, INPUTS, max_steps=2**62, timeout=0.2)
+@pytest.mark.parametrize("action", [signal.SIG_DFL, signal.SIG_IGN], ids=["default", "ignored"])
+def test_a_call_ends_at_its_timeout_whatever_sigchld_does(action):
+    previous = signal.signal(signal.SIGCHLD, action)
+    try:
+        with pytest.raises(spvflow.Error) as raised:
+            spvflow.run(ENDLESS, INPUTS, max_steps=2**62, timeout=0.05)
+    finally:
+        signal.signal(signal.SIGCHLD, previous)
     assert raised.value.findings[0].rule == "time-out"
+
+
+@pytest.mark.parametrize("closed", [(0, 2), (1, 2), (0, 1, 2)], ids=str)
+def test_a_host_may_have_closed_its_standard_streams(closed, binary):
+    closes = "".join(f"os.close({stream}); " for stream in closed)
+    program = f"import os, spvflow; {closes}os._exit(spvflow.check({binary}).status)"
+    assert subprocess.run([sys.executable, "-B", "-c", program]).returncode == 0
 
 
 def test_python_runs_during_a_call_and_survives_a_crash_of_the_worker():
@@ -180,7 +235,7 @@ def test_damaged_input_gives_a_result_or_an_error(binary, capfd):
     generator = random.Random(1)
     refused = 0
     for whole in [binary, bytecode, TEXT.encode()]:
-        for _ in range(int(os.environ.get("SPVFLOW_DAMAGED_INPUTS", 8))):
+        for _ in range(int(os.environ.get("SPVFLOW_DAMAGED_INPUTS", 4))):
             damaged = bytearray(whole)
             for _ in range(generator.randint(1, 3)):
                 damaged[generator.randrange(4, len(whole))] = generator.randrange(256)

@@ -3,11 +3,11 @@
 #include "input/Sources.h"
 #include "runtime/launch/TestCase.h"
 #include "support/FindingText.h"
+#include "tools/spv-equiv/Launches.h"
 #include "tools/spv-equiv/Report.h"
 #include "tools/support/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace spvflow;
@@ -56,25 +56,6 @@ std::string findMisuse() {
         sys::fs::equivalent(path, counterexamplePath))
       return "--counterexample would overwrite the input " + path;
   return "";
-}
-
-Expected<std::vector<runtime::Launch>>
-readLaunches(const input::Input &before) {
-  auto stored = launchesPath.empty() ? runtime::findLaunches(before)
-                                     : runtime::readLaunchFile(launchesPath);
-  if (!stored)
-    return stored.takeError();
-  StringRef folder = sys::path::parent_path(
-      launchesPath.empty() ? beforePath.getValue() : launchesPath.getValue());
-  std::vector<runtime::Launch> launches;
-  for (const runtime::StoredLaunch &each : *stored) {
-    auto testCase = runtime::parseTestCase(each.options, folder);
-    if (!testCase)
-      return make_error<LocatedError>(Place{.line = each.line, .column = 1},
-                                      toString(testCase.takeError()));
-    launches.push_back(std::move(testCase->launch));
-  }
-  return launches;
 }
 
 ExitStatus report(const Comparison &comparison) {
@@ -128,7 +109,8 @@ ExitStatus run() {
     if (Error error = Subject::load(*input).moveInto(subjects[side]))
       return refuse(input->name, std::move(error));
     if (side == kBefore)
-      if (Error error = readLaunches(*input).moveInto(options.launches))
+      if (Error error =
+              readLaunches(*input, launchesPath).moveInto(options.launches))
         return refuse(launchesPath.empty() ? input->name : launchesPath,
                       std::move(error));
   }

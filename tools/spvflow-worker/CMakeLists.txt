@@ -8,7 +8,7 @@ add_executable(spvflow-worker
   Translate.cpp
   Validate.cpp)
 target_link_libraries(spvflow-worker PRIVATE
-  spv-check-core spv-roundtrip-core spv-translate-core spvflow::equivalence)
+  spv-check-core spv-equiv-core spv-roundtrip-core spv-translate-core)
 set_target_properties(spvflow-worker PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/spvflow")
 spvflow_use_pch(spvflow-worker mlir)

@@ -64,6 +64,13 @@ std::optional<std::chrono::milliseconds> Call::seconds(StringRef name) {
   return std::nullopt;
 }
 
+std::chrono::milliseconds Call::timeLimit(std::chrono::milliseconds byDefault) {
+  std::chrono::milliseconds limit = seconds("time-limit").value_or(byDefault);
+  if (limit.count() == 0)
+    refuseValue("time-limit", "a number of seconds above 0");
+  return limit;
+}
+
 size_t Call::choiceIndex(StringRef name, ArrayRef<StringRef> words) {
   const StringRef *found = find(words, text(name).value_or(words.front()));
   if (found != words.end())

@@ -22,6 +22,8 @@ public:
   bool flag(llvm::StringRef name, bool byDefault = false);
   std::optional<uint64_t> integer(llvm::StringRef name, uint64_t largest);
   std::optional<std::chrono::milliseconds> seconds(llvm::StringRef name);
+  /// Reads `time-limit` for work that has no way to say "never".
+  std::chrono::milliseconds timeLimit(std::chrono::milliseconds byDefault);
   /// The first of `values` is the default.
   template <typename T>
   T choice(llvm::StringRef name,

@@ -2,6 +2,7 @@
 
 #include "validate/equivalence/Compare.h"
 #include "runtime/launch/TestCase.h"
+#include "tools/spv-equiv/Launches.h"
 #include "tools/spvflow-worker/Call.h"
 
 using namespace spvflow::equivalence;
@@ -31,13 +32,16 @@ static void report(Call &call, const Comparison &comparison) {
 void compare(Call &call) {
   EquivalenceOptions options;
   options.entry = call.text("entry").value_or("");
-  options.timeLimit = call.seconds("time-limit").value_or(options.timeLimit);
+  options.timeLimit = call.timeLimit(options.timeLimit);
   if (!call.start())
     return;
   std::array<std::unique_ptr<Subject>, 2> subjects;
   for (auto [input, subject] : llvm::zip_equal(call.inputs, subjects))
     if (llvm::Error error = Subject::load(input).moveInto(subject))
       return call.refuse(std::move(error), input.name);
+  if (llvm::Error error =
+          tools::readLaunches(call.inputs[0]).moveInto(options.launches))
+    return call.refuse(std::move(error), call.inputs[0].name);
   llvm::Expected<Comparison> comparison =
       equivalence::compare(*subjects[0], *subjects[1], options);
   if (comparison)

@@ -9,19 +9,10 @@
 #include <csignal>
 #include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/time.h>
 
 using namespace spvflow;
 using namespace spvflow::worker;
 using namespace std::chrono_literals;
-
-/// SIGALRM ends the process after this time, unless that is zero.
-static void limitTime(std::chrono::milliseconds limit) {
-  itimerval timer{};
-  timer.it_value.tv_sec = limit / 1s;
-  timer.it_value.tv_usec = limit % 1s / 1us;
-  setitimer(ITIMER_REAL, &timer, nullptr);
-}
 
 /// The worker should not outlive its caller, hold the caller's files open,
 /// leave a core file in the caller's folder, or ignore the signals that it
@@ -65,7 +56,9 @@ static tools::ExitStatus serve() {
     return tools::kBadCall;
   }
   Call call(std::move(request));
-  limitTime(call.seconds("timeout").value_or(10min));
+  std::chrono::milliseconds timeout = call.seconds("timeout").value_or(10min);
+  if (!channel.send(Timeout{static_cast<uint64_t>(timeout.count())}))
+    return tools::kBadCall;
   perform(call);
   return channel.send(call.reply) ? tools::kSuccess : tools::kBadCall;
 }

@@ -18,7 +18,10 @@ Expected<Data> dataOf(Array &array) {
   for (const ElementInfo &element : elementTypes()) {
     if (element.name != array.type)
       continue;
-    Expected<Data> data = makeData(element.type, array.shape);
+    // The limit guards against a mistyped shape, not against bytes that exist.
+    Expected<Data> data =
+        makeData(element.type, array.shape,
+                 std::max<uint64_t>(array.bytes.size(), kMaxLaunchBytes));
     if (data && data->bytes.size() != array.bytes.size())
       return makeError("{0} takes {1} bytes, not {2}", formatType(*data),
                        data->bytes.size(), array.bytes.size());
@@ -54,7 +57,7 @@ DeviceOptions readDeviceOptions(Call &call, StringRef device) {
       call.integer("max-steps", UINT64_MAX).value_or(interpreter.maxSteps);
   interpreter.detectRaces = call.flag("detect-races");
   options.validate = call.flag("validate", true);
-  options.timeLimit = call.seconds("time-limit").value_or(options.timeLimit);
+  options.timeLimit = call.timeLimit(options.timeLimit);
   options.buildFlags = call.text("build-flags").value_or("");
   call.refuse(checkDeviceName(device));
   if (!options.buildFlags.empty() && !takesBuildFlags(device))
@@ -97,8 +100,12 @@ spvflow_status statusOf(Status status) {
   }
 }
 
-/// Outcome::location is "FILE:LINE:COLUMN" where there is a line.
+/// Outcome::location is "FILE: word N" in a binary, and "FILE:LINE:COLUMN"
+/// where there is a line.
 Place placeOf(StringRef location, StringRef fallbackFile) {
+  auto [binary, offset] = location.rsplit(": word ");
+  if (size_t word = 0; !offset.getAsInteger(10, word))
+    return {.file = binary.str(), .word = word};
   auto [fileAndLine, column] = location.rsplit(':');
   auto [file, line] = fileAndLine.rsplit(':');
   Place place{file.str()};
@@ -111,10 +118,19 @@ Place placeOf(StringRef location, StringRef fallbackFile) {
 void report(Call &call, Outcome outcome) {
   const std::string &file = call.inputs[0].name;
   call.reply.status = statusOf(outcome.status);
-  if (outcome.status != Status::Computed)
-    call.add({{placeOf(outcome.location, file), outcome.message},
-              Severity::Error,
-              "launch"});
+  for (const Warning &warning : outcome.warnings)
+    call.add({{placeOf(warning.location, file), warning.message},
+              Severity::Warning,
+              warning.rule});
+  if (outcome.status != Status::Computed) {
+    Finding error{{placeOf(outcome.location, file), outcome.message},
+                  Severity::Error,
+                  outcome.rule.empty() ? "launch" : outcome.rule};
+    if (!outcome.relatedLocation.empty())
+      error.notes.push_back(
+          {placeOf(outcome.relatedLocation, file), "this op is involved too"});
+    call.add(std::move(error));
+  }
   for (const std::string &remark : {outcome.caveat, outcome.knownFault})
     if (!remark.empty())
       call.add({{{file}, remark}, Severity::Remark, "launch"});

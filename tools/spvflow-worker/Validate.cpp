@@ -24,6 +24,9 @@ void check(Call &call) {
   tools::CheckOptions options{.cfgOnly = call.flag("cfg-only"),
                               .spirvVal = call.validationOptions(),
                               .module = call.text("module").value_or("")};
+  if (options.cfgOnly && !options.spirvVal.targetEnv.empty())
+    call.refuse(llvm::createStringError(
+        "the option 'target-env' is for spirv-val, which 'cfg-only' skips"));
   if (!call.start())
     return;
   tools::CheckReport report = tools::checkInput(call.inputs[0], options);
@@ -79,12 +82,12 @@ static spvflow_status statusOf(validate::Verdict verdict) {
   return SPVFLOW_FAILURE;
 }
 
-static std::optional<tools::RunStage> makeRunStage(Call &call) {
+static std::optional<tools::RunStage>
+makeRunStage(Call &call, std::optional<StringRef> requested) {
   runtime::TestCase settings;
   for (StringRef name : {"atol", "rtol"})
     if (std::optional<StringRef> value = call.text(name))
       call.refuse(runtime::applyOption(settings, name, *value));
-  std::optional<StringRef> requested = call.text("device");
   if (requested == "none")
     return std::nullopt;
   StringRef device = requested.value_or(runtime::kInterpreter);
@@ -104,7 +107,8 @@ void roundTrip(Call &call) {
                        {"aggressive", Canonicalize::Aggressive}});
   options.inputFaults = call.choice<Severity>(
       "input-faults", {{"fail", Severity::Error}, {"warn", Severity::Warning}});
-  std::optional<tools::RunStage> runStage = makeRunStage(call);
+  std::optional<StringRef> device = call.text("device");
+  std::optional<tools::RunStage> runStage = makeRunStage(call, device);
   if (!call.start())
     return;
 
@@ -122,7 +126,14 @@ void roundTrip(Call &call) {
   if (!summary.omitted.empty())
     call.add({{{input.name}, summary.omitted}, Severity::Remark, "not-run"});
   call.reply.device = summary.device;
-  conclude(call, statusOf(result.verdict()));
+  spvflow_status status = statusOf(result.verdict());
+  if (status == SPVFLOW_SUCCESS && runStage && device && !summary.launches) {
+    call.add({{{input.name}, "nothing was run on " + device->str()},
+              Severity::Warning,
+              "not-run"});
+    status = SPVFLOW_NO_VERDICT;
+  }
+  conclude(call, status);
 }
 
 } // namespace spvflow::worker

@@ -46,7 +46,9 @@ def _require_success(reply: _native.Reply) -> _native.Reply:
 
 
 def _spell_sizes(sizes: int | Sequence[int] | None) -> object:
-    return ",".join(map(str, sizes)) if isinstance(sizes, Iterable) else sizes
+    if isinstance(sizes, Iterable) and not isinstance(sizes, str):
+        return ",".join(map(str, sizes))
+    return sizes
 
 
 def serialize(

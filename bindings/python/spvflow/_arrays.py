@@ -11,13 +11,21 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 
 
+def _has_no_dtype(value: object) -> bool:
+    """Whether this is one of Python's numbers, or a nested list of them."""
+    if isinstance(value, (list, tuple)):
+        return all(map(_has_no_dtype, value))
+    return type(value) in (int, float)
+
+
 def as_array(value: ArrayLike) -> NDArray[Any]:
     """Gives the value C order and host byte order. Python's numbers get 32 bits."""
-    if type(value) is int and -(2**31) <= value < 2**31:
-        value = numpy.int32(value)
-    elif type(value) is float:
-        value = numpy.float32(value)
     array = numpy.asarray(value)
+    if _has_no_dtype(value):
+        if array.dtype.kind == "f":
+            return array.astype(numpy.float32)
+        if array.dtype.kind == "i" and -(2**31) <= array.min() and array.max() < 2**31:
+            return array.astype(numpy.int32)
     return numpy.asarray(array, dtype=array.dtype.newbyteorder("="), order="C")
 
 

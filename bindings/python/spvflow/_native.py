@@ -116,6 +116,11 @@ def _decode(text: bytes) -> str:
     return text.decode(errors="replace")
 
 
+def _copy_bytes(address: int, size: int) -> bytes:
+    # ctypes.string_at keeps only 32 bits of a size.
+    return (ctypes.c_char * size).from_address(address).raw
+
+
 def _copy_findings(findings: Iterable[ctypes._Pointer[_Finding]]) -> tuple[Finding, ...]:
     return tuple(
         Finding(
@@ -149,8 +154,8 @@ def call(name: str, *arguments: object, **options: object) -> Reply:
                 report=_decode(given.report),
                 device=_decode(given.device) or None,
             ),
-            ctypes.string_at(given.output, given.output_size),
-            [ctypes.string_at(a.data, a.size) for a in given.arrays[: given.array_count]],
+            _copy_bytes(given.output, given.output_size),
+            [_copy_bytes(a.data, a.size) for a in given.arrays[: given.array_count]],
         )
     finally:
         _library.spvflow_result_free(pointer)
