@@ -60,7 +60,7 @@ def test_options_reach_the_translators(binary):
     assert len(spvflow.serialize(TEXT, symbol_names=False)) < len(binary)
     assert b"parallel-edges.mlir" in spvflow.serialize(EDGES, debug_info=True)
     assert spvflow.deserialize(binary, generic=True).startswith('"spirv.module"()')
-    with pytest.raises(spvflow.Error, match="takes one of auto, error, never"):
+    with pytest.raises(spvflow.Error, match="takes one of auto, exact, error, never"):
         spvflow.serialize(TEXT, structurize="always")
 
 
