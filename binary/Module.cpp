@@ -89,6 +89,12 @@ Expected<Module> Module::adopt(std::vector<uint32_t> words) {
   for (Instruction &inst : module.all) {
     inst.first = next;
     next += inst.size();
+    // The grammar gives this instruction a result and the extension does not,
+    // so reading on would take two of its constituents for a type and an id.
+    constexpr auto kConstructContinued = static_cast<spv::Op>(6096);
+    if (inst.opcode() == kConstructContinued)
+      return fail(module.offsetOf(inst),
+                  "OpCompositeConstructContinuedINTEL is not supported");
     const InstructionInfo *info = findInstruction(inst.opcode());
     if (!info)
       return fail(module.offsetOf(inst),

@@ -12,6 +12,11 @@ namespace spvflow::binary {
 
 using Capabilities = llvm::SmallSet<spv::Capability, 16>;
 
+inline bool isType(const Instruction &inst) {
+  return inst.result && !inst.type &&
+         findInstruction(inst.opcode())->name.starts_with("Type");
+}
+
 /// A module and its amended copy. Instructions are named by their originals.
 struct Amendment {
   Amendment(const Module &module, const Capabilities &declared)
@@ -34,6 +39,17 @@ struct Amendment {
       hiddenError = {Validation::Invalid,
                      (opcodeName(inst.opcode()) + ": " + problem).str(),
                      module.indexOf(inst)};
+  }
+  /// Checks that `composite`, if it is a constant, can have this constituent.
+  void requireConstant(const Instruction &composite, Id constituent) {
+    const Instruction *inst = module.definition(constituent);
+    if (!inst || composite.opcode() == spv::Op::OpCompositeConstruct)
+      return;
+    std::string name = opcodeName(inst->opcode());
+    require(inst->opcode() == spv::Op::OpUndef ||
+                name.starts_with("OpConstant") ||
+                name.starts_with("OpSpecConstant"),
+            composite, "a constituent is not a constant");
   }
   /// Zero if `value` has no type.
   Id typeOf(Id value) const {

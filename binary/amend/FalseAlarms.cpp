@@ -5,7 +5,7 @@
 //
 //   Capability                       What is legal         In the copy
 //   VectorAnyINTEL                   any vector length     two components
-//   ArbitraryPrecisionIntegersINTEL  any integer width     32 or 64 bits
+//   ArbitraryPrecisionIntegersINTEL  any integer width     16, 32 or 64 bits
 //   CacheControlsINTEL               a control per level   the first control
 //   LongCompositesINTEL              continued composites  joined, or null
 //
@@ -41,7 +41,16 @@ Capabilities readCapabilities(ArrayRef<uint32_t> words) {
   return declared;
 }
 
-/// Keeps the first control of each target, and any that repeats a level.
+/// Whether the grammar has this value for a load's or a store's control.
+bool isKnownControl(uint32_t decoration, uint32_t control) {
+  const EnumKind *controls =
+      findEnumKind(decoration == kCacheControlLoad ? "LoadCacheControl"
+                                                   : "StoreCacheControl");
+  return controls && controls->find(control);
+}
+
+/// Keeps the first control of each target, and any that repeats a level or has
+/// an unknown value.
 void amendCacheControls(Amendment &amendment) {
   // For each target, member and decoration, the levels that it controls.
   std::map<std::vector<uint32_t>, std::set<uint32_t>> controlled;
@@ -53,7 +62,8 @@ void amendCacheControls(Amendment &amendment) {
         (inst[kind] != kCacheControlLoad && inst[kind] != kCacheControlStore))
       continue;
     std::set<uint32_t> &levels = controlled[inst.words().drop_back(2).vec()];
-    if (levels.insert(inst[kind + 1]).second && levels.size() > 1)
+    if (levels.insert(inst[kind + 1]).second && levels.size() > 1 &&
+        isKnownControl(inst[kind], inst[kind + 2]))
       amendment.wordsOf(inst).clear();
   }
 }

@@ -29,7 +29,7 @@ private:
   void amendStruct(const Instruction &inst);
   void amendComposite(const Instruction &inst);
   void amendPath(const Instruction &inst, const Instruction *type,
-                 ArrayRef<uint32_t> indices);
+                 ArrayRef<uint32_t> indices, Id expected);
   void amendAccessChain(const Instruction &inst, size_t firstIndex);
   bool isCutOff(Id type, uint32_t member) const {
     auto found = members.find(type);
@@ -45,6 +45,12 @@ private:
 
 void CompositeAmender::amendStruct(const Instruction &inst) {
   ArrayRef<Id> all = members[inst.result] = constituentsOf(module, inst);
+  for (Id member :
+       all.drop_front(std::min<size_t>(all.size(), kMaxStructMembers))) {
+    const Instruction *type = module.definition(member);
+    amendment.require(type && isType(*type) && type->opcode() != Op::OpTypeVoid,
+                      inst, "a member is not a type that a value can have");
+  }
   amendment.wordsOf(inst).truncate(2);
   append_range(amendment.wordsOf(inst), all.take_front(kMaxStructMembers));
 }
@@ -55,8 +61,10 @@ void CompositeAmender::amendComposite(const Instruction &inst) {
                 !isCutOff(inst.type, kMaxStructMembers)))
     return;
   SmallVector<Id> actual = constituentsOf(module, inst);
-  for (Id &constituent : actual)
+  for (Id &constituent : actual) {
+    amendment.requireConstant(inst, constituent);
     constituent = amendment.typeOf(constituent);
+  }
   bool matches = actual == members.lookup(inst.type);
   if (type->opcode() != Op::OpTypeStruct) {
     // An array's length is an id, and may be left to specialization.
@@ -72,16 +80,22 @@ void CompositeAmender::amendComposite(const Instruction &inst) {
   amendment.makeOpaque(inst);
 }
 
+/// Follows `indices` into `type`. They should lead to the type `expected`.
 void CompositeAmender::amendPath(const Instruction &inst,
                                  const Instruction *type,
-                                 ArrayRef<uint32_t> indices) {
+                                 ArrayRef<uint32_t> indices, Id expected) {
+  bool reachesCutOff = false;
   for (; type && !indices.empty(); indices = indices.drop_front()) {
-    if (isCutOff(type->result, indices[0]))
-      return amendment.makeOpaque(inst);
+    reachesCutOff |= isCutOff(type->result, indices[0]);
     auto found = members.find(type->result);
     bool isMember = found != members.end() && indices[0] < found->second.size();
     type = module.definition(isMember ? found->second[indices[0]] : (*type)[2]);
   }
+  if (!reachesCutOff)
+    return;
+  amendment.require(type && type->result == expected, inst,
+                    "the indices lead to a member of another type");
+  amendment.makeOpaque(inst);
 }
 
 void CompositeAmender::amendAccessChain(const Instruction &inst,
@@ -92,8 +106,10 @@ void CompositeAmender::amendAccessChain(const Instruction &inst,
     indices.push_back(index && index->opcode() == Op::OpConstant ? (*index)[3]
                                                                  : 0);
   }
-  if (const Instruction *pointer = module.typeOf(inst[3]))
-    amendPath(inst, module.definition((*pointer)[3]), indices);
+  const Instruction *base = module.typeOf(inst[3]);
+  const Instruction *result = module.definition(inst.type);
+  if (base && result)
+    amendPath(inst, module.definition((*base)[3]), indices, (*result)[3]);
 }
 
 void CompositeAmender::amend(const Instruction &inst) {
@@ -107,9 +123,10 @@ void CompositeAmender::amend(const Instruction &inst) {
   case Op::OpCompositeConstruct:
     return amendComposite(inst);
   case Op::OpCompositeExtract:
-    return amendPath(inst, module.typeOf(inst[3]), inst.from(4));
+    return amendPath(inst, module.typeOf(inst[3]), inst.from(4), inst.type);
   case Op::OpCompositeInsert:
-    return amendPath(inst, module.typeOf(inst[4]), inst.from(5));
+    return amendPath(inst, module.typeOf(inst[4]), inst.from(5),
+                     amendment.typeOf(inst[3]));
   case Op::OpAccessChain:
   case Op::OpInBoundsAccessChain:
     return amendAccessChain(inst, 4);

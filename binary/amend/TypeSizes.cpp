@@ -1,10 +1,10 @@
 //===- TypeSizes.cpp - Hides unusual lengths and widths from spirv-val ----===//
 //
 // In the copy, a vector of unusual length has two components, and an integer of
-// unusual width 32 or 64 bits. A resized type keeps its id, so spirv-val still
-// tells it from other types. The rules that depend on its true size are checked
-// here, and an instruction that would break them in the copy keeps only its
-// type.
+// unusual width the next of 16, 32 and 64 bits. A resized type keeps its id, so
+// spirv-val still tells it from other types. The rules that depend on its true
+// size are checked here, and an instruction that would break them in the copy
+// keeps only its type.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,11 +29,27 @@ bool isBetween(Op opcode, Op first, Op last) {
   return first <= opcode && opcode <= last;
 }
 
-/// Whether the two operands must have components of one width.
+/// Whether a module may declare a type of this kind only once.
+bool mustBeUnique(Op opcode) {
+  // Debian 12's SPIRV-Headers lacks these names.
+  constexpr auto kUntypedPointer = static_cast<Op>(4417),
+                 kNodePayloadArray = static_cast<Op>(5076);
+  return !is_contained({Op::OpTypeArray, Op::OpTypeRuntimeArray,
+                        Op::OpTypeStruct, Op::OpTypePointer, kUntypedPointer,
+                        kNodePayloadArray},
+                       opcode);
+}
+
+bool isShift(Op opcode) {
+  return isBetween(opcode, Op::OpShiftRightLogical, Op::OpShiftLeftLogical);
+}
+
+/// Whether the result and the operands, but for a shift's amount, must have
+/// components of one width.
 bool needsEqualWidths(Op opcode) {
-  return isBetween(opcode, Op::OpIAdd, Op::OpFMod) ||
+  return isBetween(opcode, Op::OpSNegate, Op::OpFMod) ||
          isBetween(opcode, Op::OpIEqual, Op::OpSLessThanEqual) ||
-         isBetween(opcode, Op::OpBitwiseOr, Op::OpBitwiseAnd);
+         isBetween(opcode, Op::OpShiftRightLogical, Op::OpNot);
 }
 
 /// Whether all vectors among the operands and the result have one length.
@@ -74,7 +90,8 @@ private:
   void amendShuffle(const Instruction &inst);
   void amendCast(const Instruction &inst);
   void amendSwitch(const Instruction &inst);
-  void checkComponentWise(const Instruction &inst);
+  void checkComponentWise(const Instruction &inst, ArrayRef<Id> operands);
+  void checkExtInst(const Instruction &inst);
 
   Amendment &amendment;
   const Module &module;
@@ -103,8 +120,7 @@ Shape SizeAmender::shapeOf(Id type) const {
 
 void SizeAmender::amendType(const Instruction &inst) {
   Op opcode = inst.opcode();
-  if (!isBetween(opcode, Op::OpTypeArray, Op::OpTypeStruct) &&
-      opcode != Op::OpTypePointer) {
+  if (mustBeUnique(opcode)) {
     std::vector<uint32_t> key = inst.words();
     key[1] = 0;
     amendment.require(uniqueTypes.insert(std::move(key)).second, inst,
@@ -126,7 +142,7 @@ void SizeAmender::amendType(const Instruction &inst) {
              amendment.declared.contains(
                  Capability::ArbitraryPrecisionIntegersINTEL) &&
              !is_contained({0U, 8U, 16U, 32U, 64U}, inst[2])) {
-    amendment.wordsOf(inst)[2] = inst[2] < 32 ? 32 : 64;
+    amendment.wordsOf(inst)[2] = inst[2] < 16 ? 16 : inst[2] < 32 ? 32 : 64;
     if (inst[2] > 32)
       neededCapabilities.insert(Capability::Int64);
     resized.insert(inst.result);
@@ -136,10 +152,18 @@ void SizeAmender::amendType(const Instruction &inst) {
 void SizeAmender::amendConstant(const Instruction &inst) {
   constexpr size_t kWordsOf64Bits = 5;
   Shape shape = shapeOf(inst.type);
-  if (!shape.isResized)
+  if (!shape.isResized || shape.isVector)
     return;
   amendment.require(inst.from(3).size() == divideCeil(shape.width, 32), inst,
                     "the value is not as wide as its type");
+  if (unsigned bits = shape.width % 32) {
+    uint32_t last = inst.words().back();
+    bool isSigned = (*module.definition(inst.type))[3] != 0;
+    amendment.require(
+        isSigned ? isIntN(bits, static_cast<int32_t>(last))
+                 : isUIntN(bits, last),
+        inst, formatv("the value does not fit in {0} bits", shape.width));
+  }
   amendment.wordsOf(inst).truncate(
       std::min<size_t>(inst.size(), kWordsOf64Bits));
 }
@@ -159,6 +183,8 @@ void SizeAmender::amendComposite(const Instruction &inst) {
   }
   if (!involvesResized)
     return;
+  for (Id constituent : constituentsOf(module, inst))
+    amendment.requireConstant(inst, constituent);
   amendment.require(isUniform, inst,
                     "a constituent is not of the component type");
   amendment.require(
@@ -239,20 +265,32 @@ void SizeAmender::amendSwitch(const Instruction &inst) {
   amendment.wordsOf(inst).assign(words);
 }
 
-void SizeAmender::checkComponentWise(const Instruction &inst) {
+void SizeAmender::checkComponentWise(const Instruction &inst,
+                                     ArrayRef<Id> operands) {
   SmallVector<Shape> shapes{shapeOf(inst.type)};
-  for (Id operand : inst.from(3))
+  for (Id operand : operands)
     shapes.push_back(shapeOfValue(operand));
   if (none_of(shapes, std::mem_fn(&Shape::isResized)))
     return;
   if (needsEqualWidths(inst.opcode()))
-    for (const Shape &shape : shapes)
-      amendment.require(!shape.width || shape.width == shapes.back().width,
+    for (const Shape &shape :
+         ArrayRef(shapes).take_front(isShift(inst.opcode()) ? 2 : 3))
+      amendment.require(!shape.width ||
+                            shape.width == shapeOfValue(inst[3]).width,
                         inst, "its types differ in width");
   erase_if(shapes, [](const Shape &shape) { return !shape.isVector; });
   for (const Shape &shape : shapes)
     amendment.require(shape.length == shapes[0].length, inst,
                       "its vectors differ in length");
+}
+
+/// OpenCL's instructions work on each component, apart from the shuffles and
+/// those that access memory.
+void SizeAmender::checkExtInst(const Instruction &inst) {
+  constexpr uint32_t kVloadn = 171, kPrefetch = 185;
+  if (module.extSet(inst[3]) == ExtSet::OpenCL &&
+      (inst[4] < kVloadn || inst[4] > kPrefetch))
+    checkComponentWise(inst, inst.from(5));
 }
 
 void SizeAmender::amend(const Instruction &inst) {
@@ -276,15 +314,20 @@ void SizeAmender::amend(const Instruction &inst) {
     return amendCast(inst);
   case Op::OpSwitch:
     return amendSwitch(inst);
+  case Op::OpExtInst:
+    return checkExtInst(inst);
   default:
-    if (isBetween(inst.opcode(), Op::OpTypeVoid, Op::OpTypePipe))
+    if (isType(inst))
       amendType(inst);
     else if (isComponentWise(inst.opcode()))
-      checkComponentWise(inst);
+      checkComponentWise(inst, inst.from(3));
   }
 }
 
 void SizeAmender::declareRequirements() {
+  // The extension declares these implicitly, but the grammar does not say so.
+  if (amendment.declared.contains(Capability::ArbitraryPrecisionIntegersINTEL))
+    neededCapabilities.insert({Capability::Int8, Capability::Int16});
   SmallVector<EditedModule::Entry, 3> added;
   for (Capability capability : neededCapabilities)
     added.push_back(
