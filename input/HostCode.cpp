@@ -32,7 +32,9 @@ StringRef opNameOf(StringRef statement) {
   statement.consume_front("\"");
   StringRef name = statement.take_while(dialect::isNamePart);
   bool isAttribute = statement.substr(name.size()).ltrim().starts_with("=");
-  return !isAttribute && (name.contains('.') || name == "module") ? name : "";
+  bool isOp =
+      name.contains('.') || is_contained({"module", "return", "call"}, name);
+  return isOp && !isAttribute ? name : "";
 }
 
 /// Whether the statement defines an alias or the file's resources.
@@ -46,9 +48,23 @@ bool isDefinition(StringRef statement) {
               .starts_with("="));
 }
 
+/// Whether `name` occurs outside comments and string attributes.
+bool mentions(StringRef text, StringRef name) {
+  if (!text.contains(name))
+    return false;
+  for (Scanner scanner(text); !scanner.atEnd();) {
+    StringRef token = scanner.take();
+    // The generic form quotes an op's name, and its operands follow.
+    bool isString = token[0] == '"' && !scanner.rest().ltrim().starts_with("(");
+    if (!isString && token[0] != '/' && token[0] != '@' && token.contains(name))
+      return true;
+  }
+  return false;
+}
+
 bool holdsModule(StringRef text) {
-  return text.contains("spirv.module") || text.contains("gpu.binary") ||
-         (text.contains("spirv.func") && text.contains("#spirv.target_env"));
+  return mentions(text, "spirv.module") || mentions(text, "gpu.binary") ||
+         (mentions(text, "spirv.func") && mentions(text, "#spirv.target_env"));
 }
 
 Treatment classify(StringRef op, bool isInForeignOp) {
@@ -64,8 +80,8 @@ Treatment classify(StringRef op, bool isInForeignOp) {
   if (holdsModule(op))
     return Treatment::Replace;
   bool looksLikeSpirv = (!ownName.empty() && isUpper(ownName[0])) ||
-                        op.contains("spirv.func") ||
-                        op.contains("spirv.Return");
+                        mentions(op, "spirv.func") ||
+                        mentions(op, "spirv.Return");
   return looksLikeSpirv ? Treatment::Keep : Treatment::Remove;
 }
 
@@ -127,7 +143,9 @@ void Remover::addOp(StringRef op, unsigned depth, bool isInForeignOp) {
 
 void Remover::addContainer(StringRef op, unsigned depth, bool isForeign) {
   auto addOutside = [&](StringRef text) {
-    if (isForeign)
+    // A module that does not start its line stays, so that the parser rejects
+    // the line and the module is not lost in silence.
+    if (isForeign && !holdsModule(text))
       addBlank(text);
     else
       result += text;
@@ -143,7 +161,8 @@ void Remover::addContainer(StringRef op, unsigned depth, bool isForeign) {
     bool isClosed = scanner.depth() == outer;
     StringRef before = op.slice(done, open - 1);
     StringRef inside = op.slice(open, scanner.offset() - isClosed);
-    bool isRegion = isForeign   ? holdsModule(inside)
+    bool isRegion = isForeign
+                        ? holdsModule(inside) || mentions(inside, "spirv.func")
                     : isGeneric ? before.rtrim().ends_with("(")
                                 : !before.rtrim().ends_with("attributes");
     if (!isRegion)

@@ -29,6 +29,11 @@ struct Candidate {
 };
 using Candidates = SmallVector<Candidate>;
 
+/// LLVM's SPIR-V back end writes such text for `format=isa`.
+bool isAssembly(StringRef object) {
+  return !binary::hasMagicNumber(object) && object.contains("OpMemoryModel");
+}
+
 void collectObjects(gpu::BinaryOp binary, Candidates &found) {
   ArrayAttr objects = binary.getObjectsAttr();
   if (!objects)
@@ -36,7 +41,9 @@ void collectObjects(gpu::BinaryOp binary, Candidates &found) {
   for (Attribute attribute : objects)
     if (auto object = dyn_cast<gpu::ObjectAttr>(attribute);
         object && (isa<spirv::TargetEnvAttr>(object.getTarget()) ||
-                   binary::hasMagicNumber(object.getObject())))
+                   binary::hasMagicNumber(object.getObject()) ||
+                   (object.getFormat() == gpu::CompilationTarget::Assembly &&
+                    isAssembly(object.getObject()))))
       found.push_back({binary, object.getObject()});
 }
 
@@ -153,8 +160,10 @@ Contents load(const Input &input, MLIRContext *context, StringRef choice,
     std::string name = "@" + llvm::join(namesOf(candidate.op), " in @");
     if (unsigned count = ++nameCounts[name]; count > 1)
       name += ", object " + std::to_string(count);
-    contents.binaries.push_back({input.name + "[" + name + "]",
-                                 InputKind::Binary, candidate.object.str()});
+    contents.binaries.push_back(
+        {input.name + "[" + name + "]",
+         isAssembly(candidate.object) ? InputKind::Assembly : InputKind::Binary,
+         candidate.object.str()});
   }
   return contents;
 }
