@@ -36,9 +36,31 @@ static bool hoistVariables(const Module &module, EditedModule &copy) {
   return hasMoved;
 }
 
+/// The capability that the size of a numeric type needs, if it needs one.
+static std::optional<spv::Capability> capabilityOf(const Instruction &type) {
+  using enum spv::Capability;
+  if (type.opcode() == Op::OpTypeInt && is_contained({8U, 16U, 64U}, type[2]))
+    return type[2] == 8 ? Int8 : type[2] == 16 ? Int16 : Int64;
+  if (type.opcode() == Op::OpTypeFloat && is_contained({16U, 64U}, type[2]))
+    return type[2] == 16 ? Float16 : Float64;
+  if (type.opcode() == Op::OpTypeVector && is_contained({8U, 16U}, type[3]))
+    return Vector16;
+  return std::nullopt;
+}
+
+/// Returns false if `copy` declares the capability already.
+static bool addCapability(spv::Capability capability, EditedModule &copy) {
+  Entry added{0, {firstWord(Op::OpCapability, 2), to_underlying(capability)}};
+  if (any_of(copy.entries,
+             [&](const Entry &each) { return each.words == added.words; }))
+    return false;
+  copy.entries.insert(std::next(copy.entries.begin()), std::move(added));
+  return true;
+}
+
 /// Edits `copy` so that spirv-val gets past `inst`. Returns false if it cannot.
 static bool takeOut(const Module &module, const Instruction &inst,
-                    EditedModule &copy) {
+                    EditedModule &copy, ValidationErrors &list) {
   Entry &entry = *find_if(copy.entries, [&](const Entry &each) {
     return each.origin == module.indexOf(inst);
   });
@@ -47,10 +69,14 @@ static bool takeOut(const Module &module, const Instruction &inst,
   if (isDebugInfo(module, inst)) {
     // These refer to each other, and nothing else refers to them.
     for (Entry &each : copy.entries)
-      if (isDebugInfo(module, module.instructions()[each.origin]))
+      if (isDebugInfo(module, module.instructions()[each.origin])) {
         each.words.clear();
+        list.uncheckedDebugInfo.push_back(each.origin);
+      }
     return true;
   }
+  if (std::optional<spv::Capability> capability = capabilityOf(inst))
+    return addCapability(*capability, copy);
   Op opcode = inst.opcode();
   if (opcode == Op::OpVariable)
     return hoistVariables(module, copy);
@@ -81,7 +107,7 @@ ValidationErrors listValidationErrors(const Module &module,
     std::optional<size_t> index = copy.originOf(result.instruction);
     result.instruction = index;
     list.errors.push_back(std::move(result));
-    if (!index || !takeOut(module, module.instructions()[*index], copy))
+    if (!index || !takeOut(module, module.instructions()[*index], copy, list))
       break;
   }
   return list;

@@ -12,6 +12,9 @@ struct ValidationErrors {
   std::vector<Validation> errors;
   /// False if the last error may hide further ones.
   bool isComplete = false;
+  /// The indices of the debug instructions that were taken out unchecked,
+  /// because spirv-val rejected one of them.
+  std::vector<size_t> uncheckedDebugInfo;
 };
 
 /// Runs spirv-val repeatedly, on a copy from which each instruction that it

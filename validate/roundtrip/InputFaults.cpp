@@ -27,8 +27,9 @@ static hash_code hashInstruction(const binary::Module &module,
     uint32_t word = inst[operand.offset];
     if (operand.operandClass == OperandClass::Id ||
         operand.operandClass == OperandClass::ResultType) {
+      // Debug instructions all have the type void, which tells none apart.
       const Instruction *type = module.typeOf(word);
-      if (!type)
+      if (!type || type->opcode() == Op::OpTypeVoid)
         type = module.definition(word);
       if (type && type->opcode() != Op::OpTypeFunction)
         hash = hash_combine(hash, hashInstruction(module, *type, depth - 1));
@@ -37,6 +38,11 @@ static hash_code hashInstruction(const binary::Module &module,
     }
   }
   return hash;
+}
+
+/// There can be very many of these, so their operands are followed less far.
+static size_t hashDebugInfo(const binary::Module &module, size_t index) {
+  return hashInstruction(module, module.instructions()[index], /*depth=*/2);
 }
 
 /// Local variables of one type differ only in how they are used.
@@ -92,6 +98,8 @@ InputFaults::compareWithSpirvVal(const Inspection &translation) {
     binary::ValidationErrors list =
         binary::listValidationErrors(input.module(), options);
     isSpirvValComplete = list.isComplete;
+    for (size_t index : list.uncheckedDebugInfo)
+      uncheckedDebugInfo.insert(hashDebugInfo(input.module(), index));
     ofSpirvVal.emplace();
     for (const binary::Validation &error : list.errors) {
       Finding finding = input.locate(error);
@@ -125,7 +133,11 @@ InputFaults::compareWithSpirvVal(const Inspection &translation) {
       reported.insert(std::move(match));
     }
   }
-  if (!list.isComplete)
+  bool hasNewDebugInfo = any_of(list.uncheckedDebugInfo, [&](size_t index) {
+    return !uncheckedDebugInfo.contains(
+        hashDebugInfo(translation.module(), index));
+  });
+  if (!list.isComplete || hasNewDebugInfo)
     comparison.added = {
         {{translation.fileName().str()},
          "spirv-val stops at an error that the input has too, which may hide a "

@@ -6,6 +6,7 @@
 #include "validate/Inspection.h"
 
 #include <map>
+#include <set>
 
 namespace spvflow::validate {
 
@@ -42,6 +43,8 @@ private:
   /// Listed on first use, since that takes a run of spirv-val for each.
   std::optional<std::multimap<Fingerprint, Finding>> ofSpirvVal;
   bool isSpirvValComplete = false;
+  /// The hashes of the input's debug instructions that spirv-val left out.
+  std::set<size_t> uncheckedDebugInfo;
 };
 
 } // namespace spvflow::validate

@@ -28,6 +28,8 @@ using OwnedBinary = std::unique_ptr<TripBinary>;
 
 /// One broken function can break a rule in each of its blocks.
 constexpr size_t kMaxFindings = 50;
+/// The input's faults leave room for what the later stages find.
+constexpr size_t kMaxInputFaults = 40;
 
 class Pipeline {
 public:
@@ -96,10 +98,11 @@ void Pipeline::enter(Stage next) {
 }
 
 void Pipeline::record(StageFinding finding) {
-  if (result.findings.size() < kMaxFindings ||
+  bool isRecoverable = finding.inputFault == InputFault::Recoverable;
+  if (result.findings.size() <
+          (isRecoverable ? kMaxInputFaults : kMaxFindings) ||
       (finding.isError() && result.verdict() != Verdict::Fail) ||
-      (finding.isError() && finding.inputFault == InputFault::No &&
-       result.failsOnlyForInputFaults()))
+      (finding.isError() && !isRecoverable && result.failsOnlyForInputFaults()))
     result.findings.push_back(std::move(finding));
 }
 
