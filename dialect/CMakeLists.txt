@@ -16,6 +16,7 @@ spvflow_add_library(dialect PCH mlir
     Diagnostics.cpp
     ImpliedBlocks.cpp
     OpTable.cpp
+    Opcode.cpp
     Raw.cpp
     Scanner.cpp
     Workarounds.cpp

@@ -56,6 +56,13 @@ cl::opt<Structurize> structurize(
                clEnumValN(Structurize::Error, "error", "Refuse the shader"),
                clEnumValN(Structurize::Never, "never",
                           "Write the graph as it stands")));
+cl::opt<mlir::GreedySimplifyRegionLevel> canonicalizeLevel(
+    "canonicalize", cl::ValueOptional, cl::cat(category()),
+    cl::desc("Run spvflow-canonicalize on the MLIR"),
+    cl::values(clEnumValN(mlir::GreedySimplifyRegionLevel::Normal, "",
+                          "Fold, and erase dead code"),
+               clEnumValN(mlir::GreedySimplifyRegionLevel::Aggressive,
+                          "aggressive", "Also merge identical blocks")));
 cl::opt<bool> debugInfo("emit-debug-info", cl::cat(category()),
                         cl::desc("Write locations as OpLine"));
 cl::alias debugInfoAlias("g", cl::aliasopt(debugInfo), cl::cat(category()),
@@ -107,6 +114,8 @@ TranslateOptions gatherOptions(Translation translation) {
                            .copyPrefix = copyPrefix};
   if (validateFlag || !targetEnv.empty())
     options.validation = {.targetEnv = targetEnv};
+  if (canonicalizeLevel.getNumOccurrences())
+    options.canonicalization = {canonicalizeLevel};
   return options;
 }
 
@@ -231,8 +240,8 @@ int main(int argc, char **argv) {
            "  spv-translate --serialize-spirv kernel.mlir -o kernel.spv "
            "--validate\n"
            "  spv-translate --deserialize-spirv shader.spv\n"
-           "  mlir-opt --canonicalize kernel.mlir | spv-translate "
-           "--serialize-spirv -o kernel.spv\n",
+           "  spv-translate --serialize-spirv --canonicalize kernel.mlir -o "
+           "kernel.spv\n",
        .badCall = kFinding},
       run);
 }

@@ -35,6 +35,7 @@ private:
   LogicalResult printInNewContext(const validate::Inspection &inspection,
                                   raw_ostream &out);
   LogicalResult saveCopy(ArrayRef<uint32_t> words);
+  void canonicalizeIfAsked(spirv::ModuleOp module);
 
   const input::Input &input;
   MLIRContext *context;
@@ -87,6 +88,13 @@ LogicalResult Translator::saveCopy(ArrayRef<uint32_t> words) {
   return success();
 }
 
+void Translator::canonicalizeIfAsked(spirv::ModuleOp module) {
+  if (!options.canonicalization)
+    return;
+  TimingScope scope = timing.nest("Canonicalize");
+  canonicalize(module, *options.canonicalization);
+}
+
 LogicalResult Translator::printAsMlir(const validate::Inspection &inspection,
                                       MLIRContext *target, raw_ostream &out) {
   TimingScope scope = timing.nest("Deserialize");
@@ -98,6 +106,8 @@ LogicalResult Translator::printAsMlir(const validate::Inspection &inspection,
   scope.stop();
   if (!module || failed(prove(*module, inspection, /*isDeserialized=*/true)))
     return failure();
+  if (options.translation == Translation::Deserialize)
+    canonicalizeIfAsked(*module);
   scope = timing.nest("Print");
   out << input::printModule(*module);
   return success();
@@ -132,6 +142,9 @@ LogicalResult Translator::fromMlir(raw_ostream &out) {
       input::loadModule(input, context, options.module);
   if (!source)
     return failure();
+
+  scope.stop();
+  canonicalizeIfAsked(*source);
 
   scope = timing.nest("Serialize");
   bool endsInBinary = options.translation == Translation::Serialize;

@@ -5,6 +5,7 @@
 
 #include "binary/SpirvTools.h"
 #include "input/Input.h"
+#include "spvflow/canonicalize/Canonicalize.h"
 #include "spvflow/serializer/Serialize.h"
 
 #include "mlir/Support/Timing.h"
@@ -24,6 +25,8 @@ struct TranslateOptions {
   std::optional<binary::ValidationOptions> validation;
   /// If not empty, each binary also goes to a new file that starts so.
   llvm::StringRef copyPrefix;
+  /// Set if the MLIR that is read or deserialized is to be canonicalized.
+  std::optional<CanonicalizeOptions> canonicalization;
 };
 
 /// Reports through the context's diagnostics.

@@ -388,6 +388,12 @@ void Pipeline::runBinary(const input::Input &input) {
 }
 
 RoundTripResult Pipeline::finish() {
+  for (StageFinding &finding : result.findings)
+    if (finding.stage == Stage::Canonicalize && finding.isError())
+      finding.notes.push_back(
+          {{file},
+           "this is MLIR's canonicalizer; use the pass spvflow-canonicalize or "
+           "spv-translate --canonicalize instead"});
   if (!result.findings.empty()) {
     input::Sources sources;
     if (original)

@@ -13,7 +13,7 @@ spvflow_use_pch(spvflow-plugin mlir)
 
 # The host has MLIR and LLVM, and a second copy would clash with its own. So the
 # plugin takes our archives as files, without what they link.
-foreach(library gpu inspection serializer input dialect cfg binary support)
+foreach(library canonicalize gpu inspection serializer input dialect cfg binary support)
   add_dependencies(spvflow-plugin spvflow-${library})
   target_link_libraries(spvflow-plugin PRIVATE $<TARGET_FILE:spvflow-${library}>)
 endforeach()

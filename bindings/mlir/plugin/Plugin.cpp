@@ -1,12 +1,14 @@
 //===- Plugin.cpp - spvflow inside mlir-opt -------------------------------===//
 //
-// As a pass plugin this offers two passes for pipelines that end in MLIR's own
-// serializer. As a dialect plugin it puts ours behind gpu-module-to-binary.
+// As a pass plugin this offers a canonicalizer, and two passes for pipelines
+// that end in MLIR's own serializer. As a dialect plugin it puts ours behind
+// gpu-module-to-binary.
 //
 //===----------------------------------------------------------------------===//
 
 #include "bindings/mlir/plugin/LegalizeEdges.h"
 #include "dialect/Diagnostics.h"
+#include "spvflow/canonicalize/Canonicalize.h"
 #include "spvflow/gpu/Target.h"
 #include "spvflow/serializer/Serialize.h"
 #include "validate/Inspection.h"
@@ -100,6 +102,7 @@ extern "C" PassPluginLibraryInfo mlirGetPassPluginInfo() {
   return {MLIR_PLUGIN_API_VERSION, "spvflow", SPVFLOW_VERSION, [] {
             PassRegistration<spvflow::plugin::LegalizeEdgesPass>();
             PassRegistration<spvflow::plugin::CheckPass>();
+            registerPass([] { return spvflow::createCanonicalizePass(); });
           }};
 }
 
