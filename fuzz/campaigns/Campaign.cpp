@@ -11,6 +11,8 @@
 
 #include "fuzz/campaigns/Campaign.h"
 
+#include "support/Codec.h"
+
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -47,8 +49,7 @@ private:
   }
   void planRound(std::vector<Batch> &round);
   FuzzReport work(const Batch &batch, volatile unsigned &progress);
-  void record(Investigator &investigator, uint64_t index,
-              const Failure &failure, FuzzReport &report);
+  void judge(Investigator &investigator, uint64_t index, FuzzReport &report);
   void finish(const Batch &batch, JobOutcome outcome);
 
   const Space &space;
@@ -63,8 +64,8 @@ private:
 };
 
 void Campaign::planRound(std::vector<Batch> &round) {
-  const OracleOptions &oracles = options.investigation.oracles;
-  bool isSlow = oracles.serializer || !oracles.device.empty();
+  bool isSlow = options.investigation.runsCommands() ||
+                !options.investigation.oracles.device.empty();
   uint64_t end = space.size().value_or(UINT64_MAX);
   uint64_t size =
       std::clamp<uint64_t>(end / options.processes / 4, 1, isSlow ? 8 : 128);
@@ -76,15 +77,33 @@ void Campaign::planRound(std::vector<Batch> &round) {
   }
 }
 
-void Campaign::record(Investigator &investigator, uint64_t index,
-                      const Failure &failure, FuzzReport &report) {
-  FuzzReport one;
-  FuzzFinding &finding = one.findings[failure.cause];
-  finding.isUnknown = failure.isUnknown;
-  if (explained.insert(failure.cause).second)
-    finding = investigator.investigate(space.recipe(index), failure,
-                                       space.origin(index));
-  report.add(one);
+void Campaign::judge(Investigator &investigator, uint64_t index,
+                     FuzzReport &report) {
+  auto record = [&](const auto &program, const Failure &failure,
+                    const std::string &cause) {
+    FuzzReport one;
+    FuzzFinding &finding = one.findings[cause];
+    finding.isUnknown = failure.isUnknown;
+    if (explained.insert(cause).second)
+      finding = investigator.investigate(program, failure, space.origin(index));
+    report.add(one);
+  };
+  if (std::optional<Computation> computation = space.computation(index)) {
+    if (std::optional<Failure> failure = investigator.judge(*computation)) {
+      std::string cause =
+          explained.contains(failure->cause) && failure->cause != kWrongResult
+              ? failure->cause
+              : investigator.isolate(*computation, *failure);
+      record(*computation, *failure, cause);
+    }
+    return;
+  }
+  Recipe recipe = space.recipe(index);
+  Features features = featuresOf(recipe);
+  for (auto [feature, count] : enumerate(report.features))
+    count += features[feature];
+  if (std::optional<Failure> failure = investigator.judge(recipe))
+    record(recipe, *failure, failure->cause);
 }
 
 FuzzReport Campaign::work(const Batch &batch, volatile unsigned &progress) {
@@ -98,14 +117,14 @@ FuzzReport Campaign::work(const Batch &batch, volatile unsigned &progress) {
   oracles.onStage = [&](Stage stage) {
     progress = done << kStageBits | unsigned(stage);
   };
-  for (; done < batch.count && (batch.death || !isLate()); ++done) {
+  for (uint64_t limit = batch.count; done < limit && (batch.death || !isLate());
+       ++done) {
     oracles.onStage(Stage::Read);
-    Recipe recipe = space.recipe(batch.first + done);
-    Features features = featuresOf(recipe);
-    for (auto [feature, count] : enumerate(report.features))
-      count += features[feature];
-    if (std::optional<Failure> failure = investigator->judge(recipe))
-      record(*investigator, batch.first + done, *failure, report);
+    judge(*investigator, batch.first + done, report);
+    // A finding is reported at once, and the rest of the batch is put off.
+    if (any_of(report.findings,
+               [](const auto &each) { return !each.second.name.empty(); }))
+      limit = done + 1;
   }
   report.tally = std::exchange(oracles.tally, {});
   report.tally.programs = done;
@@ -122,8 +141,11 @@ void Campaign::finish(const Batch &batch, JobOutcome outcome) {
     return;
   }
   FuzzReport part{.tally = {.programs = 1}};
-  if (outcome.kind == JobOutcome::Finished)
-    part = FuzzReport::decode(outcome.text);
+  if (FuzzReport sent;
+      outcome.kind == JobOutcome::Finished && decodeMessage(outcome.text, sent))
+    part = std::move(sent);
+  if (uint64_t done = part.tally.programs; done < batch.count && !isLate())
+    leftovers.push_back({batch.first + done, batch.count - done});
   // A death that cannot be repeated or reduced is still a finding.
   if (batch.death && part.findings.empty()) {
     Failure failure = failureOf(
@@ -138,19 +160,19 @@ void Campaign::finish(const Batch &batch, JobOutcome outcome) {
 }
 
 Error Campaign::run() {
-  WorkerOptions workers{
-      .processes = options.processes,
-      .timeLimit = kBatchLimit,
-      .hasTemporaryFiles = options.investigation.oracles.serializer.has_value(),
-      .leavesInterrupts = true,
-      .isCancelled = options.isInterrupted};
+  WorkerOptions workers{.processes = options.processes,
+                        .timeLimit = kBatchLimit,
+                        .hasTemporaryFiles =
+                            options.investigation.runsCommands(),
+                        .leavesInterrupts = true,
+                        .isCancelled = options.isInterrupted};
   std::vector<Batch> round;
   for (planRound(round); !round.empty() && !options.isInterrupted();
        planRound(round))
     if (Error error = runInWorkers(
             round.size(), workers,
             [&](size_t job, volatile unsigned &progress) {
-              return work(round[job], progress).encode();
+              return encodeMessage(work(round[job], progress));
             },
             [&](size_t job, JobOutcome outcome) {
               finish(round[job], std::move(outcome));

@@ -2,18 +2,16 @@
 
 #include "fuzz/campaigns/Investigate.h"
 
-#include "cfg/rules/Check.h"
-#include "dialect/Diagnostics.h"
 #include "fuzz/generators/Shrink.h"
+#include "fuzz/oracles/Defined.h"
 #include "fuzz/reducers/Reduce.h"
 #include "fuzz/reducers/Reproducer.h"
+#include "support/Codec.h"
 
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
-using spvflow::fuzz::Failure;
-using spvflow::fuzz::Recipe;
-using spvflow::fuzz::TestProgram;
 using spvflow::validate::Stage;
 using Clock = std::chrono::steady_clock;
 
@@ -40,26 +38,35 @@ runInChild(function_ref<std::string(volatile unsigned &progress)> work) {
   return outcome;
 }
 
+Investigator::Investigator(const InvestigationOptions &options, bool isolates)
+    : oracles(options.oracles), options(options), isolates(isolates) {
+  mainJudge = {[this](const TestProgram &each) { return oracles.judge(each); },
+               "spv-roundtrip FILE" + options.replayOptions, /*draws=*/true};
+  if (!options.optimizer)
+    return;
+  mainJudge.run = [this](const TestProgram &program) {
+    if (oracles.onStage)
+      oracles.onStage(Stage::Optimize);
+    return judgeOptimizer(*this->options.optimizer, program, oracles.context(),
+                          oracles.tally);
+  };
+  mainJudge.draws = false;
+  if (!options.optimizer->command)
+    mainJudge.replay = "spv-fuzz --reduce FILE --check-canonicalizer";
+}
+
 std::optional<Failure> Investigator::guard(Judgement judgement) {
   if (!isolates)
     return judgement();
-  // A report carries the failure, and its count the number of errors.
   JobOutcome outcome = runInChild([&](volatile unsigned &progress) {
     oracles.onStage = [&](Stage stage) { progress = unsigned(stage); };
-    FuzzReport report;
-    if (std::optional<Failure> failure = judgement())
-      report.findings[failure->cause] = {failure->errors, failure->isUnknown,
-                                         failure->message};
-    return report.encode();
+    return encodeMessage(judgement());
   });
-  if (outcome.kind != JobOutcome::Finished)
+  std::optional<Failure> failure;
+  if (outcome.kind != JobOutcome::Finished ||
+      !decodeMessage(outcome.text, failure))
     return failureOf(outcome, Stage(outcome.progress));
-  FuzzReport report = FuzzReport::decode(outcome.text);
-  if (report.findings.empty())
-    return std::nullopt;
-  const auto &[cause, finding] = *report.findings.begin();
-  return Failure{cause, finding.message, finding.isUnknown,
-                 unsigned(finding.count)};
+  return failure;
 }
 
 std::optional<std::string>
@@ -72,11 +79,50 @@ Investigator::guardText(function_ref<std::string()> make) {
   return outcome.text;
 }
 
+std::optional<Failure> Investigator::judge(const TestProgram &program,
+                                           const Judge &judge) {
+  return guard([&] { return judge.run(program); });
+}
+
 std::optional<Failure> Investigator::judge(const Recipe &recipe) {
+  if (options.optimizer)
+    return judgeGenerated(programOf(recipe, oracles.context()));
   return guard([&] {
     TestProgram program;
     return oracles.judge(recipe, program);
   });
+}
+
+static TestProgram programOf(const Computation &computation,
+                             mlir::MLIRContext *context) {
+  TestProgram program{buildModule(computation, context)};
+  for (runtime::Launch &launch : launchesFor(computation))
+    program.testCases.push_back({std::move(launch)});
+  return program;
+}
+
+std::optional<Failure> Investigator::judge(const Computation &computation) {
+  return judgeGenerated(programOf(computation, oracles.context()));
+}
+
+std::optional<Failure>
+Investigator::judgeGenerated(const TestProgram &program) {
+  if (program.module && !verifiesQuietly(*program.module))
+    return Failure{"generator: the module does not verify"};
+  return judge(program, mainJudge);
+}
+
+std::string Investigator::isolate(Computation &computation,
+                                  const Failure &failure) {
+  SaveAndRestore keepTally(oracles.tally);
+  computation = shrink(computation, [&](const Computation &candidate) {
+    std::optional<Failure> again = judge(candidate);
+    return again && again->cause == failure.cause;
+  });
+  if (failure.cause != kWrongResult)
+    return failure.cause;
+  return failure.cause + " in " +
+         fuzz::describe(computation, oracles.context());
 }
 
 /// The first of a recipe's forms that fails, or the one before a crash of the
@@ -98,178 +144,149 @@ TestProgram Investigator::failingForm(const Recipe &recipe,
   return program;
 }
 
+Expected<std::vector<runtime::TestCase>>
+readTestCases(const input::Input &input) {
+  std::vector<runtime::StoredLaunch> stored;
+  if (Error error = runtime::findLaunches(input).moveInto(stored))
+    return error;
+  std::vector<runtime::TestCase> testCases;
+  for (const runtime::StoredLaunch &launch : stored)
+    if (Error error = runtime::parseTestCase(launch.options,
+                                             sys::path::parent_path(input.name))
+                          .moveInto(testCases.emplace_back()))
+      return createStringError(
+          formatv("line {0}: {1}", launch.line, toString(std::move(error))));
+  return testCases;
+}
+
 FuzzFinding Investigator::describe(const TestProgram &program,
-                                   const Failure &failure, StringRef origin,
-                                   bool isHurried) {
+                                   const Failure &failure, const Judge &judge,
+                                   StringRef origin) {
   input::Input file =
-      writeReproducer(program, failure.cause, origin, options.replayOptions);
+      writeReproducer(program, failure.cause, origin, judge.replay);
   FuzzFinding finding{.isUnknown = failure.isUnknown,
                       .message = failure.message,
                       .name = file.name,
                       .text = file.contents,
                       .blocks = countBlocks(program)};
-  auto drawPlainly = [&] {
-    return guardText([&] { return drawAsWritten(program); }).value_or("");
-  };
-  if (isHurried) {
-    finding.picture = drawPlainly();
-    return finding;
-  }
-  // Judging the text gives a message that points into the file.
+  // Judging the text also gives a message that points into the file.
   SmallString<128> path(options.folder);
   sys::path::append(path, file.name);
   file.name = path.str();
+  auto testCases = expectedToOptional(readTestCases(file));
   TestProgram replay{.input = std::move(file),
-                     .testCases = program.testCases,
                      .ballots = program.ballots,
                      .knowsBallots = program.knowsBallots,
                      .isPortable = program.isPortable};
-  std::optional<Failure> again = guard([&] { return oracles.judge(replay); });
-  if (again && again->cause == failure.cause)
-    finding.message = again->message;
-  else
-    finding.message += "note: read back from its text, it does not fail so\n";
-
+  std::optional<Failure> again;
+  if (testCases) {
+    replay.testCases = std::move(*testCases);
+    again = this->judge(replay, judge);
+  }
+  if (!again || again->cause != failure.cause)
+    return {.isUnknown = failure.isUnknown,
+            .message = failure.message +
+                       "note: no reproducer is written, because the program "
+                       "does not fail again when it is read from its text\n"};
+  finding.message = again->message;
+  if (!judge.draws)
+    return finding;
   finding.picture = guardText([&] {
                       std::string picture;
                       oracles.judge(replay, &picture);
                       return picture;
                     }).value_or("");
   if (finding.picture.empty())
-    finding.picture = drawPlainly();
+    finding.picture =
+        guardText([&] { return drawAsWritten(program); }).value_or("");
   return finding;
+}
+
+FuzzFinding Investigator::reduce(TestProgram program, Failure failure,
+                                 const Judge &judge, StringRef origin,
+                                 function_ref<bool()> shouldStop) {
+  auto keepsFailure = [&](const TestProgram &candidate, Failure &last) {
+    std::optional<Failure> again = this->judge(candidate, judge);
+    bool isSame = again && again->cause == last.cause &&
+                  again->errors <= last.errors && again->place == last.place;
+    if (isSame)
+      last = std::move(*again);
+    return isSame;
+  };
+  auto finish = [&](TestProgram &form, Failure &last) {
+    // The reproducer has the one launch that fails, or none if none is needed.
+    std::vector<runtime::TestCase> all = std::exchange(form.testCases, {});
+    if (!last.launch.empty()) {
+      if (auto testCase =
+              expectedToOptional(runtime::parseTestCase(last.launch)))
+        form.testCases = {std::move(*testCase)};
+    } else if (!keepsFailure(form, last)) {
+      form.testCases = std::move(all);
+    }
+    // An optimizer's maintainers want what it was given.
+    if (options.optimizer && options.optimizer->takesBinary)
+      if (std::optional<TestProgram> binary = serializeProgram(form))
+        return describe(*binary, last, judge, origin);
+    return describe(form, last, judge, origin);
+  };
+
+  // A smaller module computes something else than the stored answers.
+  for (runtime::TestCase &testCase : program.testCases)
+    testCase.expected.clear();
+  TestProgram small{program.module ? program.module->clone() : nullptr,
+                    program.input, program.testCases};
+  // A crash of an optimizer needs no launch, but its maintainers should get a
+  // program that runs.
+  auto runs = [&](const TestProgram &candidate) {
+    auto module = candidate.testCases.empty()
+                      ? nullptr
+                      : copyModule(candidate, oracles.context());
+    return module &&
+           interpretStrictly(*module, candidate.testCases[0].launch).status ==
+               runtime::Status::Computed;
+  };
+  bool mustRun = options.optimizer && runs(program);
+  Failure last = failure;
+  reduceProgram(small, [&](const TestProgram &candidate) {
+    return !shouldStop() && (!mustRun || runs(candidate)) &&
+           keepsFailure(candidate, last);
+  });
+  FuzzFinding finding = finish(small, last);
+  return finding.name.empty() ? finish(program, failure) : finding;
 }
 
 FuzzFinding Investigator::investigate(const Recipe &recipe,
                                       const Failure &failure,
                                       StringRef origin) {
-  Tally before = oracles.tally;
+  SaveAndRestore keepTally(oracles.tally);
   Clock::time_point deadline = Clock::now() + kShrinkingLimit;
+  auto isLate = [&] { return Clock::now() >= deadline; };
+  Failure last = failure;
   Recipe small = shrink(recipe, [&](const Recipe &candidate) {
-    std::optional<Failure> again =
-        Clock::now() < deadline ? judge(candidate) : std::nullopt;
-    return again && again->cause == failure.cause;
+    std::optional<Failure> again = isLate() ? std::nullopt : judge(candidate);
+    bool isSame = again && again->cause == failure.cause;
+    if (isSame)
+      last = std::move(*again);
+    return isSame;
   });
-  FuzzFinding finding = describe(failingForm(small, failure), failure, origin);
-  oracles.tally = before;
-  return finding;
+  if (options.optimizer)
+    return reduce(programOf(small, oracles.context()), last, mainJudge, origin,
+                  isLate);
+  FuzzFinding finding =
+      describe(failingForm(small, failure), failure, mainJudge, origin);
+  return finding.name.empty() ? describe(failingForm(recipe, failure), failure,
+                                         mainJudge, origin)
+                              : finding;
 }
 
-/// A reduced module computes something else, so expectations are dropped.
-static Expected<std::vector<runtime::TestCase>>
-launchesOf(const input::Input &input) {
-  std::vector<runtime::StoredLaunch> stored;
-  if (input.kind == input::InputKind::MlirText ||
-      input.kind == input::InputKind::Assembly)
-    if (Error error = runtime::findLaunches(input.contents).moveInto(stored))
-      return error;
-  std::vector<runtime::TestCase> testCases;
-  for (const runtime::StoredLaunch &launch : stored) {
-    if (Error error = runtime::parseTestCase(launch.options,
-                                             sys::path::parent_path(input.name))
-                          .moveInto(testCases.emplace_back()))
-      return createStringError(
-          formatv("line {0}: {1}", launch.line, toString(std::move(error))));
-    testCases.back().expected.clear();
-  }
-  return testCases;
-}
-
-/// Of several modules, the first that fails.
-Expected<TestProgram> Investigator::load(const input::Input &input) {
-  TestProgram program;
-  if (!input.isMlir()) {
-    Expected<binary::Module> module = input::readBinary(input);
-    if (!module)
-      return module.takeError();
-    program = TestProgram::ofWords(module->words());
-    program.input.name = input.name;
-  }
-  if (Error error = launchesOf(input).moveInto(program.testCases))
-    return error;
-  if (!input.isMlir())
-    return program;
-  std::string problem;
-  mlir::ScopedDiagnosticHandler handler(
-      oracles.context(), [&](mlir::Diagnostic &diagnostic) {
-        auto finding = dialect::findingOf(diagnostic, input.name);
-        if (problem.empty() && finding.isError())
-          problem = finding.place.line
-                        ? formatv("line {0}: {1}", finding.place.line,
-                                  finding.message)
-                              .str()
-                        : finding.message;
-      });
-  input::Contents contents = input::loadAll(input, oracles.context());
-  if (contents.modules.empty() && !contents.binaries.empty())
-    return createStringError(
-        "the SPIR-V is in a gpu.binary; give it as a file of its own");
-  for (auto &module : contents.modules) {
-    program.module = std::move(module);
-    if (guard([&] { return oracles.judge(program); }))
-      break;
-  }
-  if (!program.module)
-    return createStringError(Twine(problem));
-  return program;
-}
-
-static bool isPastLimit(const Failure &failure) {
-  return is_contained({ruleName(cfg::Rule::SizeLimit),
-                       ruleName(cfg::Rule::NestingDepth),
-                       ruleName(cfg::Rule::SwitchSize)},
-                      StringRef(failure.cause).split(": ").second);
-}
-
-Expected<FuzzReport> Investigator::reduce(const input::Input &input,
-                                          function_ref<bool()> shouldStop) {
-  TestProgram program;
-  if (Error error = load(input).moveInto(program))
-    return error;
-  FuzzReport report;
-  std::optional<Failure> failure =
-      guard([&] { return oracles.judge(program); });
-  if (!failure)
-    return report;
-  if (isPastLimit(*failure))
-    return createStringError(
-        "the module is past a limit, which is no fault to reduce:\n" +
-        StringRef(failure->message).rtrim());
-
-  auto stillFails = [&](TestProgram candidate) {
-    candidate.testCases = program.testCases;
-    std::optional<Failure> again =
-        shouldStop() ? std::nullopt
-                     : guard([&] { return oracles.judge(candidate); });
-    return again && again->cause == failure->cause &&
-           again->errors <= failure->errors;
-  };
-  if (program.module) {
-    auto small =
-        reduceModule(*program.module, [&](mlir::spirv::ModuleOp module) {
-          return stillFails({module.clone()});
-        });
-    std::swap(program.module, small);
-  } else {
-    binary::Module small =
-        reduceBinary(cantFail(binary::Module::parse(program.words())),
-                     [&](ArrayRef<uint32_t> words) {
-                       return stillFails(TestProgram::ofWords(words));
-                     });
-    program.input = TestProgram::ofWords(small.words()).input;
-  }
-  // Launches that play no part may no longer fit the module.
-  std::vector<runtime::TestCase> testCases =
-      std::exchange(program.testCases, {});
-  std::optional<Failure> without =
-      shouldStop() ? std::nullopt
-                   : guard([&] { return oracles.judge(program); });
-  if (!without || without->cause != failure->cause)
-    program.testCases = std::move(testCases);
-  report.findings[failure->cause] = describe(
-      program, *failure, ("--reduce " + sys::path::filename(input.name)).str(),
-      shouldStop());
-  return report;
+FuzzFinding Investigator::investigate(const Computation &computation,
+                                      const Failure &failure,
+                                      StringRef origin) {
+  SaveAndRestore keepTally(oracles.tally);
+  Clock::time_point deadline = Clock::now() + kShrinkingLimit;
+  return reduce(programOf(computation, oracles.context()),
+                judge(computation).value_or(failure), mainJudge, origin,
+                [&] { return Clock::now() >= deadline; });
 }
 
 } // namespace spvflow::fuzz

@@ -18,6 +18,14 @@ struct FuzzFinding {
   std::string text;
   std::string picture;
   unsigned blocks = 0;
+  /// The other module of a pair that differs.
+  std::string secondName;
+  std::string secondText;
+
+  auto fields() {
+    return std::tie(count, isUnknown, message, name, text, picture, blocks,
+                    secondName, secondText);
+  }
 };
 
 struct FuzzReport {
@@ -31,9 +39,7 @@ struct FuzzReport {
   /// Keeps the first reproducer of each cause.
   void add(const FuzzReport &part);
 
-  /// For the way from a worker to its parent, which is the same program.
-  std::string encode() const;
-  static FuzzReport decode(llvm::StringRef bytes);
+  auto fields() { return std::tie(tally, features, deviceExcuse, findings); }
 };
 
 } // namespace spvflow::fuzz

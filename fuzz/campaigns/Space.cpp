@@ -55,10 +55,20 @@ std::optional<uint64_t> Space::size() const {
          (positionOf(0) < *options.count % options.shard.count);
 }
 
+uint64_t Space::seedFor(uint64_t position) const {
+  return xxh3_64bits(formatv("{0} {1}", options.seed, position).str());
+}
+
+std::optional<Computation> Space::computation(uint64_t index) const {
+  uint64_t seed = seedFor(positionOf(index));
+  if (options.blocks || options.programs == Programs::ControlFlow ||
+      (options.programs == Programs::Both && seed >> 62 == 0))
+    return std::nullopt;
+  return generateComputation(seed,
+                             {options.generator.flavour, options.integersOnly});
+}
+
 Recipe Space::recipe(uint64_t index) const {
-  auto seedFor = [&](uint64_t position) {
-    return xxh3_64bits(formatv("{0} {1}", options.seed, position).str());
-  };
   GeneratorOptions generator = options.generator;
   uint64_t seed =
       seedFor(positionOf(options.blocks ? index / flavours() : index));
@@ -80,7 +90,8 @@ std::string Space::origin(uint64_t index) const {
   if (options.blocks)
     return formatv("--seed {0}{1} --exhaustive {2}, graph {3}", options.seed,
                    ballots, options.blocks, positionOf(index / flavours()) + 1);
-  return formatv("--seed {0}{1}, program {2}", options.seed, ballots,
+  return formatv("--seed {0}{1}, program {2}", options.seed,
+                 computation(index) ? " --programs computing" : ballots,
                  positionOf(index) + 1);
 }
 

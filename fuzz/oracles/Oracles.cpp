@@ -2,6 +2,8 @@
 
 #include "fuzz/oracles/Oracles.h"
 
+#include "fuzz/oracles/Defined.h"
+#include "runtime/CrossCheck.h"
 #include "support/FindingText.h"
 
 using namespace llvm;
@@ -31,6 +33,12 @@ static Failure failureOf(const validate::RoundTripResult &result) {
   return failure;
 }
 
+std::string causeOf(StringRef culprit, StringRef message) {
+  return formatv(
+      "{0}: {1}", culprit,
+      validate::StageFinding{{{{}, message.str()}, {}, "mlir"}}.cause());
+}
+
 /// What is wrong with an outcome, if anything. The cause starts with `culprit`.
 static std::optional<Failure>
 compare(const Outcome &outcome, const TestCase &testCase, StringRef culprit) {
@@ -39,7 +47,8 @@ compare(const Outcome &outcome, const TestCase &testCase, StringRef culprit) {
         formatv("{0}: {1}", culprit, what),
         formatv("{0}: {1}\n", outcome.device, printable(details.rtrim()))
                 .str() +
-            (outcome.knownFault.empty() ? "" : outcome.knownFault + "\n")};
+            (outcome.knownFault.empty() ? "" : outcome.knownFault + "\n"),
+        /*isUnknown=*/false, /*errors=*/1, formatTestCase(testCase)};
   };
   if (outcome.status == Status::Exhausted)
     return fail("does not end", outcome.message);
@@ -54,14 +63,12 @@ compare(const Outcome &outcome, const TestCase &testCase, StringRef culprit) {
 
 static Outcome interpret(mlir::spirv::ModuleOp module,
                          const TestCase &testCase) {
-  // A miscompiled loop should not cost seconds.
-  constexpr uint64_t kMaxSteps = 10'000'000;
   return runtime::interpret(module, testCase.launch, {.maxSteps = kMaxSteps});
 }
 
 std::optional<Failure> Oracles::runOnDevice(const validate::TripBinary &binary,
-                                            const TestCase &testCase,
-                                            bool isProved) {
+                                            TestCase testCase, bool isProved,
+                                            mlir::spirv::ModuleOp reference) {
   Outcome outcome;
   if (Error error = device ? Error::success()
                            : openDevice(options.device).moveInto(device))
@@ -75,6 +82,12 @@ std::optional<Failure> Oracles::runOnDevice(const validate::TripBinary &binary,
     return std::nullopt;
   }
   tally.ranOnDevice += outcome.status == Status::Computed;
+  if (reference && outcome.subgroupSize &&
+      !expectDefinedResult(reference, testCase, outcome.subgroupSize))
+    return std::nullopt;
+  if (reference && outcome.status == Status::Computed &&
+      !findUnmetByDriver(binary.module.words(), testCase, outcome))
+    return std::nullopt;
   bool blamesDriver = isProved && outcome.status != Status::Invalid;
   return compare(outcome, testCase, blamesDriver ? "driver fault" : "device");
 }
@@ -106,13 +119,11 @@ std::optional<Failure> Oracles::run(const TestProgram &program,
     if (std::optional<Failure> failure = compare(source, testCase, "source"))
       return failure;
   }
+  mlir::spirv::ModuleOp reference;
   if (testCase.expected.empty()) {
-    Outcome expected =
-        interpret(trip.source ? trip.source : trip.reread, testCase);
-    if (expected.status != Status::Computed)
+    reference = trip.source ? trip.source : trip.reread;
+    if (!expectDefinedResult(reference, testCase))
       return std::nullopt;
-    for (auto [index, value] : enumerate(expected.values))
-      testCase.expected[index] = std::move(value);
   }
   Outcome outcome = interpret(trip.reread, testCase);
   tally.interpreted += outcome.status == Status::Computed;
@@ -135,7 +146,7 @@ std::optional<Failure> Oracles::run(const TestProgram &program,
   }
   // With no source, the first binary is not a serializer's work.
   return runOnDevice(trip.source ? *trip.first : *trip.second, testCase,
-                     claims.isProved);
+                     claims.isProved, reference);
 }
 
 static void draw(const validate::Trip &trip,

@@ -32,7 +32,21 @@ struct Failure {
   bool isUnknown = false;
   /// How many errors came with this one, itself included.
   unsigned errors = 1;
+  /// The options of a launch that shows it, if one does.
+  std::string launch;
+  /// The source location of an op that a reduction must keep at fault, if any.
+  std::string place;
+
+  auto fields() {
+    return std::tie(cause, message, isUnknown, errors, launch, place);
+  }
 };
+
+/// "CULPRIT: MESSAGE", without the names and numbers of one particular module.
+std::string causeOf(llvm::StringRef culprit, llvm::StringRef message);
+
+/// The budget of a launch. A miscompiled loop should not cost seconds.
+constexpr uint64_t kMaxSteps = 10'000'000;
 
 /// How much has been judged.
 struct Tally {
@@ -46,6 +60,8 @@ struct Tally {
   /// them whose ballots were seen to change.
   uint64_t warnedOfConvergence = 0;
   uint64_t changedBallots = 0;
+  /// Optimized modules that were not proved, but agreed on every launch.
+  uint64_t agreed = 0;
   /// Launches that gave values.
   uint64_t interpreted = 0;
   uint64_t ranOnDevice = 0;
@@ -79,9 +95,11 @@ private:
   std::optional<Failure> run(const TestProgram &program,
                              const validate::Trip &trip,
                              runtime::TestCase testCase, Claims claims);
+  /// `reference` is the module that the expected values were computed from, or
+  /// null if they came with the program.
   std::optional<Failure> runOnDevice(const validate::TripBinary &binary,
-                                     const runtime::TestCase &testCase,
-                                     bool isProved);
+                                     runtime::TestCase testCase, bool isProved,
+                                     mlir::spirv::ModuleOp reference);
   void enter(validate::Stage stage) const {
     if (onStage)
       onStage(stage);

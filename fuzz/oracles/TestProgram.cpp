@@ -42,6 +42,22 @@ TestProgram programOf(const Recipe &recipe, MLIRContext *context) {
   return program;
 }
 
+std::string formatTestCase(const runtime::TestCase &testCase) {
+  std::string options = formatLaunch(testCase.launch);
+  llvm::raw_string_ostream out(options);
+  for (const auto &[index, data] : testCase.expected) {
+    out << " --expect " << index << ':' << formatType(data);
+    for (size_t element = 0; element < elementCount(data); ++element)
+      out << (element ? ',' : '=')
+          << formatElement(data.type, elementAt(data, element));
+  }
+  if (testCase.tolerance.absolute)
+    out << " --atol " << *testCase.tolerance.absolute;
+  if (testCase.tolerance.relative)
+    out << " --rtol " << *testCase.tolerance.relative;
+  return options;
+}
+
 Canonicalizer::Canonicalizer(MLIRContext *context) {
   RewritePatternSet all(context);
   for (RegisteredOperationName op :

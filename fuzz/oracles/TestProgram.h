@@ -32,6 +32,9 @@ struct TestProgram {
 
 TestProgram programOf(const Recipe &recipe, mlir::MLIRContext *context);
 
+/// The inverse of runtime::parseTestCase.
+std::string formatTestCase(const runtime::TestCase &testCase);
+
 bool verifiesQuietly(mlir::spirv::ModuleOp module);
 
 /// MLIR's canonicalizer. Its pass would collect the patterns anew for each

@@ -23,6 +23,28 @@ static bool slideWindows(llvm::function_ref<bool(Window &)> attempt) {
   return changed;
 }
 
+void reduceProgram(TestProgram &program,
+                   llvm::function_ref<bool(const TestProgram &)> stillFails) {
+  auto fails = [&](TestProgram candidate) {
+    candidate.testCases = program.testCases;
+    return stillFails(candidate);
+  };
+  if (program.module) {
+    auto small =
+        reduceModule(*program.module, [&](mlir::spirv::ModuleOp module) {
+          return fails({module.clone()});
+        });
+    std::swap(program.module, small);
+    return;
+  }
+  binary::Module small =
+      reduceBinary(cantFail(binary::Module::parse(program.words())),
+                   [&](llvm::ArrayRef<uint32_t> words) {
+                     return fails(TestProgram::ofWords(words));
+                   });
+  program.input = TestProgram::ofWords(small.words()).input;
+}
+
 void searchWindows(size_t passes,
                    llvm::function_ref<bool(size_t, Window &)> attempt) {
   for (bool changed = true; changed;) {

@@ -10,10 +10,15 @@
 #define SPVFLOW_FUZZ_REDUCERS_REDUCE_H
 
 #include "binary/Module.h"
+#include "fuzz/oracles/TestProgram.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 
 namespace spvflow::fuzz {
+
+/// Shrinks a program's module or binary. Each candidate has its launches.
+void reduceProgram(TestProgram &program,
+                   llvm::function_ref<bool(const TestProgram &)> stillFails);
 
 /// `stillFails` is only asked about modules that verify.
 mlir::OwningOpRef<mlir::spirv::ModuleOp>

@@ -128,7 +128,10 @@ void eraseInstructions(Draft &draft, Window &window) {
                    is_contained({Op::OpLabel, Op::OpFunction, Op::OpFunctionEnd,
                                  Op::OpFunctionParameter, Op::OpMemoryModel},
                                 inst.opcode());
-    if (!isFrame && window.takesNext())
+    // Vulkan refuses a shader without one. It goes with its function.
+    bool isGroupSize = inst.opcode() == Op::OpExecutionMode &&
+                       inst[2] == uint32_t(spv::ExecutionMode::LocalSize);
+    if (!isFrame && !isGroupSize && window.takesNext())
       draft.lines[index].clear();
   }
 }

@@ -26,33 +26,41 @@ SmallVector<Block *> blocksOf(spirv::ModuleOp module) {
   return blocks;
 }
 
-/// Gives the uses of `value` a stand-in. A constant keeps the module runnable,
-/// and each differs from the last so that edges stay apart.
+/// Gives the uses of `value` a placeholder. A constant keeps the module
+/// defined, and each differs from the last so that edges stay apart.
 void detach(Value value, unsigned number) {
   if (value.use_empty())
     return;
   OpBuilder b(value.getContext());
   b.setInsertionPointAfterValue(value);
   mlir::Type type = value.getType();
+  auto vector = dyn_cast<VectorType>(type);
+  mlir::Type scalar = vector ? vector.getElementType() : type;
   Attribute constant;
-  if (type.isInteger(1))
+  if (scalar.isInteger(1))
     constant = b.getBoolAttr(number % 2);
-  else if (type.isInteger())
-    constant = b.getIntegerAttr(type, number % 100);
-  else if (isa<FloatType>(type))
-    constant = b.getFloatAttr(type, number % 16);
+  else if (scalar.isInteger())
+    constant = b.getIntegerAttr(scalar, number % 100);
+  else if (isa<FloatType>(scalar))
+    constant = b.getFloatAttr(scalar, number % 16);
+  if (vector && constant)
+    constant = DenseElementsAttr::get(vector, constant);
   value.replaceAllUsesWith(
       constant ? spirv::ConstantOp::create(b, value.getLoc(), type, constant)
                      .getResult()
                : spirv::UndefOp::create(b, value.getLoc(), type).getResult());
 }
 
-/// An entry point goes with its execution modes.
+/// An entry point goes with its execution modes. It keeps its group size,
+/// without which Vulkan refuses it and other invocations would run.
 void eraseGlobals(spirv::ModuleOp module, Window &window) {
   DenseSet<StringRef> erasedEntries;
   for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
     auto mode = dyn_cast<spirv::ExecutionModeOp>(op);
-    if (!window.takesNext() && !(mode && erasedEntries.contains(mode.getFn())))
+    bool isGroupSize =
+        mode && mode.getExecutionMode() == spirv::ExecutionMode::LocalSize;
+    if ((isGroupSize || !window.takesNext()) &&
+        !(mode && erasedEntries.contains(mode.getFn())))
       continue;
     if (auto entry = dyn_cast<spirv::EntryPointOp>(op))
       erasedEntries.insert(entry.getFn());
@@ -75,6 +83,16 @@ void eraseOps(spirv::ModuleOp module, Window &window) {
     for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
       if (!doomed.empty() && op.use_empty() &&
           isa<spirv::ConstantOp, spirv::UndefOp>(op))
+        op.erase();
+}
+
+/// Erases the ops whose results nothing uses, all at once.
+void eraseUnusedOps(spirv::ModuleOp module, Window &window) {
+  if (!window.takesNext())
+    return;
+  for (Block *block : blocksOf(module))
+    for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
+      if (isOpTriviallyDead(&op))
         op.erase();
 }
 
@@ -225,8 +243,8 @@ OwningOpRef<spirv::ModuleOp>
 reduceModule(spirv::ModuleOp module,
              function_ref<bool(spirv::ModuleOp)> stillFails) {
   constexpr void (*kPasses[])(spirv::ModuleOp, Window &) = {
-      eraseGlobals, cutBranches,   dropCases,  eraseDeadBlocks, eraseOps,
-      bypassOps,    dropArguments, joinBlocks, skipBlocks};
+      eraseUnusedOps, eraseGlobals, cutBranches,   dropCases,  eraseDeadBlocks,
+      eraseOps,       bypassOps,    dropArguments, joinBlocks, skipBlocks};
   OwningOpRef<spirv::ModuleOp> best = module.clone();
   searchWindows(std::size(kPasses), [&](size_t pass, Window &window) {
     OwningOpRef<spirv::ModuleOp> candidate = best->clone();

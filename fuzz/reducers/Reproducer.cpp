@@ -11,39 +11,6 @@ using namespace llvm;
 
 namespace spvflow::fuzz {
 
-static std::string spell(const runtime::Data &data) {
-  std::string text = formatType(data);
-  for (size_t index = 0; index < elementCount(data); ++index)
-    (text += index ? ',' : '=') +=
-        formatElement(data.type, elementAt(data, index));
-  return text;
-}
-
-/// The inverse of runtime::parseTestCase.
-static void printLaunch(raw_ostream &out, const runtime::TestCase &testCase) {
-  const runtime::Launch &launch = testCase.launch;
-  auto printExtent = [&](StringRef name, runtime::Extent extent) {
-    out << " --" << name << ' ';
-    interleave(extent, out, ",");
-  };
-  if (!launch.entry.empty())
-    out << " --entry " << jsonText(launch.entry);
-  if (launch.groups != runtime::Launch().groups)
-    printExtent("groups", launch.groups);
-  if (launch.groupSize)
-    printExtent("group-size", *launch.groupSize);
-  for (const runtime::Data &input : launch.inputs)
-    out << " --input " << spell(input);
-  for (const auto &[id, value] : launch.specConstants)
-    out << " --spec " << id << ':' << spell(value);
-  for (const auto &[index, value] : testCase.expected)
-    out << " --expect " << index << ':' << spell(value);
-  if (testCase.tolerance.absolute)
-    out << " --atol " << *testCase.tolerance.absolute;
-  if (testCase.tolerance.relative)
-    out << " --rtol " << *testCase.tolerance.relative;
-}
-
 static std::string fileStem(StringRef cause, StringRef text) {
   constexpr size_t kMaxLength = 48;
   std::string stem;
@@ -58,21 +25,19 @@ static std::string fileStem(StringRef cause, StringRef text) {
 }
 
 input::Input writeReproducer(const TestProgram &program, StringRef cause,
-                             StringRef origin, StringRef replayOptions) {
+                             StringRef origin, StringRef replay) {
   std::string text;
   raw_string_ostream out(text);
   StringRef comment = program.module ? "// " : "; ";
   for (auto [label, words] : {std::pair("Cause: ", cause),
                               {"Found by: spv-fuzz ", origin},
-                              {"Replay: spv-roundtrip FILE", replayOptions}}) {
+                              {"Replay: ", replay}}) {
     std::string line = printable(words);
     replace(line, '\n', ' ');
     out << comment << label << line << '\n';
   }
-  for (const runtime::TestCase &testCase : program.testCases) {
-    printLaunch(out << comment << "launch:", testCase);
-    out << '\n';
-  }
+  for (const runtime::TestCase &testCase : program.testCases)
+    out << comment << "launch: " << formatTestCase(testCase) << '\n';
   if (program.module) {
     out << StringRef(input::printModule(*program.module)).rtrim() << '\n';
     return {fileStem(cause, text) + ".mlir", input::InputKind::MlirText, text};

@@ -11,8 +11,7 @@ namespace spvflow::fuzz {
 /// it came from, how to replay it and its launches. The name is made from the
 /// cause and the text, so two different reproducers never share one.
 input::Input writeReproducer(const TestProgram &program, llvm::StringRef cause,
-                             llvm::StringRef origin,
-                             llvm::StringRef replayOptions);
+                             llvm::StringRef origin, llvm::StringRef replay);
 
 /// A picture for a program of which the oracles drew none, since there was no
 /// binary. Empty if its graph cannot even be written as it stands.

@@ -48,6 +48,11 @@ void FuzzConsole::announce(StringRef cause, const FuzzFinding &finding) {
     outs() << "reduced to " << counted(finding.blocks, "block") << ": "
            << printable(path) << '\n';
   }
+  if (!finding.secondName.empty()) {
+    std::string path = pathOf(finding.secondName);
+    save(path, finding.secondText);
+    outs() << "against " << printable(path) << '\n';
+  }
   (outs() << '\n').flush();
 }
 
@@ -97,14 +102,21 @@ void FuzzConsole::printCoverage() const {
                    : formatv("{0,-26}", name).str());
 }
 
-void FuzzConsole::printSummary(StringRef device, bool wasInterrupted) {
+void FuzzConsole::printSummary(StringRef device, bool hasOptimizer,
+                               bool wasInterrupted) {
   eraseProgress();
   const fuzz::Tally &tally = sum.tally;
-  printCoverage();
+  if (any_of(sum.features, std::identity()))
+    printCoverage();
   outs() << formatv(
-      "\n{0} in {1:f1} s, as {2}: {3:N} proved, {4:N} interpreted\n",
+      "\n{0} in {1:f1} s, as {2}: {3:N} proved, ",
       counted(tally.programs, "program"), seconds(),
-      counted(tally.modules, "module"), tally.proved, tally.interpreted);
+      counted(tally.modules, hasOptimizer ? "optimized module" : "module"),
+      tally.proved);
+  if (hasOptimizer)
+    outs() << formatv("{0:N} more agreed on every launch\n", tally.agreed);
+  else
+    outs() << formatv("{0:N} interpreted\n", tally.interpreted);
   if (tally.warnedOfConvergence)
     outs() << counted(tally.warnedOfConvergence, "module")
            << formatv(" had the structurizer's warning on convergence; {0:N} "

@@ -19,7 +19,8 @@ public:
 
   void add(const fuzz::FuzzReport &part);
   /// `device` describes the device, if there is one.
-  void printSummary(llvm::StringRef device, bool wasInterrupted);
+  void printSummary(llvm::StringRef device, bool hasOptimizer,
+                    bool wasInterrupted);
 
   const fuzz::FuzzReport &report() const { return sum; }
   bool failedToSave() const { return hasSaveFailed; }

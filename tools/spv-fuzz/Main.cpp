@@ -1,6 +1,7 @@
 //===- Main.cpp - spv-fuzz ------------------------------------------------===//
 
 #include "fuzz/campaigns/Campaign.h"
+#include "fuzz/campaigns/ReduceFile.h"
 #include "runtime/drivers/Drivers.h"
 #include "tools/spv-fuzz/Console.h"
 #include "tools/support/Tool.h"
@@ -36,6 +37,13 @@ cl::opt<unsigned> successors(
              "graphs of up to 4 blocks, and 2 in larger ones)"));
 cl::opt<std::string> reduced("reduce", kOurs, cl::value_desc("FILE"),
                              cl::desc("Shrink a module that fails"));
+cl::opt<std::string> against(
+    "against", kOurs, cl::value_desc("AFTER"),
+    cl::desc(
+        "With --reduce, shrink FILE and AFTER while their results differ"));
+cl::opt<std::string> testCommand(
+    "test", kOurs, cl::value_desc("'CMD {in}'"),
+    cl::desc("With --reduce, shrink while this command exits with 0"));
 cl::opt<std::string>
     folder("out", kOurs, cl::value_desc("DIR"), cl::init("spv-fuzz-findings"),
            cl::desc("Where reproducers go (default spv-fuzz-findings)"));
@@ -45,6 +53,25 @@ cl::opt<std::string>
 cl::opt<std::string> serializerCommand("serializer", kOurs,
                                        cl::value_desc("'CMD {in} {out}'"),
                                        cl::desc("Judge another serializer"));
+cl::opt<std::string>
+    optimizerCommand("optimizer", kOurs, cl::value_desc("'CMD {in} {out}'"),
+                     cl::desc("Judge an optimizer of binaries"));
+cl::opt<std::string>
+    mlirOptimizerCommand("mlir-optimizer", kOurs,
+                         cl::value_desc("'CMD {in} {out}'"),
+                         cl::desc("Judge an optimizer of MLIR text"));
+cl::opt<bool>
+    checksCanonicalizer("check-canonicalizer", kOurs,
+                        cl::desc("Judge spvflow-canonicalize, at both levels"));
+cl::opt<Programs> programs(
+    "programs", kOurs,
+    cl::desc(
+        "Make these (default both for an optimizer, or else control-flow)"),
+    cl::values(clEnumValN(Programs::ControlFlow, "control-flow",
+                          "Branches and phis"),
+               clEnumValN(Programs::Computing, "computing",
+                          "Arithmetic, memory and counted loops"),
+               clEnumValN(Programs::Both, "both", "A mixture")));
 cl::opt<Flavour> flavour(
     "flavour", kOurs, cl::desc("Make only these (default both)"),
     cl::values(clEnumValN(Flavour::Kernel, "kernel", "OpenCL kernels"),
@@ -96,6 +123,23 @@ Error checkOptions() {
     return createStringError("--count and --exhaustive must be at least 1");
   if (successors.getNumOccurrences() && !blocks)
     return createStringError("--successors needs --exhaustive");
+  if (blocks && programs != Programs::ControlFlow)
+    return createStringError("--exhaustive makes only control-flow programs");
+  int reductions =
+      against.getNumOccurrences() + testCommand.getNumOccurrences();
+  if (reductions && !reduced.getNumOccurrences())
+    return createStringError("--against and --test need --reduce");
+  if (testCommand.getNumOccurrences() && testCommand.empty())
+    return createStringError("--test needs a command, as in 'COMMAND {in}'");
+  bool judgesTranslators =
+      serializerCommand.getNumOccurrences() || !deviceName.empty();
+  if (reductions + judgesTranslators + optimizerCommand.getNumOccurrences() +
+          mlirOptimizerCommand.getNumOccurrences() + checksCanonicalizer >
+      1)
+    return createStringError(
+        "--optimizer, --mlir-optimizer, --check-canonicalizer, --against and "
+        "--test each choose the judge, so give only one, and neither "
+        "--serializer nor --device with it");
   // Better now than at the first finding, hours later.
   if (folder.getNumOccurrences()) {
     std::error_code failure = sys::fs::create_directories(folder);
@@ -115,8 +159,27 @@ std::string quoted(StringRef word) {
   return "'" + join(parts, "'\\''") + "'";
 }
 
+Error chooseOptimizer(InvestigationOptions &options) {
+  bool takesBinary = optimizerCommand.getNumOccurrences();
+  const auto &command = takesBinary ? optimizerCommand : mlirOptimizerCommand;
+  if (checksCanonicalizer)
+    options.optimizer.emplace();
+  if (!command.getNumOccurrences())
+    return Error::success();
+  options.replayOptions =
+      formatv(" --{0} {1}", command.ArgStr, quoted(command));
+  Optimizer &optimizer = options.optimizer.emplace();
+  optimizer.takesBinary = takesBinary;
+  return validate::ExternalCommand::create(
+             command,
+             takesBinary ? validate::kOptimizer : validate::kMlirOptimizer)
+      .moveInto(optimizer.command);
+}
+
 Error chooseOracles(InvestigationOptions &options) {
   options.folder = folder;
+  if (Error error = chooseOptimizer(options))
+    return error;
   options.oracles.canonicalize = !asWritten;
   if (!deviceName.empty() && deviceName != "interpreter") {
     options.oracles.device = deviceName;
@@ -129,12 +192,18 @@ Error chooseOracles(InvestigationOptions &options) {
       .moveInto(options.oracles.serializer);
 }
 
-Expected<Space> chooseSpace(const fuzz::OracleOptions &oracles) {
+Expected<Space> chooseSpace(const InvestigationOptions &investigation) {
+  const fuzz::OracleOptions &oracles = investigation.oracles;
+  const std::optional<Optimizer> &optimizer = investigation.optimizer;
   SpaceOptions options{.seed = seed,
                        .blocks = blocks,
-                       .mlirOnly = oracles.serializer.has_value(),
+                       .mlirOnly = oracles.serializer ||
+                                   (optimizer && !optimizer->takesBinary),
                        .hasBallots = hasBallots,
                        .prefersMaximalReconvergence = !oracles.device.empty()};
+  options.programs =
+      optimizer && !programs.getNumOccurrences() ? Programs::Both : programs;
+  options.integersOnly = !oracles.device.empty();
   if (!timeLimit.getNumOccurrences())
     options.count = programCount;
   if (successors.getNumOccurrences())
@@ -174,20 +243,28 @@ ExitStatus statusOf(const FuzzConsole &console, bool isIncomplete) {
   return isIncomplete || !findings.empty() ? kNoVerdict : kSuccess;
 }
 
-ExitStatus reduceFile(const InvestigationOptions &options) {
+ExitStatus reduce(const InvestigationOptions &investigation) {
   Expected<input::Input> input = input::readInput(reduced);
   if (!input)
     return complain(input.takeError(), kBadCall, reduced);
-  Expected<FuzzReport> report =
-      Investigator(options, /*isolates=*/true).reduce(*input, [] {
-        return interrupted;
-      });
+  std::optional<input::Input> after;
+  if (against.getNumOccurrences())
+    if (Error error = input::readInput(against).moveInto(after))
+      return complain(std::move(error), kBadCall, against);
+  ReductionOptions options{investigation, testCommand,
+                           [] { return interrupted; }};
+  Expected<FuzzReport> report = after ? reduceFiles(*input, *after, options)
+                                      : reduceFile(*input, options);
   if (!report)
     return complain(report.takeError(), kBadCall, reduced);
   FuzzConsole console(folder, std::nullopt);
   console.add(*report);
   if (report->findings.empty())
-    outs() << input->name << ": no oracle objects, so nothing is reduced\n";
+    outs() << input->name << ": "
+           << (after                 ? "no launch tells the two apart"
+               : testCommand.empty() ? "no oracle objects"
+                                     : "the test does not exit with 0")
+           << ", so nothing is reduced\n";
   return statusOf(console, /*isIncomplete=*/false);
 }
 
@@ -200,7 +277,7 @@ ExitStatus run() {
     return complain(std::move(error));
   if (Error error = chooseOracles(options.investigation))
     return complain(std::move(error));
-  Expected<Space> space = chooseSpace(oracles);
+  Expected<Space> space = chooseSpace(options.investigation);
   if (!space)
     return complain(space.takeError());
   std::string device;
@@ -220,13 +297,16 @@ ExitStatus run() {
 
   catchInterrupts();
   if (reduced.getNumOccurrences())
-    return reduceFile(options.investigation);
+    return reduce(options.investigation);
   FuzzConsole console(folder, space->size());
   if (Error error = runCampaign(
           *space, options, [&](const FuzzReport &part) { console.add(part); }))
     return complain(std::move(error));
-  console.printSummary(device, interrupted);
-  bool wasIdle = !device.empty() && !console.report().tally.ranOnDevice;
+  bool hasOptimizer = options.investigation.optimizer.has_value();
+  console.printSummary(device, hasOptimizer, interrupted);
+  const Tally &tally = console.report().tally;
+  bool wasIdle = hasOptimizer ? !tally.proved && !tally.agreed
+                              : !device.empty() && !tally.ranOnDevice;
   return statusOf(console, interrupted || wasIdle);
 }
 
@@ -235,13 +315,16 @@ ExitStatus run() {
 int main(int argc, char **argv) {
   return runTool(
       argc, argv,
-      {.overview = "Searches branch and phi shapes for faults in SPIR-V "
-                   "translators and drivers\n",
-       .examples = "  spv-fuzz --time 1m\n"
-                   "  spv-fuzz --exhaustive 4 --shard 1/8\n"
-                   "  spv-fuzz --count 500 --device vulkan\n"
-                   "  spv-fuzz --time 1m --serializer 'mlir-translate-22 "
-                   "--no-implicit-module --serialize-spirv {in} -o {out}'\n"
-                   "  spv-fuzz --reduce kernel.mlir --out reduced\n"},
+      {.overview = "Searches for faults in SPIR-V translators, optimizers and "
+                   "drivers, and reduces them\n",
+       .examples =
+           "  spv-fuzz --time 1m\n"
+           "  spv-fuzz --exhaustive 4 --shard 1/8\n"
+           "  spv-fuzz --count 500 --device vulkan\n"
+           "  spv-fuzz --time 1m --serializer 'mlir-translate-22 "
+           "--no-implicit-module --serialize-spirv {in} -o {out}'\n"
+           "  spv-fuzz --time 1m --optimizer 'spirv-opt -O {in} -o {out}'\n"
+           "  spv-fuzz --reduce kernel.mlir --out reduced\n"
+           "  spv-fuzz --reduce before.spv --against after.spv\n"},
       run);
 }

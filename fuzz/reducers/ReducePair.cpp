@@ -1,0 +1,142 @@
+//===- ReducePair.cpp - Shrinks two modules that differ -------------------===//
+
+#include "fuzz/reducers/ReducePair.h"
+
+#include "fuzz/generators/Random.h"
+#include "fuzz/oracles/Defined.h"
+#include "fuzz/oracles/Optimizer.h"
+#include "fuzz/reducers/Reduce.h"
+#include "support/FindingText.h"
+
+using namespace llvm;
+using spvflow::equivalence::Subject;
+using spvflow::runtime::Launch;
+using spvflow::runtime::Outcome;
+using spvflow::runtime::Status;
+
+namespace spvflow::fuzz {
+namespace {
+
+class PairReducer {
+public:
+  PairReducer(const TestProgram &before, const TestProgram &after,
+              const Launch &counterexample);
+
+  void reduce(TestProgram &program, const TestProgram &other, bool isBefore,
+              function_ref<bool()> shouldStop) const;
+
+private:
+  void watchFirstDifference(const Outcome &before, const Outcome &after);
+  /// The watched element's value or the kind of fault, for each launch.
+  std::vector<std::string> observe(Subject &subject) const;
+
+  std::vector<Launch> launches;
+  /// The input and its element. There is none if the second module faults.
+  std::optional<std::pair<size_t, size_t>> watched;
+};
+
+/// Replaces about half of the buffers' elements by small numbers.
+Launch vary(Launch launch, Random &random) {
+  for (runtime::Data &data : launch.inputs)
+    for (size_t index = 0; !data.shape.empty() && index < elementCount(data);
+         ++index)
+      if (uint64_t number = random.below(16); random.oneIn(2))
+        setElement(data, index,
+                   isFloat(data.type) ? encodeFloat(data.type, double(number))
+                                      : number);
+  return launch;
+}
+
+PairReducer::PairReducer(const TestProgram &before, const TestProgram &after,
+                         const Launch &counterexample)
+    : launches{counterexample} {
+  constexpr unsigned kVariations = 6;
+  std::unique_ptr<Subject> first = subjectOf(before), second = subjectOf(after);
+  watchFirstDifference(interpretStrictly(first->module(), counterexample),
+                       interpretStrictly(second->module(), counterexample));
+  Random random(0);
+  for (unsigned count = 0; count < kVariations; ++count)
+    if (Launch launch = vary(counterexample, random);
+        interpretStrictly(first->module(), launch).status == Status::Computed)
+      launches.push_back(std::move(launch));
+}
+
+void PairReducer::watchFirstDifference(const Outcome &before,
+                                       const Outcome &after) {
+  for (size_t input = 0; input < after.values.size() && !watched; ++input) {
+    const runtime::Data &old = before.values[input];
+    auto place = mismatch(old.bytes, after.values[input].bytes).first;
+    if (place != old.bytes.end())
+      watched = {input, (place - old.bytes.begin()) / infoOf(old.type).bytes};
+  }
+}
+
+std::vector<std::string> PairReducer::observe(Subject &subject) const {
+  std::vector<std::string> observations;
+  for (const Launch &launch : launches) {
+    Outcome outcome = interpretStrictly(subject.module(), launch);
+    if (outcome.status != Status::Computed)
+      observations.push_back(causeOf("fault", outcome.message));
+    else if (watched)
+      observations.push_back(std::to_string(
+          elementAt(outcome.values[watched->first], watched->second)));
+    else
+      observations.emplace_back();
+  }
+  return observations;
+}
+
+void PairReducer::reduce(TestProgram &program, const TestProgram &other,
+                         bool isBefore, function_ref<bool()> shouldStop) const {
+  std::unique_ptr<Subject> original = subjectOf(program),
+                           fixed = subjectOf(other);
+  std::vector<std::string> expected = observe(*original);
+  bool isValid = !original->invalidity();
+  original.reset();
+  reduceProgram(program, [&](const TestProgram &candidate) {
+    auto subject = shouldStop() ? nullptr : subjectOf(candidate);
+    if (!subject || (isValid && subject->invalidity()) || !subject->module() ||
+        observe(*subject) != expected)
+      return false;
+    auto comparison = expectedToOptional(equivalence::compare(
+        isBefore ? *subject : *fixed, isBefore ? *fixed : *subject,
+        {.launches = {launches.front()}},
+        {.launches = 0, .isSymbolic = false}));
+    return comparison && comparison->counterexample;
+  });
+}
+
+} // namespace
+
+Expected<std::optional<Failure>> comparePair(const TestProgram &before,
+                                             const TestProgram &after) {
+  std::unique_ptr<Subject> first = subjectOf(before), second = subjectOf(after);
+  if (!first || !second)
+    return createStringError("a module is invalid; spv-equiv says why");
+  EquivalenceOptions options;
+  for (const runtime::TestCase &testCase : before.testCases)
+    options.launches.push_back(testCase.launch);
+  auto comparison = equivalence::compare(*first, *second, options);
+  if (!comparison)
+    return comparison.takeError();
+  if (comparison->verdict != Equivalence::Different)
+    return std::nullopt;
+  if (!comparison->counterexample)
+    return createStringError(
+        "the interfaces differ, which needs no reduction: " +
+        comparison->finding.message);
+  return Failure{.cause = "different result",
+                 .message = printable(comparison->finding.message) + "\n",
+                 .launch = formatLaunch(*comparison->counterexample)};
+}
+
+void reducePair(TestProgram &before, TestProgram &after,
+                const Launch &counterexample, function_ref<bool()> shouldStop) {
+  PairReducer reducer(before, after, counterexample);
+  // The second module may not use a buffer that the first lacks, so it is
+  // first.
+  reducer.reduce(after, before, /*isBefore=*/false, shouldStop);
+  reducer.reduce(before, after, /*isBefore=*/true, shouldStop);
+}
+
+} // namespace spvflow::fuzz
