@@ -35,12 +35,13 @@ private:
   std::optional<std::pair<size_t, size_t>> watched;
 };
 
-/// Replaces about half of the buffers' elements by small numbers.
+/// Replaces about half of the buffers' elements by small numbers, often 0 or 1.
 Launch vary(Launch launch, Random &random) {
   for (runtime::Data &data : launch.inputs)
     for (size_t index = 0; !data.shape.empty() && index < elementCount(data);
          ++index)
-      if (uint64_t number = random.below(16); random.oneIn(2))
+      if (uint64_t number = random.below(random.oneIn(2) ? 2 : 16);
+          random.oneIn(2))
         setElement(data, index,
                    isFloat(data.type) ? encodeFloat(data.type, double(number))
                                       : number);
@@ -50,7 +51,7 @@ Launch vary(Launch launch, Random &random) {
 PairReducer::PairReducer(const TestProgram &before, const TestProgram &after,
                          const Launch &counterexample)
     : launches{counterexample} {
-  constexpr unsigned kVariations = 6;
+  constexpr unsigned kVariations = 16;
   std::unique_ptr<Subject> first = subjectOf(before), second = subjectOf(after);
   watchFirstDifference(interpretStrictly(first->module(), counterexample),
                        interpretStrictly(second->module(), counterexample));
