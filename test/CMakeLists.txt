@@ -48,6 +48,7 @@ add_subdirectory(unit/validate)
 add_subdirectory(unit/prover)
 add_subdirectory(unit/equivalence)
 add_subdirectory(unit/fuzz)
+add_subdirectory(unit/canonicalize)
 add_subdirectory(unit/runtime)
 
 find_program(SPVFLOW_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}"
