@@ -101,5 +101,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libstdc++6 (>= 12)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "libmlir-22-dev, mlir-22-tools, libze1, ocl-icd-libopencl1, libvulkan1, \
-python3-numpy")
+libz3-4, python3-numpy")
 include(CPack)

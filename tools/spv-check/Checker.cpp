@@ -144,6 +144,11 @@ void FileChecker::proveAgainstSource(const Inspection &inspection) {
   report.proof = proof.verdictName();
   if (proof.verdict == Proof::Unknown)
     report.status = worseOf(report.status, kNoVerdict);
+  if (proof.verdict == Proof::Refuted && proof.finding.rule != "invalid-binary")
+    proof.finding.notes.push_back(
+        {{report.file},
+         "this proof compares instruction for instruction; for a binary that "
+         "was optimized, use spv-equiv"});
   if (proof.verdict != Proof::Proved)
     add(std::move(proof.finding));
 }

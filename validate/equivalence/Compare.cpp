@@ -172,10 +172,9 @@ Expected<Comparison> EntryComparer::run() {
       explore(usesSolver ? kLaunchesBeforeSolver : kFirstLaunches, 0.1);
       if (hasDifference() && !mayBeRounding())
         return different();
-      SymbolicProof proof =
-          prover.prove(usesSolver, deadline.share(usesSolver && !hasDifference()
-                                                      ? (search ? 0.6 : 0.95)
-                                                      : 0.2));
+      // Time is kept for the launches that are still to be run.
+      double share = hasDifference() ? 0.2 : usesSolver && !search ? 0.95 : 0.6;
+      SymbolicProof proof = prover.prove(usesSolver, deadline.share(share));
       if (proof.failure)
         failure = std::move(*proof.failure);
       else if (hasDifference() && !proof.relaxesFloats)

@@ -47,7 +47,7 @@ bool Invariant::freeChangedParts(const Arrival &arrival) {
     Term kept = termOf({&states[kBefore], &states[kAfter]}, part);
     Term now = termOf(arrival.states, part);
     if (kept == now || classes.contains(part) ||
-        queries.differ(careFor(arrival, part), now, kept) == kFalse)
+        queries.agree(careFor(arrival, part), now, kept))
       return;
     auto [entry, isNew] =
         classBySort.try_emplace(terms.sortOf(now).code(), classCount);
@@ -73,7 +73,7 @@ std::vector<Invariant::Group> Invariant::groupEqual(const Arrival &arrival,
     for (size_t other = 0;
          index == groups.size() && other < std::min(index, kMaxComparisons);
          ++other)
-      if (terms.ite(care, value, groups[other].value) == groups[other].value)
+      if (queries.agree(care, value, groups[other].value))
         index = other;
     if (index == groups.size()) {
       byValue[value] = index;

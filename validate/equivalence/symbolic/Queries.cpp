@@ -4,8 +4,16 @@
 
 namespace spvflow::equivalence {
 
+bool Queries::agree(Term care, Term a, Term b) {
+  if (a == b || care == kFalse)
+    return true;
+  bool hasChoices =
+      terms[a].depth || terms[b].depth || terms.sortOf(a) == kBoolean;
+  return hasChoices && terms.ite(care, a, b) == b;
+}
+
 Term Queries::differ(Term care, Term a, Term b) {
-  if (a == b || terms.ite(care, a, b) == b)
+  if (agree(care, a, b))
     return kFalse;
   return terms.both(care,
                     terms.negation(terms.equal(terms.simplifyUnder(a, care),

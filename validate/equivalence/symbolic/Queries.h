@@ -17,6 +17,8 @@ public:
       : attempt(attempt), terms(attempt.terms), solver(solver),
         deadline(deadline) {}
 
+  /// Whether the two terms are plainly equal wherever `care` holds.
+  bool agree(Term care, Term a, Term b);
   /// The condition that `care` holds and the two terms differ.
   Term differ(Term care, Term a, Term b);
 

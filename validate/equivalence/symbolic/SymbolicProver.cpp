@@ -82,9 +82,10 @@ SymbolicProof SymbolicProver::prove(bool usesSolver, Deadline deadline) {
   std::optional<SymbolicProof> first;
   for (auto [index, strategy] : llvm::enumerate(strategies)) {
     // Most strategies fail at once, so each may use more than its share.
-    size_t left = strategies.size() - index;
-    SymbolicProof proof =
-        tryStrategy(strategy, deadline.share(left > 1 ? 0.5 : 0.9));
+    double share = index + 1 == strategies.size()        ? 0.9
+                   : strategies[index + 1].relaxesFloats ? 0.25
+                                                         : 0.6;
+    SymbolicProof proof = tryStrategy(strategy, deadline.share(share));
     if (!proof.failure)
       return proof;
     if (!first || (index == 1 && strategy.relaxesFloats))

@@ -263,7 +263,7 @@ void Call::run() {
   readOperands();
   if (terms.hasFailed())
     return;
-  if (kind == Class::Reading || kind == Class::Convergent)
+  if (kind != Class::Pure && kind != Class::Effect)
     operands.push_back(step.effects());
   if (kind == Class::Convergent || kind == Class::ConvergentEffect)
     operands = {step.joinConvergentCall(function, std::move(operands))};
