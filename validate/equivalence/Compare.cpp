@@ -30,26 +30,12 @@ bool proves(mlir::spirv::ModuleOp module, const Subject &binary,
                  .verdict == validate::Proof::Proved;
 }
 
-/// Whether some instruction may observe which invocations run it together.
-bool observesConvergence(const Subject &subject) {
-  return llvm::any_of(
-      subject.declarations().module.instructions(),
-      [](const Instruction &inst) {
-        llvm::StringRef name = binary::findInstruction(inst.opcode())->name;
-        return name.contains("Group") || name.contains("Subgroup") ||
-               name.contains("Barrier") || name.contains("Cooperative") ||
-               name.starts_with("DPd") || name.starts_with("Fwidth") ||
-               name.ends_with("ImplicitLod") || name == "ImageQueryLod";
-      });
-}
-
 /// Whether the two run the same instructions.
 bool areStructurallyEqual(Subject &before, Subject &after) {
   if (before.declarations().module.words() ==
       after.declarations().module.words())
     return true;
-  // The structural prover does not compare merge instructions.
-  return !observesConvergence(before) && proves(before.module(), after) &&
+  return proves(before.module(), after) &&
          (before.isMlir() ||
           proves(before.module(), before, /*isDeserialized=*/true)) &&
          (!after.isMlir() ||
