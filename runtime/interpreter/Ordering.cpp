@@ -10,6 +10,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 using spv::MemorySemanticsMask;
 
 namespace spvflow::interpreter {
@@ -51,7 +53,7 @@ Ordering::Ordering(uint32_t groupInvocations, uint32_t subgroupSize)
       subgroups(llvm::divideCeil(groupInvocations, subgroupSize)) {}
 
 void Ordering::startWorkgroup() {
-  groupStarts.push_back(lastBarrier = tick());
+  groupStarts.push_back(orderedUntil = lastBarrier = tick());
   llvm::fill(subgroups, SubgroupState());
 }
 
@@ -60,9 +62,18 @@ uint32_t Ordering::groupAt(uint32_t time) const {
 }
 
 uint64_t Ordering::footprint() const {
-  constexpr uint64_t kNodeBytes = 96;
+  constexpr uint64_t kNodeBytes = 104;
   return (releases.size() + acquires.size()) * kNodeBytes +
          groupStarts.capacity() * sizeof(uint32_t);
+}
+
+bool Ordering::precedes(Moment earlier, uint32_t invocation,
+                        const Barriers &barriers, Sharing sharing) const {
+  size_t memory = sharing == Sharing::Workgroup;
+  return earlier.time < barriers.workgroup[memory] ||
+         earlier.invocation == invocation ||
+         (earlier.time < barriers.subgroup[memory] &&
+          subgroupOf(earlier.invocation) == subgroupOf(invocation));
 }
 
 Ordering::Agent Ordering::agentOf(uint32_t invocation) const {
@@ -83,54 +94,53 @@ void Ordering::acquire(const std::pair<Agent, Location> &key, uint32_t time) {
 void Ordering::applyFence(SubgroupState &subgroup, Fence fence) {
   if (!covers(fence, 0) && !covers(fence, 1))
     return;
-  if (reachesDevice(fence))
+  for (size_t memory : {0, 1}) {
+    if (!covers(fence, memory))
+      continue;
+    subgroup.fences[memory] = clock;
+    if (fence.scope != spv::Scope::Subgroup)
+      subgroup.workgroupFences[memory] = clock;
+  }
+  if (covers(fence, 0) && reachesDevice(fence))
     subgroup.deviceFence = clock;
   for (const auto &[key, time] : std::exchange(subgroup.relaxedLoads, {}))
     acquire(key, time);
 }
 
 void Ordering::noteFence(uint32_t invocation, Fence fence) {
-  SubgroupState &subgroup = subgroups[subgroupOf(invocation)];
   tick();
-  applyFence(subgroup, fence);
-  for (size_t memory : {0, 1})
-    if (covers(fence, memory))
-      subgroup.fences[memory] = clock;
+  applyFence(subgroups[subgroupOf(invocation)], fence);
 }
 
 void Ordering::noteSubgroupBarrier(uint32_t invocation, Fence fence) {
+  noteFence(invocation, fence);
   SubgroupState &subgroup = subgroups[subgroupOf(invocation)];
-  tick();
-  applyFence(subgroup, fence);
-  for (size_t memory : {0, 1}) {
-    uint32_t &time = subgroup.barriers.subgroup[memory];
-    time =
-        covers(fence, memory) ? clock : std::max(time, subgroup.fences[memory]);
-  }
+  subgroup.barriers.subgroup = subgroup.fences;
 }
 
-/// GLSL spells a barrier for buffers as a fence and then a barrier, so the
-/// fences since the last barrier count as this one's.
+/// GLSL spells a barrier for buffers as a fence and then a barrier. So a
+/// barrier orders what each subgroup did before its last fence, which may be
+/// the barrier's own.
 void Ordering::noteWorkgroupBarrier(Fence fence) {
+  uint32_t previous = std::exchange(lastBarrier, tick());
   std::array<bool, 2> isFenced = {};
   bool hasDeviceFence = false;
-  for (const SubgroupState &subgroup : subgroups) {
-    for (size_t memory : {0, 1})
-      isFenced[memory] |= subgroup.fences[memory] > lastBarrier;
-    hasDeviceFence |= subgroup.deviceFence > lastBarrier;
-  }
-  lastBarrier = tick();
+  orderedUntil = clock;
   for (SubgroupState &subgroup : subgroups) {
     applyFence(subgroup, fence);
+    subgroup.barriers.subgroup = subgroup.fences;
+    subgroup.published = subgroup.workgroupFences;
+    orderedUntil = std::min(orderedUntil, subgroup.published[1]);
+    for (size_t memory : {0, 1})
+      isFenced[memory] |= subgroup.published[memory] > previous;
+    hasDeviceFence |= subgroup.deviceFence > previous;
+  }
+  for (SubgroupState &subgroup : subgroups) {
     if (hasDeviceFence)
       subgroup.deviceFence = clock;
-    for (size_t memory : {0, 1}) {
-      if (covers(fence, memory))
-        subgroup.barriers.subgroup[memory] = clock;
-      if (isFenced[memory] ||
-          (covers(fence, memory) && fence.scope != spv::Scope::Subgroup))
+    for (size_t memory : {0, 1})
+      if (isFenced[memory])
         subgroup.barriers.workgroup[memory] = clock;
-    }
   }
 }
 
@@ -151,13 +161,29 @@ void Ordering::noteAtomicStore(uint32_t invocation, const Object &object,
                                uint64_t offset, Fence fence) {
   const SubgroupState &subgroup = subgroups[subgroupOf(invocation)];
   uint32_t toDevice = subgroup.deviceFence;
-  uint32_t toWorkgroup =
-      std::max({toDevice, subgroup.fences[0], subgroup.fences[1]});
-  if (has(fence, kBothWays | MemorySemanticsMask::Release))
-    toWorkgroup = toDevice = clock + 1;
-  if (toWorkgroup)
-    releases[{locationOf(object, offset), agentOf(invocation)}] = {
-        tick(), subgroup.barriers, toWorkgroup, toDevice};
+  Times toWorkgroup = {toDevice, 0};
+  // A fence matters only until a barrier has passed it on.
+  for (size_t memory : {0, 1}) {
+    uint32_t &time = toWorkgroup[memory];
+    if (subgroup.fences[memory] > subgroup.barriers.subgroup[memory])
+      time = std::max(time, subgroup.fences[memory]);
+    if (subgroup.workgroupFences[memory] > subgroup.published[memory])
+      time = std::max(time, subgroup.workgroupFences[memory]);
+  }
+  if (has(fence, kBothWays | MemorySemanticsMask::Release)) {
+    toWorkgroup.fill(clock + 1);
+    if (reachesDevice(fence))
+      toDevice = clock + 1;
+  }
+  if (toWorkgroup == Times())
+    return;
+  // A weaker release takes back nothing that an earlier one has published.
+  Release &last = releases[{locationOf(object, offset), agentOf(invocation)}];
+  last = {tick(),
+          subgroup.barriers,
+          {std::max(toWorkgroup[0], last.toWorkgroup[0]),
+           std::max(toWorkgroup[1], last.toWorkgroup[1])},
+          std::max(toDevice, last.toDevice)};
 }
 
 /// Searches backwards from the present: from an invocation to the locations
@@ -174,18 +200,23 @@ bool Ordering::isOrderedByAtomics(Moment earlier, uint32_t invocation,
       {agentOf(invocation), clock,
        &subgroups[subgroupOf(invocation)].barriers}};
   std::map<Location, uint32_t> reached;
+  std::set<std::pair<Location, bool>> asked;
   llvm::SmallVector<Location> unexplored;
   uint32_t group = groupAt(earlier.time);
-  bool isOwnGroup = earlier.time >= groupStart();
+  size_t memory = sharing == Sharing::Workgroup;
 
-  auto publishes = [&](const Location &location) {
+  // Whether a release at `location` passes `earlier` on to an acquire, which is
+  // in the same workgroup or in another.
+  auto publishes = [&](const Location &location, bool isSameGroup) {
+    if (!asked.emplace(location, isSameGroup).second)
+      return false;
     return llvm::any_of(
         between(releases, {location, {group, 0}}, {location, {group + 1, 0}}),
         [&](const auto &entry) {
           const Release &release = entry.second;
           ++steps;
-          return earlier.time <
-                     (isOwnGroup ? release.toWorkgroup : release.toDevice) &&
+          return earlier.time < (isSameGroup ? release.toWorkgroup[memory]
+                                             : release.toDevice) &&
                  precedes(earlier, entry.first.second.second, release.barriers,
                           sharing);
         });
@@ -211,9 +242,10 @@ bool Ordering::isOrderedByAtomics(Moment earlier, uint32_t invocation,
           (!precedes(first, own, *point.barriers, Sharing::Workgroup) &&
            !precedes(first, own, *point.barriers, Sharing::Launch)))
         continue;
+      if (publishes(key.second, ownGroup == group))
+        return true;
       if (uint32_t &best = reached[key.second]; time > best) {
-        if (!std::exchange(best, time) && publishes(key.second))
-          return true;
+        best = time;
         unexplored.push_back(key.second);
       }
     }

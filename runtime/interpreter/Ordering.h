@@ -57,6 +57,10 @@ public:
   /// The memory that the record of releases and acquires takes.
   uint64_t footprint() const;
 
+  /// Every access to workgroup memory before this time happens before all that
+  /// is still to come.
+  uint32_t workgroupMemoryOrderedUntil() const { return orderedUntil; }
+
   /// Whether `earlier` happens before what `invocation` does now to memory of
   /// that sharing, by program order and barriers alone.
   bool isOrderedByBarriers(Moment earlier, uint32_t invocation,
@@ -64,19 +68,26 @@ public:
     // Each workgroup has workgroup memory of its own.
     if (earlier.time < groupStart())
       return !earlier.time || sharing == Sharing::Workgroup;
-    return precedes(earlier, invocation,
-                    subgroups[subgroupOf(invocation)].barriers, sharing);
+    size_t memory = sharing == Sharing::Workgroup;
+    const SubgroupState &subgroup = subgroups[subgroupOf(earlier.invocation)];
+    return earlier.time < subgroup.published[memory] ||
+           earlier.invocation == invocation ||
+           (earlier.time < subgroup.barriers.subgroup[memory] &&
+            subgroupOf(earlier.invocation) == subgroupOf(invocation));
   }
   /// The same through atomics. Adds the work that this takes to `steps`.
   bool isOrderedByAtomics(Moment earlier, uint32_t invocation, Sharing sharing,
                           uint64_t &steps) const;
 
 private:
-  /// The times of the last barriers that a subgroup has passed, for buffers and
-  /// for workgroup memory.
+  /// A time for buffers, and one for workgroup memory.
+  using Times = std::array<uint32_t, 2>;
+  /// The barriers that a subgroup has passed order what came before these
+  /// times. A fence by any subgroup counts for `workgroup`, which therefore
+  /// serves only to extend a chain of atomics.
   struct Barriers {
-    std::array<uint32_t, 2> workgroup = {};
-    std::array<uint32_t, 2> subgroup = {};
+    Times workgroup = {};
+    Times subgroup = {};
   };
   /// The turn of a workgroup, and an invocation in it.
   using Agent = std::pair<uint32_t, uint32_t>;
@@ -85,9 +96,13 @@ private:
 
   struct SubgroupState {
     Barriers barriers;
-    /// The last fence for each kind of memory, and the last of any kind that
-    /// reaches other workgroups.
-    std::array<uint32_t, 2> fences = {};
+    /// The last fences, those of barriers included: of any scope, and of a
+    /// scope that takes in the workgroup.
+    Times fences = {};
+    Times workgroupFences = {};
+    /// What `workgroupFences` was at the last workgroup barrier.
+    Times published = {};
+    /// The last fence for buffers that reaches other workgroups.
     uint32_t deviceFence = 0;
     /// Relaxed loads, which the next fence turns into acquires.
     std::map<std::pair<Agent, Location>, uint32_t> relaxedLoads;
@@ -97,7 +112,7 @@ private:
     Barriers barriers;
     /// It publishes what came before these times: to its own workgroup, and to
     /// the others.
-    uint32_t toWorkgroup;
+    Times toWorkgroup;
     uint32_t toDevice;
   };
   /// The times of the first and the last.
@@ -108,13 +123,7 @@ private:
 
   /// For two moments of one workgroup.
   bool precedes(Moment earlier, uint32_t invocation, const Barriers &barriers,
-                Sharing sharing) const {
-    size_t memory = sharing == Sharing::Workgroup;
-    return earlier.time < barriers.workgroup[memory] ||
-           earlier.invocation == invocation ||
-           (earlier.time < barriers.subgroup[memory] &&
-            subgroupOf(earlier.invocation) == subgroupOf(invocation));
-  }
+                Sharing sharing) const;
   Agent agentOf(uint32_t invocation) const;
   Location locationOf(const Object &object, uint64_t offset) const;
   void applyFence(SubgroupState &subgroup, Fence fence);
@@ -126,6 +135,7 @@ private:
   std::vector<SubgroupState> subgroups;
   /// The time of the last workgroup barrier, whatever its fences.
   uint32_t lastBarrier = 0;
+  uint32_t orderedUntil = 0;
   std::map<std::pair<Location, Agent>, Release> releases;
   std::map<std::pair<Agent, Location>, Acquires> acquires;
 };

@@ -171,9 +171,7 @@ void RaceDetector::noteLoads(const Step &step, Object &object,
   // Often nothing has been stored at all, or nothing since the last barrier.
   bool mayRace = shadow.lastStore &&
                  (object.sharing == Sharing::Launch ||
-                  !ordering.isOrderedByBarriers({shadow.lastStore, kNone},
-                                                step.subgroup.firstInvocation,
-                                                object.sharing));
+                  shadow.lastStore >= ordering.workgroupMemoryOrderedUntil());
   // Of lanes that read the same bytes, the shadow has space for two.
   uint64_t previous[2] = {};
   Event event{
