@@ -63,4 +63,18 @@ bool Decorations::hasAnywhere(spv::Decoration kind) const {
   return false;
 }
 
+std::optional<Id> Decorations::findContradiction() const {
+  using enum spv::Decoration;
+  for (const auto &[id, decorations] : byTarget)
+    for (const Decoration &each : decorations)
+      if (!each.operands.empty() &&
+          llvm::is_contained({DescriptorSet, Binding, Location, Component,
+                              Index, BuiltIn, SpecId, Offset, ArrayStride,
+                              MatrixStride},
+                             each.kind) &&
+          find(id, each.kind, each.member) != each.operands[0])
+        return id;
+  return std::nullopt;
+}
+
 } // namespace spvflow::equivalence

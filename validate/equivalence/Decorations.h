@@ -35,6 +35,8 @@ public:
     return find(id, kind).has_value();
   }
   bool hasAnywhere(spv::Decoration kind) const;
+  /// An id that has two values for a decoration of its location or layout.
+  std::optional<Id> findContradiction() const;
 
 private:
   std::map<Id, llvm::SmallVector<Decoration, 2>> byTarget;

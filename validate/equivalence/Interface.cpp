@@ -245,6 +245,13 @@ std::optional<Finding> findInterfaceDifference(Routines routines) {
 }
 
 std::optional<Finding> findUnmodelledChange(Routines routines) {
+  for (const Routine *routine : routines) {
+    const Declarations &declarations = routine->declarations();
+    if (std::optional<Id> id = declarations.decorations.findContradiction())
+      return Finding{
+          {routine->subject.placeOf(declarations.module.definition(*id)),
+           "the decorations of this contradict each other"}};
+  }
   const Instruction *before = memoryModelOf(*routines[kBefore]);
   const Instruction *after = memoryModelOf(*routines[kAfter]);
   if (before->from(1) != after->from(1))

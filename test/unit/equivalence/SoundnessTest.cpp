@@ -165,6 +165,16 @@ TEST(Soundness, NoMutantThatDiffersIsProved) {
   EXPECT_GE(100 * caught, 95 * seen);
 }
 
+TEST(Soundness, ContradictoryDecorationsAreNotProved) {
+  std::string text = readFile(sourcePath(
+      "test/cases/equivalence/miscompiles/hoisted-load.before.spvasm"));
+  auto before = loadSubject(text);
+  ASSERT_TRUE(isProved(*before, *loadSubject(text)));
+  text.insert(text.find("OpDecorate %4 Binding"),
+              "OpDecorate %4 DescriptorSet 1\n");
+  EXPECT_FALSE(isProved(*before, *loadSubject(text)));
+}
+
 TEST(Library, ServesThreadsAndLeavesSignalsAlone) {
   std::string folder = sourcePath("test/cases/equivalence/miscompiles/");
   std::string before = readFile(folder + "chained-modulo.before.spvasm");
