@@ -12,8 +12,12 @@ spvflow_add_library(runtime PCH mlir
     launch/DerivedLaunch.cpp
     launch/LaunchComments.cpp
     launch/Npy.cpp
+    launch/Pickle.cpp
     launch/Signature.cpp
     launch/TestCase.cpp
+    launch/Torch.cpp
+    launch/Triton.cpp
+    launch/Zip.cpp
     interpreter/Access.cpp
     interpreter/BinaryInterpreter.cpp
     interpreter/BuiltIns.cpp
@@ -42,13 +46,19 @@ spvflow_add_library(runtime PCH mlir
     interpreter/Workgroup.cpp
     interpreter/ops/AlgebraOps.cpp
     interpreter/ops/AtomicOps.cpp
+    interpreter/ops/BlockOps.cpp
     interpreter/ops/Componentwise.cpp
     interpreter/ops/CompositeOps.cpp
     interpreter/ops/ConversionOps.cpp
+    interpreter/ops/CooperativeMatrixOps.cpp
+    interpreter/ops/Extensions.cpp
     interpreter/ops/FloatOps.cpp
     interpreter/ops/GroupOps.cpp
     interpreter/ops/IntegerOps.cpp
+    interpreter/ops/MatrixEngineOps.cpp
     interpreter/ops/MemoryOps.cpp
+    interpreter/ops/PointerOps.cpp
+    interpreter/ops/PrintOps.cpp
     drivers/DriverDevice.cpp
     drivers/Drivers.cpp
     drivers/KnownFaults.cpp

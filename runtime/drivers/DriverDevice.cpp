@@ -10,6 +10,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <spirv/unified1/OpenCL.std.h>
+
 using llvm::Error;
 using llvm::Expected;
 using llvm::formatv;
@@ -20,6 +22,17 @@ namespace {
 bool isProgramScopeVariable(const binary::Instruction &inst) {
   return inst.opcode() == spv::Op::OpVariable &&
          spv::StorageClass{inst[3]} == spv::StorageClass::CrossWorkgroup;
+}
+
+bool callsPrintf(const binary::Module &module) {
+  return llvm::any_of(
+      module.instructions(), [&](const binary::Instruction &inst) {
+        const binary::Instruction *set = inst.opcode() == spv::Op::OpExtInst
+                                             ? module.definition(inst[3])
+                                             : nullptr;
+        return set && inst[4] == OpenCLLIB::Printf &&
+               set->stringAt(2) == "OpenCL.std";
+      });
 }
 
 runner::Request makeRequest(const binary::Module &module,
@@ -37,9 +50,13 @@ runner::Request makeRequest(const binary::Module &module,
                  llvm::any_of(module.instructions(), isProgramScopeVariable)};
   for (auto [parameter, input] :
        llvm::zip(signature.parameters, launch.inputs)) {
+    // Both APIs take a null pointer as a value of eight zero bytes.
+    bool isNull = isNullPointer(input);
     program.parameters.push_back(
-        {parameter.kind, parameter.set, parameter.binding});
-    request.arguments.push_back(input.bytes);
+        {isNull ? ParameterKind::Value : parameter.kind, parameter.set,
+         parameter.binding});
+    request.arguments.push_back(isNull ? std::vector<uint8_t>(sizeof(uint64_t))
+                                       : input.bytes);
   }
   for (const auto &[id, value] : launch.specConstants) {
     // Vulkan's Booleans take four bytes.
@@ -217,18 +234,21 @@ private:
         exchange(makeRequest(*module, *signature, launch));
     if (!reply)
       return explainFailure(reply.takeError(), *module);
+    std::string printed = callsPrintf(*module) ? process->output() : "";
     if (Error error = checkExecutes())
       return error;
     Outcome outcome{.status = Status::Computed,
                     .device = description(),
                     .values = launch.inputs,
-                    .subgroupSize = reply->subgroupSize};
+                    .subgroupSize = reply->subgroupSize,
+                    .printed = std::move(printed)};
     outcome.caveat = describeSubgroupFreedom(
         *module, groupSizeOf(*signature, launch), reply->subgroupSize);
     outcome.knownFault =
         describeKnownFaults(device.info.driver, *module, Symptom::WrongResult);
     for (auto [value, bytes] : llvm::zip(outcome.values, reply->arguments))
-      value.bytes = std::move(bytes);
+      if (!isNullPointer(value))
+        value.bytes = std::move(bytes);
     return outcome;
   }
 

@@ -4,6 +4,7 @@
 #define SPVFLOW_RUNTIME_DRIVERS_RUNNERPROCESS_H
 
 #include "runtime/drivers/Drivers.h"
+#include "runtime/launch/Limits.h"
 #include "support/ChildProcess.h"
 
 namespace spvflow::runtime {
@@ -23,6 +24,8 @@ public:
 
   /// A crash or a hang is a LaunchError, after which the process is gone.
   llvm::Expected<runner::Reply> exchange(runner::Request &request);
+  /// What the driver has printed during the last exchange.
+  std::string output() const { return child.output(kMaxPrintedBytes); }
 
 private:
   explicit RunnerProcess(std::chrono::milliseconds timeLimit)

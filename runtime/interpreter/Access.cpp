@@ -68,6 +68,10 @@ Object *resolve(const Lane &lane, const char *verb, Cell pointer,
   }
   Object *object = lane.subgroup.objectAt(pointer.bits);
   int64_t offset = pointer::offsetOf(pointer.bits);
+  Workgroup &workgroup = lane.subgroup.workgroup;
+  if (object && object->isInput() && offset >= 0 && size <= INT32_MAX &&
+      offset + size > object->size && !workgroup.hasStopped())
+    workgroup.failure.overrun = {object->input, offset + size};
   if (!object)
     lane.fault(rule::kInvalidPointer,
                formatv("{0} through a null or dangling pointer", verb));

@@ -101,6 +101,7 @@ struct Instruction {
   const Semantics *semantics = nullptr;
   /// The scalar operation that an atomic or a reduction applies.
   const Semantics *combiner = nullptr;
+  /// Null for a call through a pointer, which is then the last operand.
   Function *callee = nullptr;
   /// What is not supported.
   llvm::StringRef problem;

@@ -86,7 +86,9 @@ bool Executable::evaluate(Attribute value, const Type &type, CellList &cells) {
   } else if (auto array = dyn_cast<mlir::ArrayAttr>(value)) {
     evaluateElements(array, type, cells);
   } else if (auto dense = dyn_cast<mlir::DenseElementsAttr>(value)) {
-    if (dense.size() == type.cells)
+    if (type.rows && dense.isSplat())
+      evaluateSplat(dense.getSplatValue<Attribute>(), type, cells);
+    else if (dense.size() == type.cells)
       for (Attribute element : dense.getValues<Attribute>())
         appendNumber(element, cells);
   } else if (auto name = dyn_cast<mlir::FlatSymbolRefAttr>(value)) {
@@ -160,6 +162,12 @@ bool Executable::evaluateRaw(Operation *op, const Type &type, CellList &cells) {
   if (!operands)
     return false;
   std::string name = instructionName(op->getName());
+  if (name == "ConstantFunctionPointerINTEL" && !operands->empty()) {
+    auto target = symbols.lookup<spirv::FuncOp>(operands->front().text);
+    if (target && !target.isExternal())
+      cells.push_back({functionOf(target).index + 1U});
+    return !cells.empty();
+  }
   if (name == "SpecConstantOp" && !operands->empty()) {
     const binary::InstructionInfo *info =
         binary::findInstruction(spv::Op{operands->front().word});

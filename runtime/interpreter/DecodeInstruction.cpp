@@ -3,6 +3,7 @@
 #include "dialect/OpTable.h"
 #include "runtime/interpreter/Decoder.h"
 #include "runtime/interpreter/Semantics.h"
+#include "runtime/interpreter/ops/Extensions.h"
 
 using llvm::dyn_cast;
 using llvm::formatv;
@@ -38,6 +39,13 @@ static std::optional<Slot> findAlias(const Instruction &inst) {
   const Slot &whole = inst.operands[operand];
   return Slot{inst.result.type, whole.first + first, whole.matrixLayout};
 }
+
+/// Whether the op declares scopes for SPV_INTEL_memory_access_aliasing.
+static bool isAliasingHint(Operation *op) {
+  return op && isRaw(op, "AliasScopeListDeclINTEL");
+}
+
+constexpr uint32_t kCallSteps = 8;
 
 Slot Decoder::newSlot(const Type &type) {
   executable.scalars += type.cells;
@@ -126,6 +134,8 @@ void Decoder::decodeInstruction(Operation &op) {
   inst.kind = Instruction::Plain;
   if (auto call = dyn_cast<spirv::FunctionCallOp>(op))
     decodeCall(call, inst);
+  else if (isRaw(&op, "FunctionPointerCallINTEL"))
+    decodePointerCall(inst);
   else
     decodeByName(inst);
   if (op.getNumResults() == 0)
@@ -215,6 +225,9 @@ bool Decoder::decodeOperands(Instruction &inst) {
       break;
     case RawOperand::Kind::Constant:
     case RawOperand::Kind::Symbol:
+      if (operand.kind == RawOperand::Kind::Symbol &&
+          isAliasingHint(executable.symbols.lookup(operand.text)))
+        break;
       llvm::SmallVector<Cell> value;
       const Type *type = executable.evaluate(operand, value);
       if (!type || !withinLimit())
@@ -226,17 +239,48 @@ bool Decoder::decodeOperands(Instruction &inst) {
 }
 
 void Decoder::decodeCall(spirv::FunctionCallOp call, Instruction &inst) {
-  constexpr uint32_t kCallSteps = 8;
   inst.kind = Instruction::Call;
   inst.work = kCallSteps;
   for (mlir::Value value : call.getArguments())
     inst.work += inst.operands.emplace_back(slotOf(value)).type->cells;
   auto callee = executable.symbols.lookup<spirv::FuncOp>(call.getCallee());
-  if (callee && !callee.isExternal())
-    inst.callee = &executable.functionOf(callee);
-  else
-    refuse(inst, "a call of '" + call.getCallee() + "', which has no body");
+  if (!callee)
+    return refuse(inst,
+                  "a call of '" + call.getCallee() + "', which has no body");
+  if (callee.isExternal())
+    return decodeImport(callee, inst);
+  inst.callee = &executable.functionOf(callee);
   checkTypes(inst);
+}
+
+void Decoder::decodePointerCall(Instruction &inst) {
+  Preparation preparation{executable, function, inst};
+  if (!decodeOperands(inst) || preparation.type(0).kind != Type::Pointer)
+    return preparation.malformed();
+  std::rotate(inst.operands.begin(), inst.operands.begin() + 1,
+              inst.operands.end());
+  inst.kind = Instruction::Call;
+  inst.work = kCallSteps;
+  for (const Slot &operand : inst.operands)
+    inst.work += operand.type->cells;
+  checkTypes(inst);
+}
+
+/// A function that drivers supply becomes a plain instruction.
+void Decoder::decodeImport(spirv::FuncOp callee, Instruction &inst) {
+  llvm::StringRef name = callee.getSymName();
+  if (spirv::LinkageAttributesAttr linkage = callee.getLinkageAttributesAttr())
+    name = linkage.getLinkageName().getValue();
+  inst.semantics = findImport(name);
+  if (!inst.semantics)
+    return refuse(inst, "a call of '" + name + "', which has no body");
+  inst.kind = Instruction::Plain;
+  inst.strings.push_back(baseNameOf(name));
+  current->needsAllLanes |= inst.semantics->uniform;
+  checkTypes(inst);
+  Preparation preparation{executable, function, inst};
+  if (inst.kind == Instruction::Plain)
+    prepare(preparation);
 }
 
 void Decoder::decodeByName(Instruction &inst) {
@@ -245,6 +289,8 @@ void Decoder::decodeByName(Instruction &inst) {
   if (isNew)
     known->second = findSemantics(instructionName(op.getName()));
   inst.semantics = known->second;
+  if (!inst.semantics && isDebugPrintf(&op))
+    inst.semantics = findSemantics("DebugPrintf");
   Preparation preparation{executable, function, inst};
   if (!inst.semantics || op.getNumResults() > 1 || op.getNumRegions() ||
       op.getNumSuccessors())
@@ -260,9 +306,9 @@ void Decoder::decodeByName(Instruction &inst) {
 
 void Decoder::decodeScope(Instruction &inst) {
   auto scope = spv::Scope::Subgroup;
-  // The instructions of extensions have the scope in their names.
-  if (!llvm::StringRef(instructionName(inst.op->getName()))
-           .starts_with("Subgroup")) {
+  // Some instructions of extensions have the scope in their names or types.
+  if (std::string name = instructionName(inst.op->getName());
+      !name.starts_with("Subgroup") && !name.starts_with("CooperativeMatrix")) {
     scope = static_cast<spv::Scope>(
         Preparation{executable, function, inst}.constant(0).value_or(0));
     if (!inst.operands.empty())

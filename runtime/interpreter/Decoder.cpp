@@ -17,13 +17,13 @@ namespace spvflow::interpreter {
 
 /// Whether the op only describes the code around it.
 static bool isAnnotation(Operation *op) {
-  if (!dialect::isRawOp(op))
+  if (!dialect::isRawOp(op) || isDebugPrintf(op))
     return false;
   if (!isRaw(op, "ExtInst"))
-    return llvm::is_contained<llvm::StringRef>({"label", "merge", "Decorate",
-                                                "DecorateId", "DecorateString",
-                                                "Name", "Line", "NoLine"},
-                                               instructionName(op->getName()));
+    return llvm::is_contained<llvm::StringRef>(
+        {"label", "merge", "Decorate", "DecorateId", "DecorateString", "Name",
+         "Line", "NoLine", "LoopControlINTEL"},
+        instructionName(op->getName()));
   Operands operands = operandsOf(op).value_or(Operands());
   return !operands.empty() &&
          llvm::is_contained(
@@ -43,19 +43,6 @@ static size_t countOps(Operation *op) {
   for (; op->getNextNode() && !op->getNumRegions(); op = op->getNextNode())
     count += !isa<spirv::ConstantOp>(op);
   return count;
-}
-
-static bool isByValue(spirv::FuncOp function, unsigned parameter) {
-  dialect::Decorations decorations;
-  return succeeded(dialect::readParameterDecorations(function, parameter,
-                                                     decorations)) &&
-         llvm::any_of(decorations, [](const dialect::Decoration &each) {
-           return each.kind == spv::Decoration::FuncParamAttr &&
-                  !each.operands.empty() &&
-                  each.operands[0].word ==
-                      static_cast<uint32_t>(
-                          spv::FunctionParameterAttribute::ByVal);
-         });
 }
 
 bool Decoder::run() {
@@ -313,7 +300,7 @@ markCallersOfBarriers(llvm::ArrayRef<std::unique_ptr<Function>> functions) {
       if (block.needsAllLanes)
         pending.emplace_back(function.get(), &block);
       for (const Instruction &inst : block.instructions)
-        if (inst.kind == Instruction::Call)
+        if (inst.kind == Instruction::Call && inst.callee)
           callSites[inst.callee->index].emplace_back(function.get(), &block);
     }
   while (!pending.empty()) {

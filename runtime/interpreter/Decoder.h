@@ -78,6 +78,8 @@ private:
   void decodeStockOperands(const dialect::OpRow &row, Instruction &inst);
   bool decodeOperands(Instruction &inst);
   void decodeCall(mlir::spirv::FunctionCallOp call, Instruction &inst);
+  void decodePointerCall(Instruction &inst);
+  void decodeImport(mlir::spirv::FuncOp callee, Instruction &inst);
   void decodeByName(Instruction &inst);
   void decodeScope(Instruction &inst);
 

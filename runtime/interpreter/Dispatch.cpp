@@ -8,10 +8,10 @@
 
 #include "runtime/interpreter/Speculation.h"
 #include "runtime/interpreter/Workgroup.h"
+#include "runtime/launch/Data.h"
 
 using llvm::formatv;
 using spvflow::runtime::Outcome;
-using spvflow::runtime::ParameterKind;
 using spvflow::runtime::Status;
 
 namespace spvflow::interpreter {
@@ -33,6 +33,11 @@ void Log::append(Log later) {
     warnings.insert(std::move(warning));
   if (later.caveat)
     caveat = later.caveat;
+  print(later.printed);
+}
+
+void Log::print(llvm::StringRef text) {
+  printed += text.take_front(runtime::kMaxPrintedBytes - printed.size());
 }
 
 Dispatch::Dispatch(Executable &executable)
@@ -40,8 +45,7 @@ Dispatch::Dispatch(Executable &executable)
       groupSize(runtime::groupSizeOf(executable.signature, executable.launch)),
       groupInvocations(runtime::volumeOf(groupSize)),
       groupCount(runtime::volumeOf(executable.launch.groups)),
-      subgroupSize(executable.subgroupSize ? executable.subgroupSize
-                                           : options.subgroupSize),
+      subgroupSize(executable.subgroupSize()),
       width(std::min(subgroupSize, groupInvocations)) {}
 
 runtime::Extent Dispatch::groupIdOf(uint64_t turn) const {
@@ -76,17 +80,13 @@ void Dispatch::createInputs() {
 
 void Dispatch::readArguments() {
   for (auto [index, slot] : llvm::enumerate(entry->parameters)) {
-    uint64_t address = executable.addressOfInput(index);
-    if (executable.signature.parameters[index].kind != ParameterKind::Value) {
-      arguments.push_back({address});
-      continue;
-    }
-    const Object &input = *objects[pointer::objectOf(address)];
-    forEachScalar(*slot.type, {}, [&](ScalarPlace place) {
-      bool fits = place.offset + place.type.size <= input.size;
-      uint64_t bits = fits ? *input.read(place.offset, place.type.size) : 0;
-      arguments.push_back({place.type.fromMemory(bits), fits ? 0U : 1U});
-    });
+    const runtime::Data &input = executable.launch.inputs[index];
+    if (slot.type->kind != Type::Pointer)
+      appendCellsOf(*slot.type, input.bytes, arguments);
+    else
+      arguments.push_back({runtime::isNullPointer(input)
+                               ? 0
+                               : executable.addressOfInput(index)});
   }
 }
 
@@ -171,6 +171,7 @@ Outcome Dispatch::run() {
       workgroup.hasStopped() ? std::move(workgroup.failure) : collectResults();
   outcome.device = kDeviceName;
   outcome.subgroupSize = subgroupSize;
+  outcome.printed = std::move(workgroup.log.printed);
   if (workgroup.log.caveat)
     outcome.caveat = workgroup.log.caveat;
   for (auto &[op, warning] : workgroup.log.warnings)

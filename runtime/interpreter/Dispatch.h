@@ -16,12 +16,15 @@ constexpr const char *kDeviceName = "interpreter";
 /// What workgroups report besides their stores. Logs are joined in the order of
 /// the workgroups, whichever threads ran those.
 struct Log {
-  bool empty() const { return warnings.empty() && !caveat; }
+  bool empty() const { return warnings.empty() && !caveat && printed.empty(); }
   void append(Log later);
+  /// Drops what would take `printed` over its limit.
+  void print(llvm::StringRef text);
 
   llvm::MapVector<mlir::Operation *, runtime::Warning> warnings;
   /// See Outcome::caveat.
   const char *caveat = nullptr;
+  std::string printed;
 };
 
 /// What all the workgroups of a launch share.

@@ -123,6 +123,12 @@ runtime::Parameter Executable::describe(ParameterKind kind, const Type &type) {
 Error Executable::readParameters() {
   for (auto [index, source] : llvm::enumerate(entry.getArgumentTypes())) {
     const Type &type = types.get(source);
+    if (type.storage == StorageClass::Function && type.pointee->cells &&
+        signature.isKernel && isByValue(entry, index)) {
+      signature.parameters.push_back(
+          describe(ParameterKind::Value, *type.pointee));
+      continue;
+    }
     bool isLocal = type.storage == StorageClass::Workgroup;
     bool supported = type.kind != Type::Pointer
                          ? type.cells != 0
@@ -222,7 +228,10 @@ Error Executable::readExecutionMode(Operation *op) {
     signature.groupSize = values;
     break;
   case spv::ExecutionMode::SubgroupSize:
-    subgroupSize = values[0];
+    signature.subgroupSize = values[0];
+    break;
+  case spv::ExecutionMode::MaxWorkgroupSizeINTEL:
+    signature.maxGroupSize = values;
     break;
   case spv::ExecutionMode::DenormFlushToZero:
   case spv::ExecutionMode::RoundingModeRTZ:

@@ -17,7 +17,7 @@ namespace spvflow::interpreter {
 /// constants, or a global variable.
 struct Global {
   Sharing sharing = Sharing::Launch;
-  /// The op that declares a variable, or a parameter's workgroup memory.
+  /// The op that declares a variable, or the entry point for a parameter's.
   mlir::Operation *variable = nullptr;
   /// Or else the index of an input. The push constants follow the parameters.
   std::optional<size_t> input;
@@ -29,6 +29,11 @@ struct Global {
   llvm::SmallVector<Cell, 0> initializer;
 };
 
+/// Appends the cells of a value of `type` that lies in `bytes`. A scalar beyond
+/// their end is undefined.
+void appendCellsOf(const Type &type, llvm::ArrayRef<uint8_t> bytes,
+                   llvm::SmallVectorImpl<Cell> &cells);
+
 /// Only one thread may use the functions that are not const.
 class Executable {
 public:
@@ -37,8 +42,13 @@ public:
 
   // EntryPoint.cpp
 
-  /// Fills in `entry`, `signature` and `subgroupSize`.
+  /// Fills in `entry` and `signature`.
   llvm::Error readEntryPoint();
+  /// The size that the entry point requires, or else that of the options.
+  uint32_t subgroupSize() const {
+    return signature.subgroupSize ? signature.subgroupSize
+                                  : options.subgroupSize;
+  }
   /// The set and binding of a global variable that an input stands for.
   std::optional<std::pair<uint32_t, uint32_t>>
   bufferBindingOf(mlir::Operation *variable);
@@ -69,6 +79,11 @@ public:
 
   /// The code of a function with a body, which may not be decoded yet.
   Function &functionOf(mlir::spirv::FuncOp op);
+  /// A function pointer is the function's index plus one. Null for other bits.
+  Function *functionAt(uint64_t pointer) const {
+    return pointer - 1 < functions.size() ? functions[pointer - 1].get()
+                                          : nullptr;
+  }
   /// Decodes `function` unless that is done. An op that is not supported fails
   /// only when it is reached.
   void decode(Function &function);
@@ -90,8 +105,6 @@ public:
 
   mlir::spirv::FuncOp entry;
   runtime::Signature signature;
-  /// Zero unless the entry point requires one.
-  uint32_t subgroupSize = 0;
   /// By object number. Object 0 never exists, which makes zero the null
   /// pointer.
   std::vector<Global> globals;

@@ -3,9 +3,22 @@
 #include "runtime/interpreter/Executable.h"
 #include "runtime/interpreter/Subgroup.h"
 
+#include <cstring>
+
 using spv::StorageClass;
 
 namespace spvflow::interpreter {
+
+void appendCellsOf(const Type &type, llvm::ArrayRef<uint8_t> bytes,
+                   llvm::SmallVectorImpl<Cell> &cells) {
+  forEachScalar(type, {}, [&](ScalarPlace place) {
+    bool fits = place.offset + place.type.size <= bytes.size();
+    uint64_t bits = 0;
+    if (fits)
+      std::memcpy(&bits, &bytes[place.offset], place.type.size);
+    cells.push_back({place.type.fromMemory(bits), fits ? 0U : 1U});
+  });
+}
 
 uint32_t Executable::addGlobal(Global global) {
   if (globals.size() == pointer::kMaxObjects)
@@ -18,13 +31,23 @@ void Executable::placeInputs() {
   // Shifts every address, so that a result that holds one changes too.
   globals.resize(options.reverseOrder ? 2 : 1);
   firstInputNumber = globals.size();
-  for (auto [index, parameter] : llvm::enumerate(signature.parameters))
-    if (parameter.kind == runtime::ParameterKind::Local)
-      globals.push_back({.sharing = Sharing::Workgroup,
-                         .variable = entry,
-                         .size = launch.inputs[index].bytes.size()});
-    else
-      globals.push_back({.input = index});
+  for (auto [index, parameter] : llvm::enumerate(signature.parameters)) {
+    llvm::ArrayRef<uint8_t> bytes = launch.inputs[index].bytes;
+    const Type &type = types.get(
+        signature.isKernel ? entry.getArgumentTypes()[index] : nullptr);
+    Global global{.variable = entry, .size = bytes.size()};
+    if (parameter.kind == runtime::ParameterKind::Local) {
+      global.sharing = Sharing::Workgroup;
+    } else if (type.storage == StorageClass::Function) {
+      // Each invocation has its own copy of a struct that is passed by value.
+      global.sharing = Sharing::Invocation;
+      global.type = type.pointee;
+      appendCellsOf(*global.type, bytes, global.initializer);
+    } else {
+      global = {.input = index};
+    }
+    globals.push_back(std::move(global));
+  }
   if (!signature.isKernel)
     globals.push_back({.input = signature.parameters.size()});
 }

@@ -26,9 +26,8 @@ std::string describeObject(mlir::Operation *variable, size_t input) {
   if (isGlobalVariable(variable))
     if (auto name = variable->getAttrOfType<mlir::StringAttr>("sym_name"))
       return "@" + name.str();
-  return llvm::isa<mlir::spirv::FuncOp>(variable)
-             ? "a parameter's workgroup memory"
-             : "a variable";
+  return llvm::isa<mlir::spirv::FuncOp>(variable) ? "a parameter's memory"
+                                                  : "a variable";
 }
 
 std::optional<uint64_t> Object::read(size_t index, size_t count) const {

@@ -9,9 +9,13 @@
 namespace spvflow::interpreter {
 
 std::vector<llvm::ArrayRef<Semantics>> allSemantics() {
-  return {integerSemantics(),   floatSemantics(),   conversionSemantics(),
-          compositeSemantics(), algebraSemantics(), memorySemantics(),
-          atomicSemantics(),    groupSemantics()};
+  return {integerSemantics(),      floatSemantics(),
+          conversionSemantics(),   compositeSemantics(),
+          algebraSemantics(),      memorySemantics(),
+          atomicSemantics(),       groupSemantics(),
+          pointerSemantics(),      blockSemantics(),
+          matrixEngineSemantics(), cooperativeMatrixSemantics(),
+          printSemantics()};
 }
 
 const Semantics *findSemantics(llvm::StringRef name) {
@@ -48,6 +52,8 @@ bool Preparation::isKernel() const { return executable.signature.isKernel; }
 
 static void applyDecorations(mlir::Operation *op, Instruction &inst) {
   using llvm::RoundingMode;
+  // Debian's headers are older than SPV_EXT_float8.
+  constexpr spv::Decoration kSaturatedToLargestFloat8{4216};
   // In the order of SPIR-V's FPRoundingMode.
   constexpr RoundingMode modes[] = {
       RoundingMode::NearestTiesToEven, RoundingMode::TowardZero,
@@ -59,7 +65,8 @@ static void applyDecorations(mlir::Operation *op, Instruction &inst) {
   for (const auto &[kind, operands, member] : decorations) {
     inst.noSignedWrap |= kind == spv::Decoration::NoSignedWrap;
     inst.noUnsignedWrap |= kind == spv::Decoration::NoUnsignedWrap;
-    inst.saturates |= kind == spv::Decoration::SaturatedConversion;
+    inst.saturates |= kind == spv::Decoration::SaturatedConversion ||
+                      kind == kSaturatedToLargestFloat8;
     if (kind == spv::Decoration::FPRoundingMode && !operands.empty())
       inst.rounding = modes[operands[0].word % std::size(modes)];
   }

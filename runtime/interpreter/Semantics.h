@@ -101,6 +101,15 @@ llvm::ArrayRef<Semantics> algebraSemantics();
 llvm::ArrayRef<Semantics> memorySemantics();
 llvm::ArrayRef<Semantics> atomicSemantics();
 llvm::ArrayRef<Semantics> groupSemantics();
+llvm::ArrayRef<Semantics> pointerSemantics();
+llvm::ArrayRef<Semantics> blockSemantics();
+llvm::ArrayRef<Semantics> matrixEngineSemantics();
+llvm::ArrayRef<Semantics> cooperativeMatrixSemantics();
+llvm::ArrayRef<Semantics> printSemantics();
+
+/// The meaning of a function that drivers supply, such as a GenISA intrinsic,
+/// by its linkage name. Null for one that the interpreter lacks.
+const Semantics *findImport(llvm::StringRef name);
 
 /// Gives a Plain instruction its handler and its `work`, from its `semantics`.
 void prepare(Preparation &preparation);

@@ -51,6 +51,27 @@ std::optional<uint32_t> findDecoration(Operation *op, spv::Decoration kind) {
   return std::nullopt;
 }
 
+bool isByValue(spirv::FuncOp function, unsigned parameter) {
+  dialect::Decorations decorations;
+  return succeeded(dialect::readParameterDecorations(function, parameter,
+                                                     decorations)) &&
+         llvm::any_of(decorations, [](const dialect::Decoration &each) {
+           return each.kind == spv::Decoration::FuncParamAttr &&
+                  !each.operands.empty() &&
+                  each.operands[0].word ==
+                      static_cast<uint32_t>(
+                          spv::FunctionParameterAttribute::ByVal);
+         });
+}
+
+bool isDebugPrintf(Operation *op) {
+  if (!isRaw(op, "ExtInst"))
+    return false;
+  std::optional<Operands> operands = operandsOf(op);
+  return operands && !operands->empty() &&
+         operands->front().text == "NonSemantic.DebugPrintf";
+}
+
 mlir::Type typeOfSymbol(Operation *op) {
   if (auto constant = dyn_cast<spirv::SpecConstantOp>(op))
     return constant.getDefaultValue().getType();

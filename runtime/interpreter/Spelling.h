@@ -23,6 +23,11 @@ std::optional<Operands> operandsOf(mlir::Operation *op);
 std::optional<uint32_t> findDecoration(mlir::Operation *op,
                                        spv::Decoration kind);
 
+/// Whether a function's parameter points at a copy of what the caller passes.
+bool isByValue(mlir::spirv::FuncOp function, unsigned parameter);
+/// Whether the op is the extended instruction of NonSemantic.DebugPrintf.
+bool isDebugPrintf(mlir::Operation *op);
+
 /// The type of a module-level constant or variable; else null.
 mlir::Type typeOfSymbol(mlir::Operation *op);
 

@@ -26,6 +26,7 @@ constexpr llvm::StringLiteral kOutOfBounds = "out-of-bounds";
 constexpr llvm::StringLiteral kInvalidPointer = "invalid-pointer";
 constexpr llvm::StringLiteral kUndefinedValue = "undefined-value";
 constexpr llvm::StringLiteral kUndefinedBehavior = "undefined-behavior";
+constexpr llvm::StringLiteral kAssertion = "assertion";
 constexpr llvm::StringLiteral kDivergence = "divergent-barrier";
 constexpr llvm::StringLiteral kDataRace = "data-race";
 constexpr llvm::StringLiteral kMisaligned = "misaligned-access";

@@ -94,6 +94,32 @@ Mask lanesWith(const ActiveLanes &lanes, const uint64_t *values,
   return {halves[0], halves[1]};
 }
 
+/// For a call through a pointer: the function of the first lane that has yet to
+/// call, or null after a fault. `lanes` becomes those that call it too.
+Function *takeNextCallee(Frame &caller, const Step &step, Mask &lanes) {
+  Register pointers = step.operand(step.operandCount() - 1);
+  ActiveLanes waiting(caller.waitingToCall.any() ? caller.waitingToCall
+                                                 : lanes);
+  if (Mask undefined = pointers.undefined & lanes; undefined.any()) {
+    Lane(step, undefined.first())
+        .faultOnUndefined(pointers.get(undefined.first()),
+                          "call through an undefined pointer");
+    return nullptr;
+  }
+  uint64_t pointer = pointers.bits[waiting.first];
+  Function *function =
+      step.subgroup.workgroup.dispatch.executable.functionAt(pointer);
+  if (!function || function->parameters.size() >= step.operandCount()) {
+    Lane(step, waiting.first)
+        .fault(rule::kInvalidPointer,
+               "call through a pointer that is not to a function of this type");
+    return nullptr;
+  }
+  lanes = lanesWith(waiting, pointers.bits, pointer);
+  caller.waitingToCall = waiting.mask - lanes;
+  return function;
+}
+
 } // namespace
 
 Frame::Frame(const Function &function, unsigned width)
@@ -154,10 +180,14 @@ void Subgroup::start(uint32_t index) {
 
 void Subgroup::call(Frame &caller) {
   Step step = currentStep();
-  const Function &function = *step.inst.callee;
-  Frame *callee = enter(*step.inst.callee, caller.lanes.mask, step.inst.op);
+  Function *target = step.inst.callee;
+  Mask lanes = caller.lanes.mask;
+  if (!target)
+    target = takeNextCallee(caller, step, lanes);
+  Frame *callee = target ? enter(*target, lanes, step.inst.op) : nullptr;
   if (!callee)
     return;
+  const Function &function = *target;
   for (auto [from, to] : llvm::zip(step.inst.operands, function.parameters))
     copyValue(caller.lanes, caller, from, *callee, to);
   for (Slot slot : function.byValue) {
@@ -168,7 +198,8 @@ void Subgroup::call(Frame &caller) {
     Cell copy{allocate(pointee.size, step.inst.op)};
     Register parameter = callee->registers[slot.first];
     forEachLane(step, [&](const Lane &lane) {
-      copyBytes(lane, copy, parameter.get(lane.index), pointee.size);
+      if (lanes.contains(lane.index))
+        copyBytes(lane, copy, parameter.get(lane.index), pointee.size);
     });
     parameter.fill(caller.lanes, copy);
   }
@@ -188,7 +219,7 @@ void Subgroup::leave() {
   releaseVariables(frame->firstVariable);
   frame->variables.clear();
   idleFrames[frame->function.index].push_back(std::move(frame));
-  if (!frames.empty())
+  if (!frames.empty() && frames.back()->waitingToCall.none())
     ++frames.back()->next;
 }
 

@@ -35,6 +35,9 @@ struct Frame {
   const Block *block = nullptr;
   /// The next instruction; in a caller's frame, the call.
   const Instruction *next = nullptr;
+  /// The lanes that have yet to make the call, because their function pointers
+  /// lead elsewhere.
+  Mask waitingToCall;
   /// The reconvergence stack; see Subgroup.cpp.
   llvm::SmallVector<Path, 4> pending;
   std::vector<Join> joins;

@@ -44,6 +44,24 @@ Type integerType(unsigned width) {
   return {};
 }
 
+Type float8Type(const llvm::fltSemantics &semantics) {
+  Type type = integerType(8);
+  type.float8 = &semantics;
+  return type;
+}
+
+/// A raw OpTypeFloat with this width and FP Encoding.
+Type encodedFloatType(uint32_t width, uint32_t encoding) {
+  constexpr uint32_t kBFloat16 = 0, kFloat8E4M3 = 4214, kFloat8E5M2 = 4215;
+  if (width == 16 && encoding == kBFloat16)
+    return scalarType(Type::Float, ElementType::BF16);
+  if (width == 8 && encoding == kFloat8E4M3)
+    return float8Type(llvm::APFloat::Float8E4M3FN());
+  if (width == 8 && encoding == kFloat8E5M2)
+    return float8Type(llvm::APFloat::Float8E5M2());
+  return {};
+}
+
 Type describeScalar(mlir::Type type) {
   if (type.isInteger(1))
     return scalarType(Type::Bool, ElementType::I8);
@@ -51,6 +69,8 @@ Type describeScalar(mlir::Type type) {
     return scalarType(Type::Float, ElementType::BF16);
   if (type.isInteger())
     return integerType(type.getIntOrFloatBitWidth());
+  if (llvm::isa<mlir::Float8E4M3FNType, mlir::Float8E5M2Type>(type))
+    return float8Type(llvm::cast<mlir::FloatType>(type).getFloatSemantics());
   if (type.isF16())
     return scalarType(Type::Float, ElementType::F16);
   if (type.isF32())
@@ -137,15 +157,39 @@ Type TypeTable::pointerType(mlir::Type source, spv::StorageClass storage,
   return type;
 }
 
+const Type &TypeTable::withPointee(const Type &pointer, const Type &pointee) {
+  Type &type = storage.emplace_back(pointer);
+  type.pointee = &pointee;
+  return type;
+}
+
+Type TypeTable::cooperativeMatrixType(const Type &element, uint32_t scope,
+                                      uint32_t rows, uint32_t columns) const {
+  uint64_t elements = uint64_t{rows} * columns;
+  if (spv::Scope{scope} != spv::Scope::Subgroup || !element.isScalar() ||
+      !cellsIfSmall(elements) || !executable.subgroupSize())
+    return {};
+  Type type =
+      sequenceType(Type::Vector, element,
+                   llvm::divideCeil(elements, executable.subgroupSize()));
+  type.rows = rows;
+  type.columns = columns;
+  return type;
+}
+
 Type TypeTable::describeStandIn(mlir::Type source, mlir::Operation *op) {
+  if (isRaw(op, "TypeEvent"))
+    return integerType(64);
   Operands operands = operandsOf(op).value_or(Operands());
   if (operands.empty())
     return {};
   if (isRaw(op, "TypeInt"))
     return integerType(operands[0].word);
+  if (isRaw(op, "TypeFloat") && operands.size() == 2)
+    return encodedFloatType(operands[0].word, operands[1].word);
   uint32_t stride =
       findDecoration(op, spv::Decoration::ArrayStride).value_or(0);
-  if (isRaw(op, "TypePointer")) {
+  if (isRaw(op, "TypePointer") || isRaw(op, "TypeUntypedPointerKHR")) {
     Type type = pointerType(source, spv::StorageClass{operands[0].word},
                             operands.back().type);
     type.stride = stride;
@@ -154,7 +198,12 @@ Type TypeTable::describeStandIn(mlir::Type source, mlir::Operation *op) {
   const Type &element = get(operands[0].type);
   if (isRaw(op, "TypeRuntimeArray"))
     return sequenceType(Type::Array, element, 0, stride);
-  uint32_t count = executable.wordOf(operands.back()).value_or(0);
+  auto word = [&](size_t index) {
+    return executable.wordOf(operands[index]).value_or(0);
+  };
+  if (isRaw(op, "TypeCooperativeMatrixKHR") && operands.size() > 3)
+    return cooperativeMatrixType(element, word(1), word(2), word(3));
+  uint32_t count = word(operands.size() - 1);
   if (count && isRaw(op, "TypeArray"))
     return sequenceType(Type::Array, element, count, stride);
   if (count && isRaw(op, "TypeVector"))
@@ -218,6 +267,10 @@ Type TypeTable::describe(mlir::Type type) {
   if (auto matrix = dyn_cast<spirv::MatrixType>(type))
     return sequenceType(Type::Matrix, get(matrix.getColumnType()),
                         matrix.getNumColumns());
+  if (auto matrix = dyn_cast<spirv::CooperativeMatrixType>(type))
+    return cooperativeMatrixType(get(matrix.getElementType()),
+                                 static_cast<uint32_t>(matrix.getScope()),
+                                 matrix.getRows(), matrix.getColumns());
   if (auto array = dyn_cast<spirv::ArrayType>(type))
     return sequenceType(Type::Array, get(array.getElementType()),
                         array.getNumElements(), array.getArrayStride());

@@ -6,6 +6,7 @@
 #include "spvflow/runtime/Launch.h"
 
 #include "mlir/IR/Types.h"
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/DenseMap.h"
 
 #include <deque>
@@ -65,6 +66,11 @@ struct Type {
   spv::StorageClass storage = spv::StorageClass::Max;
   /// Never null; Opaque unless this is a pointer.
   const Type *pointee = nullptr;
+  /// Of a cooperative matrix. A lane's share of it counts as a Vector.
+  uint32_t rows = 0;
+  uint32_t columns = 0;
+  /// Of an 8-bit float, which counts as an Int, since only conversions take it.
+  const llvm::fltSemantics *float8 = nullptr;
 
   bool isScalar() const { return kind >= Bool && kind <= Pointer; }
   /// The value of a scalar whose bytes in memory are `bits`.
@@ -123,11 +129,15 @@ public:
   const Type &get(mlir::Type type);
   /// The type of scopes and memory semantics.
   const Type &word() const { return wordType; }
+  /// An untyped pointer, as an instruction that names a `pointee` sees it.
+  const Type &withPointee(const Type &pointer, const Type &pointee);
 
 private:
   const Type &lookUp(mlir::Type type);
   Type describe(mlir::Type type);
   Type describeStruct(mlir::Type type);
+  Type cooperativeMatrixType(const Type &element, uint32_t scope, uint32_t rows,
+                             uint32_t columns) const;
   Type describeStandIn(mlir::Type source, mlir::Operation *op);
   Type pointerType(mlir::Type source, spv::StorageClass storage,
                    mlir::Type pointee);

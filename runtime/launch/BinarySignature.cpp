@@ -23,12 +23,25 @@ using spvflow::binary::Instruction;
 namespace spvflow::runtime {
 namespace {
 
+/// Debian's headers are older than SPV_KHR_untyped_pointers.
+constexpr Op kOpTypeUntypedPointer{4417};
+
+bool isPointer(const Instruction &type) {
+  return type.opcode() == Op::OpTypePointer ||
+         type.opcode() == kOpTypeUntypedPointer;
+}
+
 class Reader {
 public:
   Reader(const binary::Module &module, const Launch &launch)
       : module(module), launch(launch) {
     for (const Instruction &inst : module.instructions()) {
-      if (inst.opcode() == Op::OpDecorate)
+      if (inst.opcode() == Op::OpDecorate &&
+          Decoration{inst[2]} == Decoration::FuncParamAttr &&
+          spv::FunctionParameterAttribute{inst[3]} ==
+              spv::FunctionParameterAttribute::ByVal)
+        byValue.insert(inst[1]);
+      else if (inst.opcode() == Op::OpDecorate)
         decorations[{inst[1], Decoration{inst[2]}}] = inst[3];
       else if (inst.opcode() == Op::OpMemberDecorate &&
                Decoration{inst[3]} == Decoration::Offset)
@@ -36,6 +49,8 @@ public:
       else if (inst.opcode() == Op::OpGroupDecorate)
         for (Id target : inst.from(2))
           applyGroup(inst[1], target);
+      else if (Layout layout = layoutOf(inst); layout.size)
+        layouts[inst.result] = layout;
     }
   }
 
@@ -54,6 +69,50 @@ public:
   }
 
 private:
+  /// How OpenCL C lays out a type, in bytes.
+  struct Layout {
+    uint64_t size = 0;
+    uint64_t alignment = 1;
+  };
+
+  /// The size is zero unless `type` is a type that can be passed by value. Its
+  /// parts have been read.
+  Layout layoutOf(const Instruction &type) const {
+    constexpr uint64_t kLimit = UINT32_MAX;
+    auto natural = [](uint64_t size) {
+      return Layout{size, std::max<uint64_t>(size, 1)};
+    };
+    if (isPointer(type))
+      return natural(sizeof(uint64_t));
+    switch (type.opcode()) {
+    case Op::OpTypeInt:
+    case Op::OpTypeFloat:
+      return natural(type[2] / 8);
+    case Op::OpTypeVector:
+      return natural(std::min(
+          layouts.lookup(type[2]).size * llvm::PowerOf2Ceil(type[3]), kLimit));
+    case Op::OpTypeArray: {
+      Layout element = layouts.lookup(type[2]);
+      return {std::min(element.size * definition(type[3])[3], kLimit),
+              element.alignment};
+    }
+    case Op::OpTypeStruct:
+      break;
+    default:
+      return {};
+    }
+    Layout whole;
+    for (Id id : type.from(2)) {
+      Layout member = layouts.lookup(id);
+      if (decoration(type.result, Decoration::CPacked))
+        member.alignment = 1;
+      whole = {llvm::alignTo(whole.size, member.alignment) + member.size,
+               std::max(whole.alignment, member.alignment)};
+    }
+    return {std::min(llvm::alignTo(whole.size, whole.alignment), kLimit),
+            whole.alignment};
+  }
+
   /// An OpNop where there is no definition.
   const Instruction &definition(Id id) const {
     static constexpr uint32_t kWord = binary::firstWord(Op::OpNop, 1);
@@ -69,9 +128,11 @@ private:
   }
 
   void applyGroup(Id group, Id target) {
+    if (byValue.contains(group))
+      byValue.insert(target);
     for (Decoration kind :
-         {Decoration::Binding, Decoration::BufferBlock, Decoration::BuiltIn,
-          Decoration::DescriptorSet, Decoration::SpecId})
+         {Decoration::CPacked, Decoration::Binding, Decoration::BufferBlock,
+          Decoration::BuiltIn, Decoration::DescriptorSet, Decoration::SpecId})
       if (std::optional<uint32_t> value = decoration(group, kind))
         decorations[{target, kind}] = *value;
   }
@@ -134,13 +195,21 @@ private:
     signature.entry = names[*index];
     signature.isKernel =
         spv::ExecutionModel{entry[1]} == spv::ExecutionModel::Kernel;
+    const Instruction *next = module.definition(function);
+    auto nextParameter = [&]() -> Id {
+      while (next && ++next != module.instructions().end())
+        if (next->opcode() == Op::OpFunctionParameter)
+          return next->result;
+      next = nullptr;
+      return 0;
+    };
     for (Id type : definition(definition(function)[4]).from(3))
-      if (Error error = readParameter(type))
+      if (Error error = readParameter(type, byValue.contains(nextParameter())))
         return error;
     return Error::success();
   }
 
-  Error readParameter(Id id) {
+  Error readParameter(Id id, bool isByValue) {
     const Instruction &type = definition(id);
     bool isVector = type.opcode() == Op::OpTypeVector;
     auto storage = StorageClass{type[2]};
@@ -149,12 +218,16 @@ private:
           {ParameterKind::Value, element,
            infoOf(*element).bytes *
                (isVector ? llvm::PowerOf2Ceil(type[3]) : 1)});
-    else if (type.opcode() == Op::OpTypePointer &&
-             storage == StorageClass::Workgroup)
+    else if (Id value = isByValue ? type[3] : id;
+             (isByValue || type.opcode() == Op::OpTypeStruct) &&
+             layouts.contains(value))
+      signature.parameters.push_back({ParameterKind::Value,
+                                      commonElement(value),
+                                      layouts.lookup(value).size});
+    else if (isPointer(type) && storage == StorageClass::Workgroup)
       signature.parameters.push_back({ParameterKind::Local});
-    else if (type.opcode() == Op::OpTypePointer &&
-             (storage == StorageClass::CrossWorkgroup ||
-              storage == StorageClass::UniformConstant))
+    else if (isPointer(type) && (storage == StorageClass::CrossWorkgroup ||
+                                 storage == StorageClass::UniformConstant))
       signature.parameters.push_back(
           {ParameterKind::Buffer, commonElement(type[3])});
     else
@@ -331,7 +404,10 @@ private:
   // The keys are wider than any word, so none is one that DenseMap reserves.
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, uint64_t> offsets;
   llvm::DenseMap<uint64_t, uint64_t> extents;
+  llvm::DenseMap<uint64_t, Layout> layouts;
   llvm::DenseSet<uint64_t> used;
+  /// The parameters that point at a copy of their argument.
+  llvm::DenseSet<uint64_t> byValue;
   Id function = 0;
   Signature signature;
 };

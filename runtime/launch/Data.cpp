@@ -237,6 +237,8 @@ Expected<Data> parseData(StringRef text, uint64_t maxBytes) {
 }
 
 std::string formatType(const Data &data) {
+  if (isNullPointer(data))
+    return "null";
   std::string text;
   for (uint64_t extent : data.shape)
     text += std::to_string(extent) + "x";

@@ -46,6 +46,8 @@ uint64_t encodeFloat(ElementType type, double value);
 inline size_t elementCount(const Data &data) {
   return data.bytes.size() / infoOf(data.type).bytes;
 }
+inline Data nullPointer() { return {ElementType::I8, {0}}; }
+inline bool isNullPointer(const Data &data) { return data == nullPointer(); }
 /// The bits of one element, zero-extended.
 uint64_t elementAt(const Data &data, size_t index);
 void setElement(Data &data, size_t index, uint64_t bits);

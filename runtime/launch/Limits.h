@@ -26,6 +26,8 @@ constexpr uint32_t kMaxCallDepth = 4096;
 constexpr uint64_t kMaxInterpretedGroups = 1 << 30;
 /// Each workgroup's budget where the launch has none.
 constexpr uint64_t kDefaultGroupSteps = 100'000'000;
+/// What `printf` writes beyond this is dropped.
+constexpr uint64_t kMaxPrintedBytes = 16 << 20;
 /// The race detector's record of accesses.
 constexpr uint64_t kMaxRaceDetectorBytes = uint64_t{4} << 30;
 

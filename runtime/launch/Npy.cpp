@@ -28,6 +28,8 @@ StringRef valueOf(StringRef header, StringRef key) {
 Expected<ElementType> parseElementType(StringRef name) {
   if (name == "b1")
     return ElementType::I8;
+  if (name == "V2")
+    return ElementType::BF16;
   for (const ElementInfo &info : elementTypes())
     if (name == info.kind + std::to_string(info.bytes))
       return info.type;
@@ -102,12 +104,11 @@ Expected<Data> decodeNpy(StringRef bytes, uint64_t maxBytes) {
 }
 
 Expected<std::string> encodeNpy(const Data &data) {
-  if (data.type == ElementType::BF16)
-    return makeError(".npy has no bf16; pass the buffer as ui16");
   const ElementInfo &info = infoOf(data.type);
+  char kind = data.type == ElementType::BF16 ? 'V' : info.kind;
   std::string header = llvm::formatv(
       "{{'descr': '{0}{1}{2}', 'fortran_order': False, 'shape': ({3}{4}), }",
-      info.bytes == 1 ? '|' : '<', data.isBoolean ? 'b' : info.kind, info.bytes,
+      info.bytes == 1 ? '|' : '<', data.isBoolean ? 'b' : kind, info.bytes,
       llvm::iterator_range(data.shape), data.shape.size() == 1 ? "," : "");
   // The elements start at a multiple of 64 bytes.
   size_t prefix = kMagic.size() + 4;

@@ -12,7 +12,8 @@ namespace spvflow::runtime {
 llvm::Expected<Data> decodeNpy(llvm::StringRef bytes,
                                uint64_t maxBytes = kMaxLaunchBytes);
 
-/// Fails for bf16, which NumPy lacks.
+/// NumPy lacks bf16, so that is two raw bytes, as the ml_dtypes package saves
+/// it.
 llvm::Expected<std::string> encodeNpy(const Data &data);
 
 } // namespace spvflow::runtime

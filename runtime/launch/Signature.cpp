@@ -118,7 +118,11 @@ std::vector<std::string> findTypeMismatches(const Signature &signature,
       continue;
     const ElementInfo &expected = infoOf(*parameter.element);
     unsigned width = infoOf(input.type).bytes;
-    bool isRawBits = !isFloat(input.type) && width == expected.bytes;
+    // Kernels that predate SPV_KHR_bfloat16 hold bf16 in integers.
+    bool isRawBits =
+        (!isFloat(input.type) ||
+         (input.type == ElementType::BF16 && !isFloat(expected.type))) &&
+        width == expected.bytes;
     if (!isRawBits && width != 1 && expected.bytes != 1)
       warnings.push_back(
           formatv("input {0} is {1}, but the entry point takes a buffer of {2} "
@@ -160,6 +164,13 @@ Error checkInputs(const Signature &signature, const Launch &launch) {
                              signature.entry, due,
                              pushes ? " and then push constants" : "", given));
   for (auto [index, input] : llvm::enumerate(launch.inputs)) {
+    if (isNullPointer(input) && signature.isKernel &&
+        signature.parameters[index].kind == ParameterKind::Buffer)
+      continue;
+    if (isNullPointer(input))
+      return badLaunch(formatv("input {0} is null, but only a kernel's pointer "
+                               "to global memory may be",
+                               index));
     if (input.bytes.empty())
       return badLaunch(formatv("input {0} is empty", index));
     if (index < due)

@@ -52,6 +52,10 @@ struct Signature {
   /// By SpecId. A Boolean counts as an i8.
   std::map<uint32_t, ElementType> specConstants;
   std::set<uint32_t> booleanSpecIds;
+  /// What MaxWorkgroupSizeINTEL declares. Read from MLIR only.
+  std::optional<Extent> maxGroupSize;
+  /// Zero unless the entry point requires one. Read from MLIR only.
+  uint32_t subgroupSize = 0;
 };
 
 /// An Error that says which status it stands for.

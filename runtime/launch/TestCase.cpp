@@ -3,6 +3,8 @@
 #include "runtime/launch/TestCase.h"
 #include "runtime/launch/Npy.h"
 #include "runtime/launch/Signature.h"
+#include "runtime/launch/Torch.h"
+#include "runtime/launch/Zip.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -30,6 +32,8 @@ Expected<Data> readValue(StringRef text, StringRef folder, uint64_t maxBytes) {
                                           /*RequiresNullTerminator=*/false);
   if (!file)
     return makeError("cannot read {0}: {1}", path, file.getError().message());
+  if (text.ends_with(".pt") || isZip((*file)->getBuffer()))
+    return decodeTorch((*file)->getBuffer(), maxBytes);
   return decodeNpy((*file)->getBuffer(), maxBytes);
 }
 
@@ -83,6 +87,10 @@ Error addNumbered(Map &map, StringRef text, StringRef folder,
 /// Reads "VALUE" or "SET.BINDING:VALUE".
 Error addInput(Launch &launch, StringRef text, StringRef folder,
                uint64_t maxBytes) {
+  if (text == "null") {
+    launch.inputs.push_back(nullPointer());
+    return Error::success();
+  }
   Binding binding;
   StringRef rest = text;
   if (!rest.consumeInteger(10, binding.set) && rest.consume_front(".")) {
@@ -100,6 +108,8 @@ Error addInput(Launch &launch, StringRef text, StringRef folder,
 
 /// Leaves out the zeros at the end.
 std::string formatValue(const Data &data) {
+  if (isNullPointer(data))
+    return "null";
   size_t count = elementCount(data), shown = count;
   while (shown > data.shape.empty() && !elementAt(data, shown - 1))
     --shown;

@@ -3,6 +3,8 @@
 #include "runtime/drivers/Drivers.h"
 #include "runtime/launch/Npy.h"
 #include "runtime/launch/TestCase.h"
+#include "runtime/launch/Torch.h"
+#include "runtime/launch/Triton.h"
 #include "tools/spv-run/Report.h"
 #include "tools/spv-run/Subject.h"
 
@@ -40,7 +42,11 @@ Text deviceName("device", "name",
 Switch listAll("list-devices", "", "List this machine's devices");
 Text moduleChoice("module", "name|N", "Which spirv.module of the file to run");
 Text launchesPath("launches", "file", "Take the launch comments of this file");
-Texts outputs("output", "N:@file.npy", "Save input N as the kernel leaves it");
+Text tritonPath("triton", "path",
+                "Instead of FILE: a folder that Triton has dumped, or a "
+                "kernel's .json in its cache");
+Texts outputs("output", "N:@file",
+              "Save input N as the kernel leaves it, as .npy or .pt");
 Switch quiet("quiet", "", "Do not print the buffers");
 enum class Format : uint8_t { Text, Json };
 Flag<cl::opt<Format>> format(
@@ -78,7 +84,8 @@ Text trace("trace", "X,Y,Z",
 /// The options that a launch comment takes too.
 Texts launchOptions[] = {
     {"input", "value",
-     "A buffer (4xi32, 3xi32=1,10,20, @a.npy) or a scalar (i32=7), in "
+     "A buffer (4xi32, 3xi32=1,10,20, @a.npy, @a.pt), a scalar (i32=7) or "
+     "null, in "
      "parameter or binding order"},
     {"entry", "name", "The entry point"},
     {"groups", "X,Y,Z", "The number of workgroups"},
@@ -143,17 +150,28 @@ Expected<std::vector<StoredLaunch>> launchesOf(const input::Input &input) {
   return launches;
 }
 
-/// The stored launch, amended by the command line.
-Expected<TestCase> makeTestCase(const StoredLaunch &stored, StringRef file) {
-  Expected<TestCase> testCase =
-      parseTestCase(stored.options, llvm::sys::path::parent_path(file),
-                    uint64_t{maxLaunchSize} << 20);
+uint64_t maxLaunchBytes() { return uint64_t{maxLaunchSize} << 20; }
+
+/// The stored launch or Triton's, amended by the command line.
+Expected<TestCase> makeTestCase(const StoredLaunch &stored, StringRef file,
+                                const TritonKernel *triton, Subject &subject) {
+  Expected<TestCase> testCase = parseTestCase(
+      stored.options, llvm::sys::path::parent_path(file), maxLaunchBytes());
   if (!testCase)
     return testCase;
+  Launch &launch = testCase->launch;
+  if (triton)
+    launch = triton->launch;
+  if (triton && !inputs.empty())
+    launch.inputs.clear();
   for (const Texts &option : launchOptions)
     for (const std::string &value : option)
       if (Error error = applyOption(*testCase, option.ArgStr, value))
         return error;
+  if (auto signature = triton ? subject.signatureFor(launch) : std::nullopt)
+    if (Error error =
+            appendTritonInputs(*triton, *signature, launch, maxLaunchBytes()))
+      return error;
   if (Error error = checkExpectations(*testCase))
     return error;
   return testCase;
@@ -181,7 +199,9 @@ Expected<Outputs> parseOutputs(const Launch &launch) {
 
 ExitStatus writeOutputs(const Outcome &outcome, const Outputs &files) {
   for (auto [index, file] : files) {
-    Expected<std::string> bytes = encodeNpy(outcome.values[index]);
+    const Data &value = outcome.values[index];
+    Expected<std::string> bytes =
+        file.ends_with(".pt") ? encodeTorch(value) : encodeNpy(value);
     if (Error error = bytes ? writeOutput(file, *bytes) : bytes.takeError())
       return refuse(file, std::move(error));
   }
@@ -189,11 +209,12 @@ ExitStatus writeOutputs(const Outcome &outcome, const Outputs &files) {
 }
 
 ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
-                     StringRef file, LaunchReport &report) {
+                     StringRef file, const TritonKernel *triton,
+                     LaunchReport &report) {
   std::string where = file.str();
   if (stored.line)
     where += ":" + std::to_string(stored.line);
-  Expected<TestCase> testCase = makeTestCase(stored, file);
+  Expected<TestCase> testCase = makeTestCase(stored, file, triton, subject);
   if (!testCase)
     return refuse(stored.line ? where : "", testCase.takeError());
   Expected<Outputs> files = parseOutputs(testCase->launch);
@@ -214,10 +235,11 @@ ExitStatus runLaunch(Subject &subject, const StoredLaunch &stored,
   return status == kSuccess && result.mismatch ? kFinding : status;
 }
 
-ExitStatus runFile(DeviceOptions options) {
-  Expected<input::Input> input = input::readInput(path);
+ExitStatus runFile(StringRef file, DeviceOptions options,
+                   const TritonKernel *triton = nullptr) {
+  Expected<input::Input> input = input::readInput(file);
   if (!input)
-    return refuse(path, input.takeError());
+    return refuse(file, input.takeError());
   StringRef launchesName =
       launchesPath.empty() ? input->name : launchesPath.getValue();
   Expected<std::vector<StoredLaunch>> launches = launchesOf(*input);
@@ -234,18 +256,33 @@ ExitStatus runFile(DeviceOptions options) {
   if (status != kSuccess)
     return status;
   for (const StoredLaunch &launch : *launches) {
-    ExitStatus next = runLaunch(subject, launch, launchesName, *report);
+    ExitStatus next = runLaunch(subject, launch, launchesName, triton, *report);
     if (next == kBadCall)
       return next;
     if (status != kFinding && next != kSuccess)
       status = next;
   }
   if (Error error = subject.close()) {
-    printError(path,
+    printError(file,
                "while shutting down, " + llvm::toString(std::move(error)));
     return kFinding;
   }
   return status;
+}
+
+ExitStatus runTriton(DeviceOptions options) {
+  if (!path.empty() || !launchesPath.empty())
+    return refuse({},
+                  makeError("--triton takes the place of FILE and --launches"));
+  Expected<TritonKernel> kernel =
+      readTritonKernel(tritonPath, maxLaunchBytes());
+  if (!kernel)
+    return refuse(tritonPath, kernel.takeError());
+  // spirv-val rejects the debug information that Triton writes.
+  options.validate = false;
+  if (options.buildFlags.empty() && takesBuildFlags(deviceName))
+    options.buildFlags = kernel->buildFlags;
+  return runFile(kernel->binaryPath, options, &*kernel);
 }
 
 Expected<Extent> parseTracedId() {
@@ -274,7 +311,7 @@ ExitStatus run() {
     return refuse({}, makeError("--timeout must be at least 1"));
   if (listAll)
     return printDevices(options);
-  if (path.empty())
+  if (path.empty() && tritonPath.empty())
     return refuse({}, makeError("no input file; see --help"));
   if (Error error = checkDeviceName(deviceName))
     return refuse({}, std::move(error));
@@ -293,7 +330,7 @@ ExitStatus run() {
     return refuse({}, makeError("--build-flags is for level-zero and opencl"));
   if (!inputs.empty() && !launchesPath.empty())
     return refuse({}, makeError("give either --input or --launches"));
-  return runFile(options);
+  return tritonPath.empty() ? runFile(path, options) : runTriton(options);
 }
 
 } // namespace
@@ -320,6 +357,7 @@ int main(int argc, char **argv) {
            "      --input @x.npy --input 512xf32 --output 1:@y.npy\n"
            "  spv-run k.mlir --device opencl    # the file's launch comments\n"
            "  spv-run k.mlir --detect-races --trace=5\n"
+           "  spv-run --triton dump/ --output 6:@c.pt\n"
            "  spv-run --list-devices\n"},
       run);
 }

@@ -72,6 +72,9 @@ public:
     for (const Warning &warning : outcome.warnings)
       errs() << placeOf(warning.location) << ": warning: " << warning.message
              << '\n';
+    errs() << outcome.printed;
+    if (!outcome.printed.empty() && !outcome.printed.ends_with('\n'))
+      errs() << '\n';
     printBuffers(outcome);
 
     bool isComputed = outcome.status == Status::Computed;
@@ -153,6 +156,7 @@ public:
       if (outcome.subgroupSize)
         json.attribute("subgroupSize", outcome.subgroupSize);
       text("caveat", outcome.caveat);
+      text("printed", outcome.printed);
       json.attributeArray("findings", [&] { writeFindings(result); });
       json.attributeArray("buffers", [&] {
         for (auto [input, value] : llvm::enumerate(outcome.values))

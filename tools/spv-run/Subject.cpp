@@ -55,14 +55,18 @@ ExitStatus Subject::prepare(const input::Input &input,
   return kSuccess;
 }
 
-std::vector<std::string> Subject::findWarnings(const runtime::Launch &launch) {
-  // The run itself reports what goes wrong here.
+std::optional<runtime::Signature>
+Subject::signatureFor(const runtime::Launch &launch) {
   auto parsed = llvm::expectedToOptional(binary::Module::parse(words));
-  std::optional<runtime::Signature> signature;
-  if (parsed || module)
-    signature = llvm::expectedToOptional(
-        parsed ? runtime::signatureOf(*parsed, launch)
-               : runtime::signatureOf(*module, launch));
+  if (!parsed && !module)
+    return std::nullopt;
+  return llvm::expectedToOptional(parsed
+                                      ? runtime::signatureOf(*parsed, launch)
+                                      : runtime::signatureOf(*module, launch));
+}
+
+std::vector<std::string> Subject::findWarnings(const runtime::Launch &launch) {
+  std::optional<runtime::Signature> signature = signatureFor(launch);
   return signature ? runtime::findTypeMismatches(*signature, launch)
                    : std::vector<std::string>();
 }

@@ -6,6 +6,7 @@
 #include "binary/Words.h"
 #include "input/Input.h"
 #include "runtime/CrossCheck.h"
+#include "runtime/launch/Signature.h"
 #include "tools/support/Tool.h"
 
 namespace spvflow::tools {
@@ -18,6 +19,8 @@ public:
                      llvm::StringRef deviceName,
                      const runtime::DeviceOptions &options);
 
+  /// None if the launch has no entry point here, which running it reports.
+  std::optional<runtime::Signature> signatureFor(const runtime::Launch &launch);
   /// What looks wrong with a launch that can run all the same.
   std::vector<std::string> findWarnings(const runtime::Launch &launch);
   runtime::Outcome run(const runtime::Launch &launch);

@@ -28,7 +28,8 @@ enum class ElementType : uint8_t {
   F64,
 };
 
-/// A buffer, or a scalar where the shape is empty.
+/// A buffer, or a scalar where the shape is empty. The shape {0}, without any
+/// bytes, stands for a kernel's null pointer.
 struct Data {
   ElementType type = ElementType::I32;
   std::vector<uint64_t> shape;
@@ -112,6 +113,13 @@ struct Warning {
   std::string location;
 };
 
+/// An access past the end of a buffer.
+struct Overrun {
+  size_t input = 0;
+  /// The bytes that the buffer would need.
+  uint64_t size = 0;
+};
+
 struct Outcome {
   Status status = Status::Unsupported;
   /// Who answered, such as "interpreter" or "vulkan: NVIDIA H100".
@@ -139,6 +147,10 @@ struct Outcome {
   std::string relatedLocation;
   /// At most one for each op.
   std::vector<Warning> warnings;
+  /// What `printf` and `DebugPrintf` have written.
+  std::string printed;
+  /// From the interpreter, if that is the fault.
+  std::optional<Overrun> overrun;
 };
 
 } // namespace spvflow::runtime

@@ -101,13 +101,28 @@ void runFence(const Lane &lane) {
     ordering->noteFence(lane.invocation(), fenceAt(lane, 0));
 }
 
-void runBarrier(const Group &group) {
+void order(const Group &group, Fence fence) {
   const Lane &lane = group.leader();
   Ordering *ordering = orderingOf(lane);
   if (ordering && group.isWorkgroup)
-    ordering->noteWorkgroupBarrier(fenceAt(lane, 0));
+    ordering->noteWorkgroupBarrier(fence);
   else if (ordering)
-    ordering->noteSubgroupBarrier(lane.invocation(), fenceAt(lane, 0));
+    ordering->noteSubgroupBarrier(lane.invocation(), fence);
+}
+
+void runBarrier(const Group &group) {
+  if (orderingOf(group.leader()))
+    order(group, fenceAt(group.leader(), 0));
+}
+
+/// An asynchronous copy is done already, so waiting for it only orders memory.
+void runWaitEvents(const Group &group) {
+  using enum spv::MemorySemanticsMask;
+  constexpr Fence kFence = {spv::Scope::Workgroup,
+                            static_cast<uint32_t>(AcquireRelease) |
+                                static_cast<uint32_t>(WorkgroupMemory) |
+                                static_cast<uint32_t>(CrossWorkgroupMemory)};
+  order(group, kFence);
 }
 
 constexpr Semantics atomic(llvm::StringRef name, void (*run)(const Lane &),
@@ -119,7 +134,11 @@ constexpr Semantics atomic(llvm::StringRef name, void (*run)(const Lane &),
 
 llvm::ArrayRef<Semantics> atomicSemantics() {
   static constexpr Semantics table[] = {
-      {.names = "ControlBarrier", .runGroup = runBarrier, .uniform = true},
+      // A split barrier takes effect where it is waited for.
+      {.names = "ControlBarrier ControlBarrierWaitINTEL",
+       .runGroup = runBarrier,
+       .uniform = true},
+      {.names = "GroupWaitEvents", .runGroup = runWaitEvents, .uniform = true},
       {"MemoryBarrier", runFence},
       atomic("AtomicLoad", runLoad),
       atomic("AtomicStore", runStore),

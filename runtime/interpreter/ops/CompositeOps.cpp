@@ -57,16 +57,19 @@ void listUndefined(const Preparation &op, Sources &sources) {
   appendSources(sources, kNone, 0, op.resultType().cells);
 }
 
+void listReplicate(const Preparation &op, Sources &sources) {
+  for (uint32_t cell = 0; cell < op.resultType().cells; ++cell)
+    sources.push_back({0, cell % std::max(op.type(0).cells, 1U)});
+}
+
 void listConstruct(const Preparation &op, Sources &sources) {
+  // A cooperative matrix is made from one scalar.
+  if (op.resultType().rows)
+    return listReplicate(op, sources);
   for (uint32_t operand = 0;
        operand < op.operandCount() && sources.size() <= op.resultType().cells;
        ++operand)
     appendSources(sources, operand, 0, op.type(operand).cells);
-}
-
-void listReplicate(const Preparation &op, Sources &sources) {
-  for (uint32_t cell = 0; cell < op.resultType().cells; ++cell)
-    sources.push_back({0, cell % std::max(op.type(0).cells, 1U)});
 }
 
 void listExtract(const Preparation &op, Sources &sources) {
@@ -215,7 +218,7 @@ constexpr Semantics moves(llvm::StringRef names) {
 
 llvm::ArrayRef<Semantics> compositeSemantics() {
   static constexpr Semantics table[] = {
-      moves<listCopy>("CopyObject CopyLogical ExpectKHR"),
+      moves<listCopy>("CopyObject CopyLogical ExpectKHR ArithmeticFenceEXT"),
       moves<listUndefined>("Undef"),
       moves<listConstruct>(
           "CompositeConstruct ConstantComposite SpecConstantComposite"),
@@ -240,7 +243,10 @@ llvm::ArrayRef<Semantics> compositeSemantics() {
       {"Any", runAnyOrAll<true>},
       {"All", runAnyOrAll<false>},
       {"AssumeTrueKHR", runAssume},
-      {"Nop LifetimeStart LifetimeStop CL.prefetch", nullptr, prepareHint},
+      {"Nop LifetimeStart LifetimeStop CL.prefetch UntypedPrefetchKHR "
+       "SubgroupBlockPrefetchINTEL Subgroup2DBlockPrefetchINTEL "
+       "ControlBarrierArriveINTEL",
+       nullptr, prepareHint},
   };
   return table;
 }

@@ -15,8 +15,21 @@ using spvflow::runtime::ElementType;
 namespace spvflow::interpreter {
 namespace {
 
+bool isFloat(const Type &type) {
+  return type.kind == Type::Float || type.float8;
+}
+
+const llvm::fltSemantics &semanticsOf(const Type &type) {
+  return type.float8 ? *type.float8 : runtime::semanticsOf(type.format);
+}
+
 APFloat floatOf(const Type &type, uint64_t bits) {
-  return {runtime::semanticsOf(type.format), APInt(type.width, bits)};
+  return {semanticsOf(type), APInt(type.width, bits)};
+}
+
+double doubleOf(const Type &type, uint64_t bits) {
+  return type.float8 ? floatOf(type, bits).convertToDouble()
+                     : toDouble(type.format, bits);
 }
 
 struct Conversion {
@@ -29,8 +42,8 @@ struct Conversion {
 
   /// The operand, where a double holds it exactly.
   std::optional<double> exactly(uint64_t bits) const {
-    if (from.kind == Type::Float)
-      return toDouble(from.format, bits);
+    if (isFloat(from))
+      return doubleOf(from, bits);
     int64_t value = fromSigned ? llvm::SignExtend64(bits, from.width) : bits;
     if (fromSigned ? llvm::isInt<53>(value) : llvm::isUInt<53>(bits))
       return static_cast<double>(value);
@@ -40,21 +53,29 @@ struct Conversion {
   IntResult toFloat(uint64_t bits) const {
     RoundingMode mode = rounding.value_or(RoundingMode::NearestTiesToEven);
     if (std::optional<double> number = exactly(bits);
-        number && mode == RoundingMode::NearestTiesToEven)
+        number && !to.float8 && mode == RoundingMode::NearestTiesToEven)
       return fromDouble(to.format, *number);
-    APFloat value(runtime::semanticsOf(to.format));
+    APFloat value(semanticsOf(to));
     bool inexact = false;
-    if (from.kind == Type::Float) {
+    if (isFloat(from)) {
       value = floatOf(from, bits);
-      value.convert(runtime::semanticsOf(to.format), mode, &inexact);
+      value.convert(semanticsOf(to), mode, &inexact);
     } else {
       value.convertFromAPInt(APInt(from.width, bits), fromSigned, mode);
+    }
+    // E4M3 has no infinity, so it overflows to NaN.
+    if (to.float8 && saturates && !value.isFinite()) {
+      double number = isFloat(from)
+                          ? doubleOf(from, bits)
+                          : APInt(from.width, bits).roundToDouble(fromSigned);
+      if (!std::isnan(number))
+        value = APFloat::getLargest(*to.float8, number < 0);
     }
     return value.bitcastToAPInt().getZExtValue();
   }
 
   IntResult floatToInt(uint64_t bits) const {
-    double number = toDouble(from.format, bits);
+    double number = doubleOf(from, bits);
     auto limit = static_cast<double>(signBitOf(to.width));
     if (!rounding && number < limit && number > (toSigned ? -limit : -1))
       return static_cast<int64_t>(number) & maskOf(to.width);
@@ -79,9 +100,9 @@ struct Conversion {
   }
 
   IntResult apply(uint64_t bits) const {
-    if (to.kind == Type::Float)
+    if (isFloat(to))
       return toFloat(bits);
-    return from.kind == Type::Float ? floatToInt(bits) : intToInt(bits);
+    return isFloat(from) ? floatToInt(bits) : intToInt(bits);
   }
 };
 
@@ -129,10 +150,9 @@ void prepareConversion(Preparation &op) {
     return op.malformed();
   op.readDecorations();
   op.inst.saturates |= saturates;
-  op.inst.execute =
-      from.kind == Type::Float || to.kind == Type::Float || op.inst.saturates
-          ? runConversion<fromSigned, toSigned>
-          : fastestVersionOf<runResize<fromSigned>>();
+  op.inst.execute = isFloat(from) || isFloat(to) || op.inst.saturates
+                        ? runConversion<fromSigned, toSigned>
+                        : fastestVersionOf<runResize<fromSigned>>();
 }
 
 /// A bitcast between values whose scalars differ in width.
@@ -218,6 +238,15 @@ void runUnpack(const Lane &lane) {
   }
 }
 
+/// Keeps ten bits of an f32's fraction, rounding to nearest and a tie to even.
+IntResult roundToTF32(const Ints &x) {
+  constexpr unsigned kDropped = 13;
+  if (std::isnan(toDouble(ElementType::F32, x.a)))
+    return x.a;
+  return (x.a + maskOf(kDropped - 1) + (x.a >> kDropped & 1)) &
+         ~maskOf(kDropped);
+}
+
 FloatResult quantizeToHalf(const Floats &x) {
   double value = toDouble(ElementType::F16, fromDouble(ElementType::F16, x.a));
   return std::fabs(value) < 0x1p-14 ? std::copysign(0.0, value) : value;
@@ -245,6 +274,8 @@ llvm::ArrayRef<Semantics> conversionSemantics() {
        }},
       {"ConvertBF16ToFINTEL", runComponentwise, prepareComponentwise,
        [](const Ints &x) -> IntResult { return x.a << 16; }},
+      {"RoundFToTF32INTEL", runComponentwise, prepareComponentwise,
+       roundToTF32},
       {"GL.PackHalf2x16", runPack<Half, 2>},
       {"GL.PackSnorm2x16", runPack<Snorm, 2>},
       {"GL.PackUnorm2x16", runPack<Unorm, 2>},

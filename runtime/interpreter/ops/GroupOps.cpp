@@ -161,6 +161,23 @@ uint64_t rotated(const Group &group, const Lane &lane, size_t position) {
   return (position & ~mask) | ((position + amount(lane)) & mask);
 }
 
+/// Intel's shuffles read from two values laid end to end across the subgroup.
+/// A shuffle up starts from the lane's place in the second.
+template <bool isUp>
+void runShuffleOfTwo(const Group &group) {
+  forActive(group, [&](const Lane &lane, size_t position) {
+    Cell delta = lane.cell(2);
+    uint64_t index =
+        isUp ? group.size + position - delta.bits : position + delta.bits;
+    uint64_t from = index % group.size, operand = index / group.size;
+    if (!delta.undef && operand < 2 && from < group.lanes.size() &&
+        group.lanes[from])
+      lane.set(group.lanes[from]->cells(operand));
+    else
+      lane.fill(delta.undef ? delta : lane.undef());
+  });
+}
+
 /// The value that leaves any other unchanged under the instruction's combiner.
 Cell identityOf(const Lane &lane, const Type &type) {
   llvm::StringRef name = lane.inst.semantics->combiner;
@@ -231,6 +248,9 @@ llvm::ArrayRef<Semantics> groupSemantics() {
     uniform("GroupFAdd", runReduction, "FAdd"),
     uniform("GroupIMulKHR", runReduction, "IMul"),
     uniform("GroupFMulKHR", runReduction, "FMul"),
+    uniform("GroupBitwiseAndKHR GroupLogicalAndKHR", runReduction, "BitwiseAnd"),
+    uniform("GroupBitwiseOrKHR GroupLogicalOrKHR", runReduction, "BitwiseOr"),
+    uniform("GroupBitwiseXorKHR GroupLogicalXorKHR", runReduction, "BitwiseXor"),
     uniform("GroupSMin", runReduction, "GL.SMin"),
     uniform("GroupUMin", runReduction, "GL.UMin"),
     uniform("GroupFMin", runReduction, "GL.NMin"),
@@ -253,6 +273,8 @@ llvm::ArrayRef<Semantics> groupSemantics() {
     active("GroupNonUniformShuffleXor SubgroupShuffleXorINTEL", runShuffle<flipped>),
     active("GroupNonUniformShuffleUp", runShuffle<below>),
     active("GroupNonUniformShuffleDown", runShuffle<above>),
+    active("SubgroupShuffleUpINTEL", runShuffleOfTwo<true>),
+    active("SubgroupShuffleDownINTEL", runShuffleOfTwo<false>),
     active("GroupNonUniformQuadBroadcast", runShuffle<inQuad>),
     active("GroupNonUniformQuadSwap", runShuffle<acrossQuad>),
     active("GroupNonUniformRotateKHR", runShuffle<rotated>),

@@ -12,6 +12,7 @@
 
 #include "llvm/ADT/StringSet.h"
 
+#include <filesystem>
 #include <gmock/gmock.h>
 
 using namespace spvflow;
@@ -221,14 +222,25 @@ TEST(InterpreterOps, EachInstructionHasItsValue) {
         CaseKernel(source, 2, true).check(name);
     }
   }
+  // Some instructions need a whole kernel.
+  std::string kernels;
+  for (const auto &entry : std::filesystem::directory_iterator(
+           sourcePath("test/lit/interpreter/extensions")))
+    kernels += readFile(entry.path().string());
   for (StringRef name : allNames())
-    EXPECT_TRUE(tested.contains(name)) << name.str() << " has no case";
+    EXPECT_TRUE(tested.contains(name) ||
+                StringRef(kernels).contains(
+                    (name.substr(name.find('.') + 1) + " %").str()))
+        << name.str() << " has no case";
 }
 
 TEST(InterpreterOps, NamesOnlyInstructionsOfTheGrammar) {
   for (StringRef name : allNames()) {
-    // Debian's grammar is older than these.
-    if (name.ends_with("ReplicateEXT"))
+    // Debian's grammar is older than these, and DebugPrintf has its own.
+    if (name.ends_with("ReplicateEXT") || name.starts_with("Untyped") ||
+        name.starts_with("Subgroup2DBlock") ||
+        name.starts_with("SubgroupMatrix") ||
+        name == "SubgroupBlockPrefetchINTEL" || name == "DebugPrintf")
       continue;
     auto set = name[0] == 'G' ? binary::ExtSet::GLSL : binary::ExtSet::OpenCL;
     EXPECT_TRUE(binary::findInstruction(name) ||

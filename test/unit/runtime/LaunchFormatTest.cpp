@@ -1,8 +1,10 @@
-//===- LaunchFormatTest.cpp - Values, launch comments and .npy ------------===//
+//===- LaunchFormatTest.cpp - Values, launch comments, .npy and .pt -------===//
 
 #include "runtime/launch/Npy.h"
 #include "runtime/launch/Signature.h"
 #include "runtime/launch/TestCase.h"
+#include "runtime/launch/Torch.h"
+#include "runtime/launch/Zip.h"
 
 #include <gmock/gmock.h>
 
@@ -218,6 +220,53 @@ TEST(LaunchComment, RefusesWhatItDoesNotKnow) {
               HasSubstr("does not fit"));
   EXPECT_THAT(problem(parseTestCase("--input 2xi32 --expect 1:2xi32")),
               HasSubstr("is not a buffer"));
+}
+
+TEST(Npy, KeepsBFloat16AsRawBytes) {
+  std::string file = llvm::cantFail(encodeNpy(data("2xbf16=1.5,-2")));
+  EXPECT_THAT(file, HasSubstr("'<V2'"));
+  EXPECT_EQ(show(decodeNpy(file)), "2xbf16=1.5 -2");
+}
+
+TEST(Torch, ReadsWhatItWrites) {
+  for (StringRef text :
+       {"2x3xf32=1 2 3 4 5 6", "2xbf16=1.5 -2", "1xui8=200", "i64=-7"})
+    EXPECT_EQ(show(decodeTorch(llvm::cantFail(encodeTorch(data(text))))), text);
+}
+
+std::string archiveOf(StringRef pickle) {
+  return llvm::cantFail(
+      encodeZip({{"t/data.pkl", pickle}, {"t/data/7", "\1\2\3\4\5\6\7"}}));
+}
+
+/// Offset 1, shape (3, 2) and strides (1, 3).
+constexpr llvm::StringLiteral kTransposed =
+    "\x80\2ctorch._utils\n_rebuild_tensor_v2\nq\1(("
+    "\x8c\7storagectorch\nCharStorage\n"
+    "\x8c\0017\x8c\3cpuK\7tQK\1K\3K\2\x86K\1K\3\x86\x89tR.";
+
+TEST(Torch, FollowsStrides) {
+  std::string file = archiveOf(kTransposed);
+  EXPECT_EQ(show(decodeTorch(file)), "3x2xi8=2 5 3 6 4 7");
+  EXPECT_EQ(show(decodeTorch(file, kMaxLaunchBytes, TensorOrder::Storage)),
+            "6xi8=2 3 4 5 6 7");
+}
+
+TEST(Torch, RefusesAnythingButOneWholeTensor) {
+  for (StringRef pickle : {"cbuiltins\nprint\n)R.", "]."})
+    EXPECT_THAT(show(decodeTorch(archiveOf(pickle))),
+                HasSubstr("other than one dense tensor"));
+  std::string shifted = kTransposed.str();
+  shifted[shifted.find("QK") + 2] = 2;
+  EXPECT_THAT(show(decodeTorch(archiveOf(shifted))),
+              HasSubstr("does not fit its storage"));
+  for (size_t size = 1; size < kTransposed.size(); ++size)
+    EXPECT_THAT(show(decodeTorch(archiveOf(kTransposed.take_front(size)))),
+                HasSubstr("cut short"));
+  std::string file = archiveOf(kTransposed);
+  for (size_t size = 4; size < file.size(); ++size)
+    EXPECT_THAT(show(decodeTorch(file.substr(0, size))),
+                HasSubstr("cut short"));
 }
 
 } // namespace
