@@ -311,7 +311,7 @@ markCallersOfBarriers(llvm::ArrayRef<std::unique_ptr<Function>> functions) {
   }
 }
 
-void Executable::decodeAll(bool hasSeveralSubgroups) {
+void Executable::decodeAll(bool hasSeveralInvocations) {
   // Decoding a function adds its callees.
   for (size_t index = 0; index < functions.size(); ++index)
     decode(*functions[index]);
@@ -322,7 +322,7 @@ void Executable::decodeAll(bool hasSeveralSubgroups) {
     if (!options.tracedInvocation)
       reuseRegisters(*function);
     findJoins(*function);
-    if (hasSeveralSubgroups && function->needsAllLanes &&
+    if (hasSeveralInvocations && function->needsAllLanes &&
         !countIterations(*function))
       function->state = Function::State::TooLarge;
   }

@@ -163,7 +163,7 @@ Outcome Dispatch::run() {
     entry = &executable.functionOf(executable.entry);
     executable.decode(*entry);
     if (groupInvocations > 1 || groupCount > 1)
-      executable.decodeAll(groupInvocations > subgroupSize);
+      executable.decodeAll(groupInvocations > 1);
     readArguments();
     runGroups(workgroup);
   }

@@ -89,7 +89,7 @@ public:
   void decode(Function &function);
   /// Decodes the entry point and all that it may call, and finds where their
   /// lanes reconverge. A launch of one invocation can do without this.
-  void decodeAll(bool hasSeveralSubgroups);
+  void decodeAll(bool hasSeveralInvocations);
   /// The op that a Cell's `undef` stands for.
   mlir::Operation *origin(uint32_t number) const { return origins[number - 1]; }
   /// A copy of `text` that lives as long as the executable.

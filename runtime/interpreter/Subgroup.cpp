@@ -366,7 +366,14 @@ void Subgroup::finishCollective() {
 }
 
 bool Subgroup::checkAllArrived(const Instruction &inst) const {
-  Mask absent = Mask::below(laneCount) - frames.back()->lanes.mask;
+  const ActiveLanes &lanes = frames.back()->lanes;
+  Mask absent = Mask::below(laneCount) - lanes.mask;
+  // Lanes that have met here may have come in different iterations of a loop.
+  for (const std::unique_ptr<Frame> &frame : frames)
+    for (uint32_t counter : frame->block->counters) {
+      const uint64_t *counts = frame->registers[counter].bits;
+      absent |= lanes.mask - lanesWith(lanes, counts, counts[lanes.first]);
+    }
   if (absent.any())
     reportDivergence(inst, firstInvocation + absent.first());
   return absent.none();
