@@ -5,7 +5,8 @@
 // the effect on each stored scalar is measured. The imprecise ops are dealt
 // into a few groups. For each group, the interpreter runs copies of the module
 // in which those ops are as wrong as they may be, in each Direction. A scalar's
-// allowance is the sum, over the groups, of the largest change in it.
+// allowance is the sum, over the groups, of the largest change in it, plus the
+// change when denormals are flushed to zero.
 //
 // A scalar that no imprecise op affects gets no allowance. An integer gets one
 // if it comes from a conversion or a comparison that the errors can tip.
@@ -16,6 +17,7 @@
 #include "runtime/launch/Compare.h"
 #include "runtime/precision/InjectErrors.h"
 
+#include <cfloat>
 #include <cmath>
 
 namespace spirv = mlir::spirv;
@@ -32,11 +34,17 @@ struct Difference {
   size_t input;
   Scalar scalar;
   double allowance = 0;
+  /// The errors can take an operand out of its function's domain.
+  bool mayBeNaN = false;
 
   uint64_t bitsIn(llvm::ArrayRef<Data> values) const {
     return readScalar(values[input], scalar);
   }
 };
+
+bool isNaN(ElementType type, uint64_t bits) {
+  return isFloat(type) && std::isnan(decodeFloat(type, bits));
+}
 
 /// Infinite if only one of two floats is finite.
 double distance(ElementType type, uint64_t a, uint64_t b) {
@@ -64,11 +72,9 @@ std::vector<Difference> findDifferences(const Outcome &reference,
   return differences;
 }
 
-bool preservesInfinitiesAndNaNs(spirv::ModuleOp module) {
-  return llvm::any_of(module.getOps<spirv::ExecutionModeOp>(), [](auto op) {
-    return op.getExecutionMode() ==
-           spirv::ExecutionMode::SignedZeroInfNanPreserve;
-  });
+bool hasMode(spirv::ModuleOp module, spirv::ExecutionMode mode) {
+  return llvm::any_of(module.getOps<spirv::ExecutionModeOp>(),
+                      [&](auto op) { return op.getExecutionMode() == mode; });
 }
 
 class AllowanceMeter {
@@ -81,31 +87,77 @@ public:
   void measure(llvm::MutableArrayRef<Difference> differences) const {
     size_t groups =
         std::min(findImpreciseOps(module, isKernel).size(), kMaxGroups);
+    if (groups == 0)
+      return;
     for (size_t group = 0; group < groups; ++group) {
-      std::vector<double> largest(differences.size());
+      std::vector<Outcome> outcomes;
       for (Direction direction :
-           {Direction::Up, Direction::Down, Direction::Mixed}) {
-        Outcome outcome = runWithErrors(group, groups, direction);
-        if (outcome.status != Status::Computed)
-          continue;
-        for (auto [change, each] : llvm::zip(largest, differences))
-          change = std::max(change, distance(each.scalar.type,
-                                             each.bitsIn(reference.values),
-                                             each.bitsIn(outcome.values)));
-      }
-      for (auto [change, each] : llvm::zip(largest, differences))
-        each.allowance += change;
+           {Direction::Up, Direction::Down, Direction::Mixed})
+        outcomes.push_back(
+            runChanged([&](const auto &op) { injectError(op, direction); },
+                       group, groups));
+      addLargestChange(outcomes, differences);
     }
+    if (!hasMode(module, spirv::ExecutionMode::DenormPreserve))
+      addLargestChange(runChanged([&](const ImpreciseOp &op) {
+                         // OpenCL requires denormal doubles.
+                         if (!isKernel || op.epsilon >= FLT_EPSILON)
+                           flushDenormals(op);
+                       }),
+                       differences);
+    if (!isKernel &&
+        !hasMode(module, spirv::ExecutionMode::SignedZeroInfNanPreserve))
+      allowAnyForNonFinite(differences);
   }
 
 private:
-  Outcome runWithErrors(size_t group, size_t groups,
-                        Direction direction) const {
+  void addLargestChange(llvm::ArrayRef<Outcome> outcomes,
+                        llvm::MutableArrayRef<Difference> differences) const {
+    for (Difference &each : differences) {
+      ElementType type = each.scalar.type;
+      uint64_t expected = each.bitsIn(reference.values);
+      double largest = 0;
+      for (const Outcome &outcome : outcomes) {
+        if (outcome.status != Status::Computed)
+          continue;
+        // Outside a function's domain, OpenCL gives NaN and Vulkan anything.
+        if (uint64_t bits = each.bitsIn(outcome.values);
+            isKernel && isNaN(type, bits))
+          each.mayBeNaN = true;
+        else
+          largest = std::max(largest, distance(type, expected, bits));
+      }
+      each.allowance += largest;
+    }
+  }
+
+  /// Vulkan lets a driver assume that infinities and NaNs do not occur. Those
+  /// that merely stay in a buffer must still stay.
+  void
+  allowAnyForNonFinite(llvm::MutableArrayRef<Difference> differences) const {
+    Outcome finite = runChanged(dropNonFinite);
+    for (Difference &each : differences) {
+      uint64_t expected = each.bitsIn(reference.values);
+      if (!isFloat(each.scalar.type) ||
+          std::isfinite(decodeFloat(each.scalar.type, expected)))
+        continue;
+      if (each.input >= launch.inputs.size() ||
+          expected != each.bitsIn(launch.inputs) ||
+          finite.status != Status::Computed ||
+          expected != each.bitsIn(finite.values))
+        each.allowance = INFINITY;
+    }
+  }
+
+  /// Runs a copy of the module, with `change` applied to one of `groups` groups
+  /// of its imprecise ops.
+  Outcome runChanged(llvm::function_ref<void(const ImpreciseOp &)> change,
+                     size_t group = 0, size_t groups = 1) const {
     mlir::OwningOpRef<spirv::ModuleOp> copy =
         llvm::cast<spirv::ModuleOp>(module->clone());
     std::vector<ImpreciseOp> ops = findImpreciseOps(*copy, isKernel);
     for (size_t index = group; index < ops.size(); index += groups)
-      injectError(ops[index], direction);
+      change(ops[index]);
     return interpret(*copy, launch, options);
   }
 
@@ -131,16 +183,12 @@ std::vector<Data> removeAllowedErrors(spirv::ModuleOp module,
   AllowanceMeter(module, isKernel, launch, options, reference)
       .measure(differences);
 
-  // Vulkan lets a driver assume that infinities and NaNs do not occur.
-  bool assumesFinite = !isKernel && !preservesInfinitiesAndNaNs(module);
-  bool computesFloats = !findImpreciseOps(module, isKernel).empty();
   for (const Difference &difference : differences) {
     ElementType type = difference.scalar.type;
     uint64_t expected = difference.bitsIn(reference.values);
-    bool isUnspecified = assumesFinite && computesFloats && isFloat(type) &&
-                         !std::isfinite(decodeFloat(type, expected));
-    if (isUnspecified || distance(type, expected, difference.bitsIn(values)) <=
-                             difference.allowance)
+    uint64_t actual = difference.bitsIn(values);
+    if (distance(type, expected, actual) <= difference.allowance ||
+        (difference.mayBeNaN && isNaN(type, actual)))
       writeScalar(values[difference.input], difference.scalar, expected);
   }
   return values;

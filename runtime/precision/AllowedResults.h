@@ -10,7 +10,7 @@ namespace spvflow::runtime {
 /// Returns a driver's `values`, with the scalar of `reference` wherever the
 /// precision of the instructions that computed it accounts for the difference.
 /// `reference` is the interpreter's outcome for the same module, launch and
-/// options. This interprets the launch up to 18 more times.
+/// options. This interprets the launch up to 20 more times.
 std::vector<Data> removeAllowedErrors(mlir::spirv::ModuleOp module,
                                       const Launch &launch,
                                       InterpreterOptions options,

@@ -23,13 +23,17 @@ struct ErrorBound {
     SumOfTerms,
     /// factor * u * |r| * |x|
     Exponential,
+    /// factor * u * (1 + |r|) * (2 + |x|), for a sum of two exponentials.
+    Hyperbolic,
+    /// factor * u * the sum of the two ends' magnitudes * (1 + |weight|)
+    Blend,
     /// factor * u * |r| * (|y| + |log r|)
     Power,
     /// factor * u * max(1, |x| / pi). Vulkan sets no bound beyond pi.
     Sine,
     /// That, times 1 + r * r.
     Tangent,
-    /// factor * u * |x|, or |y| where the quotient is that close to an integer.
+    /// factor * u * |x|, plus |y| if the quotient is that close to an integer.
     Remainder,
   };
 

@@ -89,6 +89,26 @@ public:
       use->set(moved);
   }
 
+  void flush(mlir::OpOperand &operand) {
+    builder.setInsertionPoint(op);
+    Value x = operand.get();
+    type = x.getType();
+    FloatType scalar = floatTypeOf(type);
+    Value smallest =
+        splat(builder.getFloatAttr(scalar, llvm::APFloat::getSmallestNormalized(
+                                               scalar.getFloatSemantics())));
+    // The product keeps the sign.
+    operand.set(select(less(abs(x), smallest), mul(x, constant(0)), x));
+  }
+
+  void dropNonFinite() {
+    auto uses = llvm::to_vector(llvm::make_pointer_range(result.getUses()));
+    Value finite =
+        select(less(abs(result), constant(INFINITY)), result, constant(0));
+    for (mlir::OpOperand *use : uses)
+      use->set(finite);
+  }
+
 private:
   template <typename Op, typename... Operands>
   Value create(Type resultType, Operands... operands) {
@@ -167,6 +187,12 @@ private:
       return mul(unit, applyToMagnitudes());
     case ErrorBound::Exponential:
       return mul(mul(unit, abs(result)), abs(x));
+    case ErrorBound::Hyperbolic:
+      return mul(mul(unit, add(constant(1), abs(result))),
+                 add(constant(2), abs(x)));
+    case ErrorBound::Blend:
+      return mul(mul(unit, add(abs(x), abs(op->getOperand(1)))),
+                 add(constant(1), abs(op->getOperands().back())));
     case ErrorBound::Power:
       return mul(mul(unit, abs(result)),
                  add(abs(y), abs(create<spirv::CLLogOp>(type, abs(result)))));
@@ -178,7 +204,7 @@ private:
       Value error = mul(unit, abs(x));
       Value distance =
           create<spirv::CLFMinOp>(type, abs(result), sub(abs(y), abs(result)));
-      return select(less(distance, error), abs(y), error);
+      return select(less(distance, error), add(abs(y), error), error);
     }
     }
     llvm_unreachable("unknown formula");
@@ -208,6 +234,16 @@ std::vector<ImpreciseOp> findImpreciseOps(Operation *module, bool isKernel) {
 
 void injectError(const ImpreciseOp &imprecise, Direction direction) {
   ErrorBuilder(imprecise).inject(direction);
+}
+
+void flushDenormals(const ImpreciseOp &imprecise) {
+  for (mlir::OpOperand &operand : imprecise.op->getOpOperands())
+    if (floatTypeOf(operand.get().getType()))
+      ErrorBuilder(imprecise).flush(operand);
+}
+
+void dropNonFinite(const ImpreciseOp &imprecise) {
+  ErrorBuilder(imprecise).dropNonFinite();
 }
 
 } // namespace spvflow::runtime

@@ -29,9 +29,16 @@ enum class Direction : uint8_t {
   Mixed,
 };
 
+// After any of the following, the module is fit only for the interpreter.
+
 /// Adds the greatest allowed error to the op's result, for all of its users.
-/// The module is then fit only for the interpreter.
 void injectError(const ImpreciseOp &imprecise, Direction direction);
+
+/// Makes the op take its denormal operands for zero.
+void flushDenormals(const ImpreciseOp &imprecise);
+
+/// Makes the op give zero in place of an infinity or a NaN.
+void dropNonFinite(const ImpreciseOp &imprecise);
 
 } // namespace spvflow::runtime
 

@@ -52,6 +52,8 @@ const std::vector<VulkanExtension> &vulkanExtensions() {
         {"IntegerFunctions2INTEL", 0}}},
       {"VK_KHR_cooperative_matrix", 1000506000,
        {{"SPV_KHR_cooperative_matrix"}, {"CooperativeMatrixKHR", 0}}},
+      // This allows nothing, but must be enabled if the device has it.
+      {"VK_KHR_portability_subset", 0, {}},
       {"VK_KHR_shader_bfloat16", 1000141000,
        {{"SPV_KHR_bfloat16"}, {"BFloat16TypeKHR", 0},
         {"BFloat16DotProductKHR", 1}, {"BFloat16CooperativeMatrixKHR", 2}}},

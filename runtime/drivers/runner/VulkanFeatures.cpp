@@ -45,6 +45,11 @@ VulkanFeatures::VulkanFeatures(const Library &loader, VkPhysicalDevice device) {
   }
   SPVFLOW_FIND(loader, vkGetPhysicalDeviceProperties2)(device, &properties);
   SPVFLOW_FIND(loader, vkGetPhysicalDeviceFeatures2)(device, &core);
+  // Some devices forbid these beside robustBufferAccess, and we use none.
+  v12.descriptorBindingUniformBufferUpdateAfterBind = VK_FALSE;
+  v12.descriptorBindingStorageBufferUpdateAfterBind = VK_FALSE;
+  v12.descriptorBindingUniformTexelBufferUpdateAfterBind = VK_FALSE;
+  v12.descriptorBindingStorageTexelBufferUpdateAfterBind = VK_FALSE;
 }
 
 bool VulkanFeatures::hasMember(uint32_t structureType, unsigned index) const {

@@ -4,6 +4,7 @@
 #include "runtime/launch/TestCase.h"
 #include "runtime/precision/AllowedResults.h"
 
+#include <cmath>
 #include <gmock/gmock.h>
 
 using namespace spvflow;
@@ -48,7 +49,8 @@ spirv.module Physical64 OpenCL requires #spirv.vce<v1.2, [Kernel, Addresses], []
 })";
 
 /// `body` computes %r from %x and %y, the two `inputs`, and %r replaces %x.
-/// Says whether a driver may be off by `error` in that element of the buffer.
+/// Says whether a driver may be off by `error` in that element of the buffer,
+/// or give `error` in place of an infinity or a NaN.
 bool allows(const char *frame, StringRef body, StringRef inputs, double error,
             size_t element = 0) {
   auto context = input::createContext();
@@ -64,8 +66,8 @@ bool allows(const char *frame, StringRef body, StringRef inputs, double error,
   Outcome driver = reference;
   double exact =
       decodeFloat(ElementType::F32, elementAt(driver.values[0], element));
-  setElement(driver.values[0], element,
-             encodeFloat(ElementType::F32, exact + error));
+  double given = std::isfinite(exact) ? exact + error : error;
+  setElement(driver.values[0], element, encodeFloat(ElementType::F32, given));
   EXPECT_TRUE(findDifference(reference, driver, {}))
       << "the default tolerance covers " << error;
   driver.values =
@@ -111,6 +113,40 @@ TEST(Precision, AnErrorCanTipAComparison) {
                    "%r = spirv.Select %less, %one, %x : i1, f32";
   EXPECT_TRUE(allows(kShader, body, "0,0.0001", -1));
   EXPECT_FALSE(allows(kShader, body, "0,0.01", -1));
+}
+
+TEST(Precision, AFormulaMayCancel) {
+  StringRef sinh = "%s = spirv.GL.Sinh %x : f32 %r = spirv.FMul %s, %y : f32";
+  EXPECT_TRUE(allows(kShader, sinh, "1e-6,1e6", 0.02));
+  EXPECT_FALSE(allows(kShader, sinh, "1e-6,1e6", 1));
+  StringRef mix = "%a = spirv.Constant 0.3 : f32 "
+                  "%r = spirv.GL.FMix %x : f32, %y : f32, %a : f32 -> f32";
+  EXPECT_TRUE(allows(kShader, mix, "-30001,70001", 4e-4));
+  EXPECT_FALSE(allows(kShader, mix, "-30001,70001", 0.1));
+  StringRef remainder = "%r = spirv.FMod %x, %y : f32";
+  EXPECT_TRUE(allows(kShader, remainder, "1e9,0.7", 64));
+  EXPECT_FALSE(allows(kShader, remainder, "1e9,0.7", 1000));
+}
+
+TEST(Precision, DenormalsMayBeFlushed) {
+  StringRef body = "%r = spirv.FMul %x, %y : f32";
+  for (const char *frame : {kShader, kKernel}) {
+    EXPECT_TRUE(allows(frame, body, "1e-39,1e38", -0.0999));
+    EXPECT_FALSE(allows(frame, body, "1e-37,1e36", -0.0999));
+  }
+}
+
+TEST(Precision, AKernelsPossibleNaNAllowsNoOtherValue) {
+  StringRef body = "%q = spirv.FDiv %x, %y : f32 %r = spirv.CL.acos %q : f32";
+  EXPECT_TRUE(allows(kKernel, body, "3,3", NAN));
+  EXPECT_FALSE(allows(kKernel, body, "3,3", 1));
+}
+
+TEST(Precision, AShaderMustKeepAnInfinityThatItDoesNotTouch) {
+  StringRef body = "%r = spirv.GL.Exp %x : f32";
+  EXPECT_TRUE(allows(kShader, body, "1000,0", 5));
+  EXPECT_TRUE(allows(kShader, body, "inf,0", 5));
+  EXPECT_FALSE(allows(kShader, body, "1,inf", 5, 1));
 }
 
 TEST(Precision, VectorsAndSumsOfProducts) {
