@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
 
 using llvm::Error;
 using llvm::Expected;
@@ -28,6 +29,24 @@ std::optional<StringRef> commentOf(StringRef line) {
   if (line.starts_with("//") || line.starts_with(";"))
     return line.ltrim("/; \t");
   return std::nullopt;
+}
+
+/// Whether a person would take `comment` for a launch. An editor may have put
+/// in typographic dashes or non-breaking spaces.
+bool resemblesLaunch(StringRef comment) {
+  static const llvm::Regex pattern(
+      "^[^[:alnum:]`'\"]*launch[^[:alpha:]:]*:[^[:alnum:]]*"
+      "(-|\xE2\x80\x93|\xE2\x80\x94)[[:alpha:]]",
+      llvm::Regex::IgnoreCase);
+  return comment.contains_insensitive("launch") && pattern.match(comment);
+}
+
+/// Whether `line` has code, and then a comment that resembles a launch.
+bool endsInLaunch(StringRef line) {
+  size_t start = std::min(line.find("//"), line.find(';'));
+  return start != StringRef::npos &&
+         line.take_front(start).count('"') % 2 == 0 &&
+         resemblesLaunch(line.substr(start));
 }
 
 /// Spells "in=1,2 out=3" as options. Words may follow, but no more numbers.
@@ -70,6 +89,9 @@ Expected<std::string> openLaunch(StringRef comment, bool followsLaunch) {
     return rest.str();
   if (keyword == "run" && (rest.starts_with("in=") || rest.starts_with("out=")))
     return expandRunLine(rest);
+  if (resemblesLaunch(comment))
+    return makeError("write a launch as 'launch: --OPTION', with plain spaces "
+                     "and hyphens");
   if (followsLaunch && comment.starts_with("--") && !comment.starts_with("---"))
     return makeError("the launch above needs a final '\\' to take this line");
   return "";
@@ -100,6 +122,8 @@ Expected<std::vector<StoredLaunch>> findLaunches(StringRef text) {
     std::optional<StringRef> comment = commentOf(raw);
     if (!comment && continued)
       break;
+    if (!comment && endsInLaunch(raw))
+      return makeError("line {0}: a launch needs a line of its own", line);
     if (!comment)
       continue;
     if (continued) {
@@ -110,6 +134,9 @@ Expected<std::vector<StoredLaunch>> findLaunches(StringRef text) {
       if (!options)
         return makeError("line {0}: {1}", line,
                          llvm::toString(options.takeError()));
+      // Options on the line after a bare keyword are not prose.
+      if (comment->equals_insensitive("launch:"))
+        lastLine = line;
       if (options->empty())
         continue;
       launches.push_back({*options, line});

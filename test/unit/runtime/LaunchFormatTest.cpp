@@ -189,6 +189,19 @@ TEST(LaunchComment, CountsInAnySpellingIfOptionsFollow) {
     EXPECT_TRUE(llvm::cantFail(findLaunches(prose)).empty()) << prose.str();
 }
 
+TEST(LaunchComment, IsAnErrorIfItOnlyResemblesOne) {
+  for (StringRef text :
+       {"//! launch: --groups 2", "// Launch: -groups 2",
+        "// launch: \u2013groups 2", "// launch:\u00A0--groups 2",
+        "//\u00A0launch: --groups 2", "// launch 2: --groups 2",
+        "spirv.Return // launch: --groups 2", "// launch:\n// --groups 2"})
+    EXPECT_TRUE(llvm::errorToBool(findLaunches(text).takeError()))
+        << text.str();
+  for (StringRef text : {"// `launch: --groups 2` would do",
+                         "// Launch:", R"(OpName %f "; launch: --groups 2")"})
+    EXPECT_TRUE(llvm::cantFail(findLaunches(text)).empty()) << text.str();
+}
+
 TEST(LaunchComment, MayStartOnTheNextLine) {
   EXPECT_EQ(llvm::cantFail(findLaunches("// launch: \\\n// --groups 2"))
                 .at(0)
