@@ -4,6 +4,8 @@
 
 #include "dialect/OpTable.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 using namespace mlir;
 
 namespace spvflow::dialect {
@@ -48,6 +50,19 @@ LogicalResult checkYield(Operation *terminator) {
                              << parent->getResultTypes() << ")";
   error.attachNote(parent->getLoc()) << "the results are declared here";
   return error;
+}
+
+LogicalResult checkUnsignedResult(Operation *op) {
+  Type type = op->getResult(0).getType();
+  if (auto pair = dyn_cast<spirv::StructType>(type))
+    type = pair.getElementType(0);
+  if (!getElementTypeOrSelf(type).isSignedInteger())
+    return success();
+  // A Kernel's integers are all written as unsigned.
+  auto module = op->getParentOfType<spirv::ModuleOp>();
+  if (!module || module.getMemoryModel() == spirv::MemoryModel::OpenCL)
+    return success();
+  return op->emitOpError("needs an unsigned or signless result, not ") << type;
 }
 
 Type pointeeOf(Type pointer) {
@@ -108,7 +123,14 @@ LogicalResult checkTypes(Operation *op) {
       if (Type result = op->getResult(0).getType();
           !agree(operand, result, [](Type, Type) { return true; }))
         return requireType(op, "an operand", operand, result);
-  if (const OpRow *row = findRow(op); row && isGroupArithmetic(row->opcode))
+  if (isa<spirv::GLCrossOp>(op))
+    if (auto vector = dyn_cast<VectorType>(op->getResult(0).getType());
+        !vector || vector.getNumElements() != 3)
+      return op->emitOpError("needs vectors of three components");
+  const OpRow *row = findRow(op);
+  if (row && hasUnsignedResult(row->opcode))
+    return checkUnsignedResult(op);
+  if (row && isGroupArithmetic(row->opcode))
     return requireType(op, "a value", op->getOperand(0).getType(),
                        op->getResult(0).getType());
   return success();
@@ -123,6 +145,12 @@ LogicalResult checkReferences(spirv::ModuleOp module, Lookup lookup) {
     } else if (auto entry = dyn_cast<spirv::EntryPointOp>(op)) {
       if (failed(checkEntryPoint(entry, lookup)))
         return failure();
+    } else if (auto defined = dyn_cast<spirv::FuncOp>(op)) {
+      if (auto linkage = defined.getLinkageAttributesAttr();
+          linkage && !defined.isExternal() &&
+          linkage.getLinkageType().getValue() == spirv::LinkageType::Import)
+        return emitError(op.getLoc(),
+                         "a function with Import linkage cannot have a body");
     } else if (auto mode = dyn_cast<spirv::ExecutionModeOp>(op)) {
       if (!entries)
         entries = entryFunctionsOf(module);

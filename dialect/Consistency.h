@@ -21,10 +21,17 @@ inline bool isGroupArithmetic(spv::Op opcode) {
          opcode <= spv::Op::OpGroupNonUniformLogicalXor;
 }
 
+inline bool hasUnsignedResult(spv::Op opcode) {
+  using enum spv::Op;
+  return opcode == OpUConvert || opcode == OpConvertFToU || opcode == OpUDiv ||
+         opcode == OpUMod || opcode == OpIAddCarry || opcode == OpISubBorrow ||
+         opcode == OpUMulExtended;
+}
+
 /// Whether checkTypes has a rule for any op that becomes this instruction.
 inline bool hasTypeRule(spv::Op opcode) {
   return opcode == spv::Op::OpVariable || opcode == spv::Op::OpExtInst ||
-         isGroupArithmetic(opcode);
+         isGroupArithmetic(opcode) || hasUnsignedResult(opcode);
 }
 
 /// Checks the types of one verified op inside a function. The op need not be in

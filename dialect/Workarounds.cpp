@@ -198,8 +198,25 @@ const char *describeOldSyntax(StringRef line) {
   return nullptr;
 }
 
+/// MLIR's verifier takes each constituent for a spirv.SpecConstant.
+static LogicalResult checkConstituents(spirv::SpecConstantCompositeOp op) {
+  ArrayAttr constituents = op.getProperties().constituents;
+  if (!constituents || !op->getParentOp())
+    return success();
+  for (Attribute constituent : constituents)
+    if (auto name = dyn_cast<FlatSymbolRefAttr>(constituent);
+        !name ||
+        !isa_and_present<spirv::SpecConstantOp>(
+            SymbolTable::lookupNearestSymbolFrom(op->getParentOp(), name)))
+      return op.emitOpError("names ")
+             << constituent << ", but that is not a spirv.SpecConstant";
+  return success();
+}
+
 LogicalResult checkBeforeVerifier(Operation *root) {
   auto check = [](Operation *op) -> WalkResult {
+    if (auto composite = dyn_cast<spirv::SpecConstantCompositeOp>(op))
+      return checkConstituents(composite);
     if (isa_and_present<spirv::SpecConstantOperationOp>(op->getParentOp()) &&
         llvm::any_of(op->getOperands(), llvm::IsaPred<BlockArgument>))
       return op->getParentOp()->emitOpError(

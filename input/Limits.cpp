@@ -23,6 +23,12 @@ struct Extent {
   size_t depth = 0, size = 0;
 };
 
+/// Whether what follows `before` may be a struct's name, which can look like a
+/// type or hold any number of digits.
+bool isStructName(StringRef before) {
+  return before.ends_with("!spirv.struct<");
+}
+
 /// The parser's time is quadratic in a number's digits, and it allocates as
 /// many results as `%name#N` claims.
 bool hasHugeNumber(StringRef token, StringRef before) {
@@ -32,16 +38,14 @@ bool hasHugeNumber(StringRef token, StringRef before) {
            token.substr(1).take_while(llvm::isDigit).size() > kMaxResultDigits;
   size_t run = 0;
   return token.size() > kMaxDigits && Scanner::isPlain(token) &&
-         llvm::any_of(token, [&](char c) {
+         !isStructName(before) && llvm::any_of(token, [&](char c) {
            return (run = llvm::isDigit(c) ? run + 1 : 0) > kMaxDigits;
          });
 }
 
 /// Whether the token holds a type such as `i9999`, `ui9999` or `4xi9999`.
 bool hasWideInteger(StringRef token, StringRef before) {
-  // A struct's name may look like a type.
-  if (token.size() < 5 || !Scanner::isPlain(token) ||
-      before.ends_with("!spirv.struct<"))
+  if (token.size() < 5 || !Scanner::isPlain(token) || isStructName(before))
     return false;
   for (size_t at = 0; (at = token.find('i', at)) != StringRef::npos; ++at) {
     StringRef head = token.take_front(at), tail = token.substr(at + 1);
@@ -56,6 +60,19 @@ bool hasWideInteger(StringRef token, StringRef before) {
       return true;
   }
   return false;
+}
+
+/// Whether the token gives an array or a matrix a size of which the parser
+/// would keep only the low 32 bits.
+bool hasHugeLength(StringRef token, StringRef before) {
+  if (token.size() < 10 || !(before.ends_with("!spirv.array<") ||
+                             before.ends_with("!spirv.matrix<") ||
+                             before.ends_with("!spirv.coopmatrix<")))
+    return false;
+  return llvm::any_of(llvm::split(token, 'x'), [](StringRef part) {
+    uint64_t length = 0;
+    return !part.trim().getAsInteger(10, length) && length > UINT32_MAX;
+  });
 }
 
 /// Measures attributes and types, each just once.
@@ -120,6 +137,8 @@ std::string Excess::describe() const {
   case Width:
     return llvm::formatv("an integer type is wider than the limit of {0} bits",
                          kMaxIntegerWidth);
+  case Length:
+    return "the size of an array or a matrix must fit in 32 bits";
   }
   llvm_unreachable("each kind has a case");
 }
@@ -136,6 +155,8 @@ std::optional<Excess> findExcess(StringRef text, size_t maxDepth) {
       return Excess{Excess::Number, offset};
     if (hasWideInteger(token, text.take_front(offset)))
       return Excess{Excess::Width, offset};
+    if (hasHugeLength(token, text.take_front(offset)))
+      return Excess{Excess::Length, offset};
     if (StringRef code = defining.empty() ? "" : token.rtrim();
         !code.empty() && !code.starts_with("//"))
       awaitsValue = code.back() == '=';

@@ -21,7 +21,7 @@ constexpr unsigned kMaxIntegerWidth = 4096;
 
 /// A bound that the input exceeds.
 struct Excess {
-  enum Kind : uint8_t { Depth, Size, Number, Width };
+  enum Kind : uint8_t { Depth, Size, Number, Width, Length };
   Kind kind;
   /// Where, in text.
   size_t offset = 0;

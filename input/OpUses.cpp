@@ -3,8 +3,6 @@
 #include "binary/Operands.h"
 #include "input/UseFinder.h"
 
-#include "mlir/IR/TypeUtilities.h"
-
 using namespace mlir;
 using spirv::Capability;
 using spirv::StorageClass;
@@ -79,8 +77,7 @@ void UseFinder::addInstruction(Op opcode, ArrayRef<RawOperand> operands,
         needs.useMask(operand.enumKind().name, words[operand.offset]);
     addProseRules(opcode, operands, storage);
   }
-  if (opcode == Op(spirv::Opcode::OpTypeCooperativeMatrixKHR) &&
-      module.getMemoryModel() != spirv::MemoryModel::OpenCL)
+  if (opcode == Op(spirv::Opcode::OpTypeCooperativeMatrixKHR) && !isKernel())
     needs.require(Capability::VulkanMemoryModel);
 }
 
@@ -139,6 +136,9 @@ void UseFinder::addDecorations(const dialect::Decorations &decorations) {
                                      RawOperand::ofWord(word(decoration.kind))};
     operands.append(decoration.operands);
     addInstruction(Op::OpDecorate, operands);
+    if (!coherenceUser && (decoration.kind == spv::Decoration::Coherent ||
+                           decoration.kind == spv::Decoration::Volatile))
+      coherenceUser = needs.current;
   }
 }
 
@@ -188,16 +188,37 @@ void UseFinder::addMlirRequirements(Operation *op) {
     for (ArrayRef<Capability> alternatives : query.getCapabilities())
       if (alternatives != ArrayRef(Capability::AtomicStorage))
         needs.require(alternatives);
-  if (isa<spirv::LoadOp, spirv::FConvertOp, spirv::SConvertOp,
-          spirv::UConvertOp>(op))
-    return;
-  for (Type result : op->getResultTypes()) {
-    Type scalar = getElementTypeOrSelf(result);
-    if (scalar.isInteger(8) || scalar.isInteger(16) || scalar.isF16())
-      needs.require(scalar.isF16()        ? Capability::Float16
-                    : scalar.isInteger(8) ? Capability::Int8
-                                          : Capability::Int16);
+}
+
+/// What the specification's prose asks for, given the op's operands.
+void UseFinder::addOperandRules(Operation *op, Op opcode) {
+  if (!isa<spirv::LoadOp, spirv::StoreOp, spirv::FConvertOp, spirv::SConvertOp,
+           spirv::UConvertOp>(op)) {
+    for (Type type : op->getOperandTypes())
+      addArithmetic(type);
+    for (Type type : op->getResultTypes())
+      addArithmetic(type);
   }
+  if (op->getNumOperands() &&
+      isa<spirv::PointerType>(op->getOperand(0).getType()) &&
+      op->getName().getStringRef().contains("Atomic"))
+    addAtomic(opcode, op->getOperand(0).getType());
+  if (isa<spirv::SelectOp, spirv::PtrAccessChainOp>(op))
+    addVariablePointer(op->getResult(0).getType());
+  else if (isa<spirv::ReturnValueOp>(op))
+    addVariablePointer(op->getOperand(0).getType());
+  // A pointer to workgroup memory may be passed without a capability.
+  if (isa<spirv::FunctionCallOp>(op))
+    for (Type type : op->getOperandTypes())
+      if (auto pointer = dyn_cast<spirv::PointerType>(type);
+          pointer && pointer.getStorageClass() == StorageClass::StorageBuffer)
+        addVariablePointer(type);
+  if (auto copy = dyn_cast<spirv::CopyMemoryOp>(op);
+      copy && copy.getSourceMemoryAccess())
+    needs.require(binary::Availability{4});
+  if (isa<spirv::UConvertOp>(op) && !isKernel() &&
+      isa<spirv::SpecConstantOperationOp>(op->getParentOp()))
+    needs.require(binary::Availability{4, {}, {"SPV_AMD_gpu_shader_int16"}});
 }
 
 void UseFinder::addStockOp(Operation *op, const dialect::OpRow &row) {
@@ -208,6 +229,7 @@ void UseFinder::addStockOp(Operation *op, const dialect::OpRow &row) {
   if (row.extSet == binary::ExtSet::GLSL)
     needs.use(binary::kGlslOpcodes, row.extNumber);
   addMlirRequirements(op);
+  addOperandRules(op, row.opcode);
 
   if (auto entry = dyn_cast<spirv::EntryPointOp>(op))
     needs.use("ExecutionModel", word(entry.getExecutionModel()));
@@ -220,7 +242,8 @@ void UseFinder::addStockOp(Operation *op, const dialect::OpRow &row) {
                    : loop.getMergeBlock()->back().getAttr(raw::kControl),
                word(loop.getLoopControl()));
   else if (auto constant = dyn_cast<spirv::SpecConstantOp>(op))
-    addType(constant.getDefaultValue().getType());
+    // A constant needs what a private variable of its type does.
+    addType(constant.getDefaultValue().getType(), StorageClass::Private);
   else if (auto function = dyn_cast<spirv::FuncOp>(op))
     addFunction(function);
   hasEntryPoint |= isa<spirv::EntryPointOp, spirv::GraphEntryPointARMOp>(op);
@@ -293,6 +316,11 @@ LogicalResult UseFinder::run() {
     needs.current = deviceScopeUser;
     needs.require(Capability::VulkanMemoryModelDeviceScope);
   }
+  if (!needs.failed() && coherenceUser &&
+      module.getMemoryModel() == spirv::MemoryModel::Vulkan)
+    return emitError(coherenceUser->getLoc())
+           << "the Vulkan memory model, which this module needs, forbids the "
+              "decorations Coherent and Volatile; use memory access operands";
   if (!needs.failed() && !hasEntryPoint && !needs.keep(Capability::Linkage))
     return emitError(module.getLoc())
            << "no function has spirv.entry_point_abi, and a module without an "

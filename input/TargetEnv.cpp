@@ -182,6 +182,10 @@ static LogicalResult addEntryPoints(spirv::ModuleOp module,
     auto abi = function->getAttrOfType<spirv::EntryPointABIAttr>(abiName);
     if (!abi)
       continue;
+    if (DenseI32ArrayAttr size = abi.getWorkgroupSize();
+        size && llvm::any_of(size.asArrayRef(), [](int n) { return n < 1; }))
+      return function.emitError("each workgroup size in ")
+             << abiName << " must be at least 1";
     wanted[function.getName()] = abi;
     function->removeAttr(abiName);
     if (declared.contains(function.getName()))

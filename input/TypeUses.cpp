@@ -2,6 +2,8 @@
 
 #include "input/UseFinder.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 using namespace mlir;
 using spirv::Capability;
 using spirv::StorageClass;
@@ -44,6 +46,15 @@ void UseFinder::addNumber(bool isFloat, unsigned width, Storage storage) {
     return needs.require(ArbitraryPrecisionIntegersINTEL);
   if (storage)
     addNarrowStorage(width, *storage);
+  // The storage capabilities do not cover a shader's own variables.
+  Capability arithmetic = width == 8 ? Int8 : isFloat ? Float16 : Int16;
+  if (!isKernel() && storage == StorageClass::Workgroup)
+    return needs.requireFirst(
+        {arithmetic, width == 8 ? WorkgroupMemoryExplicitLayout8BitAccessKHR
+                                : WorkgroupMemoryExplicitLayout16BitAccessKHR});
+  if (!isKernel() &&
+      (storage == StorageClass::Function || storage == StorageClass::Private))
+    return needs.require(arithmetic);
   // A module that only loads, converts and stores these needs no arithmetic.
   if (width == 8)
     needs.requireFirst({Int8, StorageBuffer8BitAccess, StoragePushConstant8});
@@ -52,6 +63,40 @@ void UseFinder::addNumber(bool isFloat, unsigned width, Storage storage) {
                         isFloat ? Float16Buffer : Int16,
                         StorageBuffer16BitAccess, StoragePushConstant16,
                         StorageInputOutput16});
+}
+
+/// A value of this type is not merely loaded, converted or stored.
+void UseFinder::addArithmetic(Type type) {
+  Type scalar = getElementTypeOrSelf(type);
+  if (scalar.isF16())
+    needs.require(Capability::Float16);
+  else if (scalar.isInteger(8))
+    needs.require(Capability::Int8);
+  else if (scalar.isInteger(16))
+    needs.require(Capability::Int16);
+}
+
+void UseFinder::addAtomic(Op opcode, Type pointer) {
+  using enum Capability;
+  Type value = cast<spirv::PointerType>(pointer).getPointeeType();
+  if (value.isInteger(64))
+    needs.require(Int64Atomics);
+  if (opcode == Op::OpAtomicFAddEXT)
+    needs.require(value.isF64()   ? AtomicFloat64AddEXT
+                  : value.isF32() ? AtomicFloat32AddEXT
+                                  : AtomicFloat16AddEXT);
+}
+
+/// A value of this type is chosen at run time, or comes from another function.
+void UseFinder::addVariablePointer(Type type) {
+  using enum Capability;
+  auto pointer = dyn_cast<spirv::PointerType>(type);
+  if (!pointer || isKernel())
+    return;
+  if (pointer.getStorageClass() == StorageClass::StorageBuffer)
+    needs.require({VariablePointersStorageBuffer, VariablePointers});
+  else if (pointer.getStorageClass() == StorageClass::Workgroup)
+    needs.require(VariablePointers);
 }
 
 void UseFinder::addVector(uint64_t length) {

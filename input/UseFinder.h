@@ -36,10 +36,15 @@ private:
   /// serializer to report.
   void quietly(llvm::function_ref<mlir::LogicalResult()> read);
 
+  bool isKernel() {
+    return module.getMemoryModel() == mlir::spirv::MemoryModel::OpenCL;
+  }
+
   // OpUses.cpp
   void addOp(mlir::Operation *op);
   void addStockOp(mlir::Operation *op, const dialect::OpRow &row);
   void addMlirRequirements(mlir::Operation *op);
+  void addOperandRules(mlir::Operation *op, spv::Op opcode);
   void addEnumSlot(mlir::Attribute attribute, uint32_t value);
   void addControl(llvm::StringRef kind, mlir::Attribute list, uint32_t mask);
   void addFunction(mlir::spirv::FuncOp function);
@@ -56,6 +61,9 @@ private:
   void addPointer(mlir::spirv::StorageClass storage, mlir::Type pointee);
   void addNumber(bool isFloat, unsigned width, Storage storage);
   void addNarrowStorage(unsigned width, mlir::spirv::StorageClass storage);
+  void addArithmetic(mlir::Type type);
+  void addAtomic(spv::Op opcode, mlir::Type pointer);
+  void addVariablePointer(mlir::Type type);
   void addVector(uint64_t length);
   void addImage(Operands operands);
 
@@ -65,6 +73,8 @@ private:
   bool hasEntryPoint = false;
   /// The first op with the scope Device.
   mlir::Operation *deviceScopeUser = nullptr;
+  /// The first op with a decoration that the Vulkan memory model replaces.
+  mlir::Operation *coherenceUser = nullptr;
   /// The raw op that declares each placeholder type.
   llvm::DenseMap<mlir::Type, mlir::Operation *> placeholders;
   llvm::DenseSet<std::pair<mlir::Type, uint64_t>> seenTypes;

@@ -133,6 +133,8 @@ void InstructionWriter::writePlain(Operation *op, Op opcode, WordSink &code) {
     *next++ = idOf(operand.get());
   if (hasResult)
     define(op->getResult(0), words[2] = writer.newId());
+  if (dialect::hasUnsignedResult(opcode) && failed(dialect::checkTypes(op)))
+    writer.fail();
 }
 
 void InstructionWriter::writeRegular(Operation *op, const dialect::OpRow &row,

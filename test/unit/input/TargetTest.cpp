@@ -152,6 +152,60 @@ TEST(Requirements, TellStorageFromArithmetic) {
       HasSubstr("'spirv.FAdd' op needs Float16"));
 }
 
+/// The shader is refused until its target has `capability`, and then is valid.
+void expectNeed(const std::string &capability, const std::string &others,
+                const std::string &body, const std::string &element) {
+  SCOPED_TRACE(body);
+  auto under = [&](const std::string &list) {
+    return shader("v1.3, [" + list + "], [SPV_EXT_shader_atomic_float_add]",
+                  R"(%x = spirv.Load "StorageBuffer" %p : )" + element + " " +
+                      body,
+                  element);
+  };
+  EXPECT_THAT(loadError(under(others)), HasSubstr("needs " + capability));
+  EXPECT_THAT(validDisassembly(under(others + ", " + capability)),
+              HasSubstr("OpCapability " + capability));
+}
+
+TEST(Requirements, DependOnTheTypesOfOperands) {
+  std::string narrow = "Shader, StorageBuffer16BitAccess";
+  expectNeed("Int16", narrow, "%r = spirv.IEqual %x, %x : i16", "i16");
+  expectNeed("Float16", narrow, "%r = spirv.ConvertFToS %x : f16 to i32",
+             "f16");
+  expectNeed("Int16", narrow, "%v = spirv.Variable : !spirv.ptr<i16, Function>",
+             "i16");
+  expectNeed("Int64Atomics", "Shader, Int64",
+             "%r = spirv.AtomicIAdd <Device> <None> %p, %x : "
+             "!spirv.ptr<i64, StorageBuffer>",
+             "i64");
+  expectNeed("AtomicFloat32AddEXT", "Shader, AtomicFloat64AddEXT",
+             "%r = spirv.EXT.AtomicFAdd <Device> <None> %p, %x : "
+             "!spirv.ptr<f32, StorageBuffer>",
+             "f32");
+  expectNeed("VariablePointersStorageBuffer", "Shader",
+             "%t = spirv.Constant true %r = spirv.Select %t, %p, %p : i1, "
+             "!spirv.ptr<i32, StorageBuffer>",
+             "i32");
+}
+
+TEST(Requirements, IncludeVersionsThatOnlyTheProseGives) {
+  for (
+      const char *body :
+      {R"(%r = spirv.SpecConstantOperation wraps "spirv.UConvert"(%z) : (i32) -> i64)",
+       R"(spirv.CopyMemory "StorageBuffer" %p, "StorageBuffer" %p ["Volatile"], ["Volatile"] : i32)"}) {
+    EXPECT_THAT(loadError(shader("v1.3, [Shader, Int64], []", body)),
+                HasSubstr("needs SPIR-V v1.4"));
+    EXPECT_NE(validDisassembly(shader("v1.4, [Shader, Int64], []", body)), "");
+  }
+}
+
+TEST(Requirements, RefuseCoherentUnderTheVulkanMemoryModel) {
+  std::string text =
+      shader("v1.5, [Shader, VulkanMemoryModel], []", kQueueBarrier);
+  text.replace(text.find("bind(0, 0)"), 10, "bind(0, 0) {coherent}");
+  EXPECT_THAT(loadError(text), HasSubstr("3: error: the Vulkan memory model"));
+}
+
 std::string kernelWithAbi(const std::string &modes) {
   return kernelModule(
       R"(spirv.func @k() "None" attributes {spirv.entry_point_abi =
@@ -167,6 +221,12 @@ TEST(EntryPointAbi, CompletesAWrittenEntryPoint) {
     EXPECT_EQ(StringRef(assembly).count("LocalSize 64 1 1"), 1U);
     EXPECT_EQ(StringRef(assembly).count("OpEntryPoint"), 1U);
   }
+}
+
+TEST(EntryPointAbi, RefusesAnEmptyWorkgroup) {
+  std::string text = shader("v1.3, [Shader], []", "");
+  text.replace(text.find("[1, 1, 1]"), 9, "[1, 0, 1]");
+  EXPECT_THAT(loadError(text), HasSubstr("must be at least 1"));
 }
 
 TEST(EntryPointAbi, GivesWayToAWrittenModeWithAWarning) {

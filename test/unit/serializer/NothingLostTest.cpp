@@ -143,7 +143,63 @@ TEST(Contradictions, BetweenOperandsAndResultsAreRefused) {
   EXPECT_EQ(warningsFor(kernelWith(sum + "ui32")), "");
 }
 
+TEST(Contradictions, OfShapesAndSignsAreRefused) {
+  expectContradiction(kernelWith("%v = spirv.Undef : vector<2xf32> "
+                                 "%r = spirv.GL.Cross %v, %v : vector<2xf32>"),
+                      "three components");
+  for (const char *op : {"UDiv %s, %s : si32", "UConvert %s : si32 to si64",
+                         "IAddCarry %s, %s : !spirv.struct<(si32, si32)>"}) {
+    std::string body = std::string("%s = spirv.Undef : si32 %r = spirv.") + op;
+    expectContradiction(shaderModule(functionOf(body + " spirv.Return")),
+                        "an unsigned or signless result");
+    EXPECT_EQ(warningsFor(kernelWith(body)), "");
+  }
+}
+
+/// The commands' loader must refuse what MLIR would misread or crash on.
+std::string loadError(const std::string &text) {
+  Session session;
+  EXPECT_FALSE(input::loadModule(llvm::cantFail(input::makeInput("in", text)),
+                                 session.context.get()));
+  return session.messages;
+}
+
+TEST(SpecConstantComposites, OfOtherSymbolsAreRefused) {
+  for (std::string name : {"@g", "@missing", "@c"})
+    EXPECT_THAT(
+        loadError(kernelModule(
+            kGlobals +
+            ("spirv.SpecConstantComposite @c (@s, " + name + ") : ") +
+            "vector<2xi32>")),
+        HasSubstr("names " + name + ", but that is not a spirv.SpecConstant"));
+}
+
+TEST(Sizes, ThatTheParserWouldTruncateAreRefused) {
+  for (std::string type :
+       {"array<4294967297 x i32>", "matrix<4294967298 x vector<2xf32>>",
+        "coopmatrix<16x4294967312xf32, Subgroup, MatrixA>"})
+    EXPECT_THAT(loadError(kernelWith("%u = spirv.Undef : !spirv." + type)),
+                HasSubstr("must fit in 32 bits"));
+  EXPECT_EQ(warningsFor(
+                kernelWith("%u = spirv.Undef : !spirv.array<4294967295 x i8>")),
+            "");
+}
+
+TEST(Names, OfStructsMayHoldLongNumbers) {
+  Session session;
+  std::string text = kernelWith("%u = spirv.Undef : !spirv.struct<a" +
+                                std::string(3000, '1') + ", (i32)>");
+  EXPECT_TRUE(input::loadModule(llvm::cantFail(input::makeInput("in", text)),
+                                session.context.get()))
+      << session.messages;
+}
+
 TEST(Contradictions, OfReferencesAreRefused) {
+  expectContradiction(
+      kernelModule(R"(spirv.func @f() "None" attributes {linkage_attributes = )"
+                   R"(#spirv.linkage_attributes<linkage_name = "f", )"
+                   "linkage_type = <Import>>} { spirv.Return }"),
+      "cannot have a body");
   std::string function = R"(spirv.func @f(%a: i32) "None" { spirv.Return } )";
   expectContradiction(
       shaderModule(function + R"(spirv.EntryPoint "GLCompute" @f)"),
