@@ -10,6 +10,15 @@ using spvflow::cfg::ConvergenceChange;
 
 namespace spvflow::serializer {
 
+/// The name of the set of a spirv.raw.ExtInst; empty if it names none.
+static StringRef importOf(Operation *op) {
+  auto operands = op->getAttrOfType<ArrayAttr>(dialect::raw::kOperands);
+  auto set = operands && !operands.empty()
+                 ? dialect::readRawOperand(operands[0])
+                 : std::nullopt;
+  return set ? set->text : StringRef();
+}
+
 static bool isConvergent(Operation *op) {
   if (const dialect::OpRow *row = dialect::findRow(op))
     return cfg::isConvergent(row->opcode);
@@ -17,6 +26,8 @@ static bool isConvergent(Operation *op) {
   const binary::InstructionInfo *info =
       name.consume_front(dialect::raw::kPrefix) ? binary::findInstruction(name)
                                                 : nullptr;
+  if (info && static_cast<Op>(info->opcode) == Op::OpExtInst)
+    return cfg::isConvergentSet(importOf(op));
   return info && cfg::isConvergent(static_cast<Op>(info->opcode));
 }
 

@@ -54,7 +54,8 @@ void FunctionWriter::restructure() {
   const std::vector<ConvergentOp> ops = convergentOps.findAll(source);
   auto result =
       structurize(source.flat, declarations,
-                  llvm::map_to_vector(ops, std::mem_fn(&ConvergentOp::block)));
+                  llvm::map_to_vector(ops, std::mem_fn(&ConvergentOp::block)),
+                  declarations.reconvergesMaximally());
   if (auto *problem = std::get_if<FlatProblem>(&result))
     return refuse(*problem);
   const auto &changes = std::get<std::vector<ConvergenceChange>>(result);

@@ -52,6 +52,16 @@ bool isConvergent(Op opcode) {
   }
 }
 
+bool isConvergentSet(StringRef name) { return name == "SPV_AMD_shader_ballot"; }
+
+static bool isConvergent(const binary::Module &module,
+                         const binary::Instruction &inst) {
+  if (inst.opcode() != Op::OpExtInst)
+    return isConvergent(inst.opcode());
+  const binary::Instruction *set = module.definition(inst[3]);
+  return set && isConvergentSet(set->stringAt(2));
+}
+
 DenseSet<binary::Id> findConvergentFunctions(const binary::Module &module) {
   DenseMap<binary::Id, SmallVector<binary::Id, 2>> callers;
   SmallVector<binary::Id> work;
@@ -64,7 +74,8 @@ DenseSet<binary::Id> findConvergentFunctions(const binary::Module &module) {
       function = inst.result;
     else if (opcode == Op::OpFunctionCall)
       callers[inst[3]].push_back(function);
-    else if (isConvergent(opcode) || (opcode == Op::OpFunctionEnd && !hasBody))
+    else if (isConvergent(module, inst) ||
+             (opcode == Op::OpFunctionEnd && !hasBody))
       work.push_back(function);
   }
   DenseSet<binary::Id> found;

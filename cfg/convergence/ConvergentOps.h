@@ -12,6 +12,8 @@ namespace spvflow::cfg {
 /// Whether the instruction observes which invocations run it together: a
 /// barrier, a group or cooperative matrix operation, or a derivative.
 bool isConvergent(spv::Op opcode);
+/// The same for the extended instructions of the set imported as `name`.
+bool isConvergentSet(llvm::StringRef name);
 
 /// The functions that hold such an instruction, have no body, or call one of
 /// these.

@@ -15,6 +15,15 @@ namespace spvflow::validate::prover {
 namespace {
 using cfg::BlockRole;
 
+bool isConvergent(const ProgramModel &program, const Node &node) {
+  if (node.opcode != Op::OpExtInst)
+    return cfg::isConvergent(node.opcode);
+  SmallVector<uint32_t> name;
+  for (Operand operand : program[node[0]].operands)
+    name.push_back(operand.value);
+  return cfg::isConvergentSet(binary::readString(name).value_or(""));
+}
+
 cfg::Graph graphOf(const Body &body) {
   cfg::Graph graph;
   for (const Block &block : body.blocks) {
@@ -195,7 +204,7 @@ ConvergentSteps::ConvergentSteps(const ProgramModel &program)
     for (NodeId node = body.begin; node < body.end; ++node) {
       if (program[node].opcode == Op::OpFunctionCall)
         callers[program[node][0]].push_back(function);
-      else if (cfg::isConvergent(program[node].opcode))
+      else if (isConvergent(program, program[node]))
         work.emplace_back(function, node);
     }
   }
@@ -211,7 +220,7 @@ ConvergentSteps::ConvergentSteps(const ProgramModel &program)
 NodeId ConvergentSteps::find(NodeId node) const {
   if (program[node].opcode == Op::OpFunctionCall)
     return byFunction.lookup(program[node][0]);
-  return cfg::isConvergent(program[node].opcode) ? node : 0;
+  return isConvergent(program, program[node]) ? node : 0;
 }
 
 cfg::Reconvergence reconvergenceOf(const ProgramModel &program,

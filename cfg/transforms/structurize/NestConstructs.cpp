@@ -217,6 +217,12 @@ BlockIndex Nester::follow(BlockIndex header, Bundle bundle,
       function.setConditionalBranch(merge, condition,
                                     router.take(junction, next), {});
       leave({merge, 1}, std::move(junction), inner);
+    } else if (work.reconvergesMaximally) {
+      // Equal labels would be split, and then meet at a block that is no merge.
+      function.setPlainBranch(merge, router.take(junction, next));
+      function[merge].branch.kind = BranchKind::Switch;
+      function[merge].branch.condition = work.module.integer(0);
+      inner.choice = {&bundle, level.depth};
     } else {
       // What is below `next` still needs a merge to pass later followers by.
       FlatEdge edge = router.take(junction, next);

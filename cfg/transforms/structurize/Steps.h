@@ -33,6 +33,8 @@ public:
   FlatModuleWithIntegers &module;
   Goal goal;
   Router router;
+  /// Whether paths may meet only at merges, continue targets and cases.
+  bool reconvergesMaximally = false;
 
   BlockFacts &facts(BlockIndex block) {
     if (block >= all.size())

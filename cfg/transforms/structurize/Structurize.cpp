@@ -88,6 +88,26 @@ void dropImproperContinues(FlatFunction &function,
       function[edge].target = latch;
   }
 }
+
+/// Puts an empty block in front of each loop header that is also the merge or
+/// the continue target of another construct. This is a driver workaround:
+/// NVIDIA's gives wrong ballots after such a loop, or crashes.
+void separateLoopHeaders(FlatFunction &function, FlatModule &module) {
+  const DominatorTree dominators(structuralGraph(function));
+  const auto incoming = function.incomingEdges();
+  for (BlockIndex header : dominators.preOrder()) {
+    for (auto role : {&FlatMerge::block, &FlatMerge::continueTarget}) {
+      BlockIndex loop = function[header].merge.*role;
+      if (loop == kNoBlock || loop == header || !function[loop].merge.isLoop())
+        continue;
+      BlockIndex forwarder = function.addForwarder(loop, module);
+      function[header].merge.*role = forwarder;
+      for (EdgeRef edge : incoming[loop])
+        if (!dominators.dominates(loop, edge.source))
+          function[edge].target = forwarder;
+    }
+  }
+}
 } // namespace
 
 Graph structuralGraph(const FlatFunction &function) {
@@ -105,8 +125,10 @@ Graph structuralGraph(const FlatFunction &function) {
 
 static std::optional<FlatProblem> addStructure(FlatFunction &function,
                                                FlatModuleWithIntegers &module,
-                                               Goal goal) {
+                                               Goal goal,
+                                               bool reconvergesMaximally) {
   Work work(function, module, goal);
+  work.reconvergesMaximally = reconvergesMaximally;
   dropImproperContinues(function, module);
   makeReducible(work);
   prepareLoops(work);
@@ -116,18 +138,19 @@ static std::optional<FlatProblem> addStructure(FlatFunction &function,
 
 std::variant<std::vector<ConvergenceChange>, FlatProblem>
 structurize(FlatFunction &function, FlatModuleWithIntegers &module,
-            ArrayRef<BlockIndex> convergentBlocks) {
+            ArrayRef<BlockIndex> convergentBlocks, bool reconvergesMaximally) {
   const FlatFunction source =
       convergentBlocks.empty() ? FlatFunction() : function;
-  if (std::optional<FlatProblem> problem =
-          addStructure(function, module, Goal::FewestSelectors))
+  if (std::optional<FlatProblem> problem = addStructure(
+          function, module, Goal::FewestSelectors, reconvergesMaximally))
     return *problem;
   std::vector<ConvergenceChange> changes;
   if (!convergentBlocks.empty())
     changes = findChanges(source, function, module, convergentBlocks);
   if (!changes.empty()) {
     FlatFunction second = source;
-    if (!addStructure(second, module, Goal::SourceReconvergence)) {
+    if (!addStructure(second, module, Goal::SourceReconvergence,
+                      reconvergesMaximally)) {
       std::vector<ConvergenceChange> remaining =
           findChanges(source, second, module, convergentBlocks);
       if (remaining.size() < changes.size()) {
@@ -137,6 +160,8 @@ structurize(FlatFunction &function, FlatModuleWithIntegers &module,
     }
   }
   restoreDominance(function, module);
+  if (!convergentBlocks.empty())
+    separateLoopHeaders(function, module);
   return changes;
 }
 

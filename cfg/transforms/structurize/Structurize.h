@@ -48,7 +48,8 @@ struct ConvergenceChange {
 /// for SPIR-V.
 std::variant<std::vector<ConvergenceChange>, FlatProblem>
 structurize(FlatFunction &function, FlatModuleWithIntegers &module,
-            llvm::ArrayRef<BlockIndex> convergentBlocks = {});
+            llvm::ArrayRef<BlockIndex> convergentBlocks = {},
+            bool reconvergesMaximally = false);
 
 } // namespace spvflow::cfg
 
