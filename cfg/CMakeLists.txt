@@ -7,6 +7,7 @@ spvflow_add_library(cfg PCH llvm
     FlatValues.cpp
     Function.cpp
     Graph.cpp
+    Picture.cpp
     Structure.cpp
     convergence/CompareConvergence.cpp
     convergence/ConvergentOps.cpp

@@ -2,6 +2,7 @@
 
 #include "cfg/Dot.h"
 
+#include "cfg/Picture.h"
 #include "cfg/Structure.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -50,9 +51,21 @@ EdgeStyle styleOf(Structure::Edge edge) {
 }
 
 StringRef fillOf(Structure::Kind kind) {
-  constexpr StringLiteral kFills[] = {"white",   "#fff8e1", "#f3e8fb",
-                                      "#faf5fe", "#e3f0fc", "#e4f5e7"};
-  return kFills[static_cast<size_t>(kind)];
+  switch (kind) {
+  case Structure::Kind::Selection:
+    return "#fff8e1";
+  case Structure::Kind::Switch:
+    return "#f3e8fb";
+  case Structure::Kind::Case:
+    return "#faf5fe";
+  case Structure::Kind::Loop:
+    return "#e3f0fc";
+  case Structure::Kind::Continue:
+    return "#e4f5e7";
+  case Structure::Kind::Function:
+    break;
+  }
+  return "white";
 }
 
 /// The options, indexed.
@@ -67,13 +80,12 @@ public:
   FunctionWriter(raw_ostream &out, const Function &function,
                  const binary::Names &names, const Marks &marks)
       : out(out), function(function), module(function.module()), names(names),
-        marks(marks), structure(function) {}
+        marks(marks), structure(function),
+        picture(pictureOf(function, names, marks.added)) {}
 
   void write();
 
 private:
-  using BlockPair = std::pair<BlockIndex, BlockIndex>;
-
   /// Labels may repeat in an illegal module; their places do not.
   std::string node(BlockIndex block) const {
     return "n" + std::to_string(module.indexOf(function[block].label()));
@@ -81,9 +93,8 @@ private:
   void openCluster(Structure::Index index);
   void writeClusters();
   void writeBlock(BlockIndex block);
-  void collectPayloads(BlockIndex to);
-  void writeEdge(BlockIndex from, BlockIndex to, unsigned word);
-  void writeEdges(BlockIndex from);
+  void writeEdge(const Picture::Edge &edge);
+  void writeDeclaredEdges(BlockIndex from);
 
   raw_ostream &out;
   const Function &function;
@@ -91,14 +102,7 @@ private:
   const binary::Names &names;
   const Marks &marks;
   Structure structure;
-
-  /// What the phis of one block say that the edges from another carry. There is
-  /// one text, unless a phi illegally repeats the parent.
-  struct Payload {
-    SmallVector<std::string, 1> texts;
-    size_t edgesWritten = 0;
-  };
-  DenseMap<BlockPair, Payload> payloads;
+  Picture picture;
 };
 
 void FunctionWriter::openCluster(Structure::Index index) {
@@ -136,7 +140,7 @@ void FunctionWriter::writeClusters() {
 
 void FunctionWriter::writeBlock(BlockIndex block) {
   Instructions all = function[block].instructions;
-  bool isAdded = marks.added.contains(function[block].id());
+  bool isAdded = picture.nodes[block].isAdded;
   bool isMarked = false, isSkipping = false;
   out << node(block) << " [label=\"";
   for (size_t i = 0; i < all.size(); ++i) {
@@ -148,7 +152,8 @@ void FunctionWriter::writeBlock(BlockIndex block) {
     }
     isSkipping = false;
     out << line(i > 0 ? "  " + names.print(all[i])
-                      : names(all[i].result) + (isAdded ? ": (added)" : ":"));
+                      : picture.nodes[block].label +
+                            (isAdded ? ": (added)" : ":"));
     for (const DotMark *mark : found)
       out << line("    ^ " + mark->caption);
     isMarked |= !found.empty();
@@ -163,54 +168,26 @@ void FunctionWriter::writeBlock(BlockIndex block) {
   out << "]\n";
 }
 
-void FunctionWriter::collectPayloads(BlockIndex to) {
-  for (const Instruction &phi : function[to].instructions) {
-    if (phi.opcode() != spv::Op::OpPhi)
-      continue;
-    SmallDenseMap<BlockIndex, size_t> seen;
-    for (size_t word = 3; word + 1 < phi.size(); word += 2) {
-      BlockIndex from = function.blockWithLabel(phi[word + 1]);
-      if (from == kNoBlock)
-        continue;
-      auto &texts = payloads[{from, to}].texts;
-      size_t turn = seen[from]++;
-      texts.resize(std::max(texts.size(), turn + 1));
-      texts[turn] += line(names(phi.result) + " = " + names(phi[word]));
-    }
-  }
-}
-
-void FunctionWriter::writeEdge(BlockIndex from, BlockIndex to, unsigned word) {
-  const Instruction &terminator = *function[from].terminator;
-  EdgeStyle style = styleOf(structure.classify(from, to));
-  std::string name = edgeName(module, terminator, word);
+void FunctionWriter::writeEdge(const Picture::Edge &edge) {
+  EdgeStyle style = styleOf(structure.classify(edge.from, edge.to));
+  std::string name = edge.name;
   if (!style.word.empty())
     name += (name.empty() ? "" : ": ") + style.word.str();
-  out << node(from) << " -> " << node(to) << " [label=\""
+  out << node(edge.from) << " -> " << node(edge.to) << " [label=\""
       << (name.empty() ? "" : line(name));
-
-  bool isMarked =
-      marks.edges.contains({module.indexOf(terminator), function[to].id()});
-  if (auto found = payloads.find({from, to}); found != payloads.end()) {
-    Payload &payload = found->second;
-    out << payload.texts[std::min(payload.edgesWritten++,
-                                  payload.texts.size() - 1)];
-    isMarked |= payload.texts.size() > 1;
-  }
+  for (const Picture::Argument &argument : edge.arguments)
+    out << line(argument.phi + " = " + argument.value);
   out << "\" " << style.attributes;
-  if (isMarked)
+  size_t branch = module.indexOf(*function[edge.from].terminator);
+  if (edge.isAtFault || marks.edges.contains({branch, function[edge.to].id()}))
     out << ' ' << kRed;
   out << "]\n";
 }
 
-void FunctionWriter::writeEdges(BlockIndex from) {
+/// Dotted lines to a merge or continue target that no branch leads to from
+/// here.
+void FunctionWriter::writeDeclaredEdges(BlockIndex from) {
   const Block &block = function[from];
-  if (!block.terminator)
-    return;
-  forEachTarget(module, *block.terminator, [&](Id label, unsigned word) {
-    if (BlockIndex to = function.blockWithLabel(label); to != kNoBlock)
-      writeEdge(from, to, word);
-  });
   for (BlockIndex declared : {block.merge, block.continueTarget})
     if (declared != kNoBlock && declared != from &&
         !is_contained(function.graph().successors(from), declared))
@@ -220,10 +197,10 @@ void FunctionWriter::writeEdges(BlockIndex from) {
 
 void FunctionWriter::write() {
   writeClusters();
+  for (const Picture::Edge &edge : picture.edges)
+    writeEdge(edge);
   for (BlockIndex block = 0; block < function.size(); ++block)
-    collectPayloads(block);
-  for (BlockIndex block = 0; block < function.size(); ++block)
-    writeEdges(block);
+    writeDeclaredEdges(block);
 }
 } // namespace
 

@@ -10,10 +10,10 @@ spvflow_add_tool(spv-roundtrip PCH mlir
     Files.cpp
     Job.cpp
     Main.cpp
-    Picture.cpp
     Report.cpp
     ReportData.cpp
     ReportHtml.cpp
+    Svg.cpp
   LINK
     spv-roundtrip-core
     spvflow::runtime

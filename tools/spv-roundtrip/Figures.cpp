@@ -2,15 +2,14 @@
 
 #include "tools/spv-roundtrip/Figures.h"
 
-#include "cfg/Function.h"
 #include "dialect/Diagnostics.h"
-#include "tools/spv-roundtrip/Picture.h"
 #include "tools/spv-roundtrip/Report.h"
+#include "tools/spv-roundtrip/Svg.h"
 
 #include "mlir/IR/AsmState.h"
 
 using namespace mlir;
-using spvflow::Place;
+using spvflow::cfg::Picture;
 
 namespace spvflow::tools {
 namespace {
@@ -28,11 +27,6 @@ struct Figure {
             picture.nodes.size()};
   }
 };
-
-std::string labelEdge(StringRef name, ArrayRef<std::string> values) {
-  return name.str() + (name.empty() || values.empty() ? "" : ": ") +
-         llvm::join(values, ", ");
-}
 
 /// Draws an MLIR function with its regions opened up.
 class SourcePainter {
@@ -52,6 +46,7 @@ private:
   }
   unsigned nodeOf(Block *block);
   std::vector<std::string> spell(ValueRange values);
+  std::vector<Picture::Argument> argumentsOf(ValueRange values);
   void paintEdges(Operation &op, unsigned node, ArrayRef<const Place *> here);
   void paint(Block &block, std::optional<unsigned> afterRegion);
 
@@ -68,6 +63,13 @@ std::vector<std::string> SourcePainter::spell(ValueRange values) {
     value.printAsOperand(out, names);
   }
   return spelled;
+}
+
+std::vector<Picture::Argument> SourcePainter::argumentsOf(ValueRange values) {
+  std::vector<Picture::Argument> arguments;
+  for (std::string &value : spell(values))
+    arguments.push_back({std::move(value)});
+  return arguments;
 }
 
 unsigned SourcePainter::nodeOf(Block *block) {
@@ -105,7 +107,7 @@ void SourcePainter::paintEdges(Operation &op, unsigned node,
     if (branch)
       values = branch.getSuccessorOperands(edge).getForwardedOperands();
     figure.picture.edges.push_back(
-        {node, nodeOf(target), labelEdge(name, spell(values)),
+        {node, nodeOf(target), name, argumentsOf(values),
          llvm::is_contained(
              llvm::map_range(here, [](auto *p) { return p->edge; }), edge)});
   }
@@ -124,7 +126,7 @@ void SourcePainter::paint(Block &block, std::optional<unsigned> afterRegion) {
     paintEdges(op, node, here);
     if (isa<spirv::MergeOp>(op) && afterRegion)
       figure.picture.edges.push_back(
-          {node, *afterRegion, labelEdge("", spell(op.getOperands()))});
+          {node, *afterRegion, "", argumentsOf(op.getOperands())});
     if (!isa<spirv::SelectionOp, spirv::LoopOp>(op) || op.getRegion(0).empty())
       continue;
     figure.picture.edges.push_back({node, nodeOf(&op.getRegion(0).front())});
@@ -135,55 +137,21 @@ void SourcePainter::paint(Block &block, std::optional<unsigned> afterRegion) {
   }
 }
 
-/// What the phis of `target` take along the `nth` edge from `source`.
-std::vector<std::string> valuesOn(const cfg::Block &source,
-                                  const cfg::Block &target, size_t nth,
-                                  const binary::Names &names) {
-  std::vector<std::string> values;
-  for (const binary::Instruction &inst : target.instructions) {
-    if (inst.opcode() != spv::Op::OpPhi)
-      continue;
-    // A phi that is not valid may name the source once for each edge.
-    SmallVector<binary::Id, 2> given;
-    for (size_t word = 3; word + 1 < inst.size(); word += 2)
-      if (inst[word + 1] == source.id())
-        given.push_back(inst[word]);
-    values.push_back(
-        given.empty() ? "?" : names(given[std::min(nth, given.size() - 1)]));
-  }
-  return values;
-}
-
 Figure paintBinary(const validate::TripBinary &binary,
                    const cfg::Function &function, const Faults &faults) {
   const binary::Names &names = binary.inspection.names();
   llvm::DenseSet<binary::Id> added(llvm::from_range, binary.map.addedLabels);
-  Figure figure{names(function.declaration().result)};
-  for (auto [index, block] : llvm::enumerate(function.blocks())) {
+  Figure figure{names(function.declaration().result),
+                cfg::pictureOf(function, names, added)};
+  for (auto [node, block] :
+       llvm::zip(figure.picture.nodes, function.blocks())) {
     size_t begin = binary.module.offsetOf(block.label());
     size_t last = binary.module.offsetOf(block.instructions.back());
     auto isHere = [&](const Place &fault) {
       return fault.word >= begin && fault.word <= last &&
              (fault.line || fault.file == binary.inspection.fileName());
     };
-    figure.picture.nodes.push_back({names(block.id()),
-                                    llvm::any_of(faults, isHere),
-                                    added.contains(block.id())});
-    if (!block.terminator)
-      continue;
-    DenseMap<cfg::BlockIndex, size_t> seen;
-    unsigned from = index;
-    cfg::forEachTarget(
-        binary.module, *block.terminator, [&](binary::Id label, unsigned word) {
-          cfg::BlockIndex to = function.blockWithLabel(label);
-          if (to == cfg::kNoBlock)
-            return;
-          const cfg::Block &source = function[from];
-          figure.picture.edges.push_back(
-              {from, to,
-               labelEdge(cfg::edgeName(binary.module, *source.terminator, word),
-                         valuesOn(source, function[to], seen[to]++, names))});
-        });
+    node.isAtFault = llvm::any_of(faults, isHere);
   }
   return figure;
 }

@@ -1,4 +1,4 @@
-//===- Picture.cpp - A small graph, drawn as SVG --------------------------===//
+//===- Svg.cpp - A small graph, drawn as SVG ------------------------------===//
 //
 // A plain layered layout. Nodes stand in the even rows, by the longest forward
 // path to them. An edge has a cell of its own in each row that it crosses, so
@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/spv-roundtrip/Picture.h"
+#include "tools/spv-roundtrip/Svg.h"
 
 #include "cfg/Graph.h"
 #include "tools/spv-roundtrip/Report.h"
@@ -16,6 +16,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
+using spvflow::cfg::Picture;
 
 namespace spvflow::tools {
 namespace {
@@ -27,6 +28,14 @@ constexpr int kCharacter = 8, kRow = 38, kHalfBox = 12, kGap = 20;
 std::string shorten(StringRef label) {
   return label.size() > kMaxLabel ? label.take_front(kMaxLabel).str() + "..."
                                   : label.str();
+}
+
+/// "true: %a, %b".
+std::string labelOf(const Picture::Edge &edge) {
+  std::string label = edge.name;
+  for (auto [index, argument] : enumerate(edge.arguments))
+    label += (index ? ", " : label.empty() ? "" : ": ") + argument.value;
+  return shorten(label);
 }
 
 /// The part of the picture around its first fault, with short labels.
@@ -58,7 +67,7 @@ Picture crop(const Picture &whole) {
     if (near.contains(edge.from) && near.contains(edge.to) &&
         (part.edges.size() < kMaxEdges || edge.isAtFault))
       part.edges.push_back({renumbered[edge.from], renumbered[edge.to],
-                            shorten(edge.label), edge.isAtFault});
+                            edge.name, edge.arguments, edge.isAtFault});
   // Edges between one pair of nodes then run side by side.
   stable_sort(part.edges, [](const auto &a, const auto &b) {
     return std::minmax(a.from, a.to) < std::minmax(b.from, b.to);
@@ -129,7 +138,7 @@ void Layout::route(const Picture::Edge &edge) {
   // A block's edge to itself hangs in the row below it.
   unsigned end = std::max(cells[bottom].row, cells[top].row + 2);
   for (unsigned row = cells[top].row + 1; row < end; ++row) {
-    int width = path.empty() ? edge.label.size() * kCharacter : 0;
+    int width = path.empty() ? labelOf(edge).size() * kCharacter : 0;
     cells.push_back({row, width, {path.empty() ? top : path.back()}});
     path.push_back(cells.size() - 1);
   }
@@ -204,7 +213,7 @@ void Layout::printEdge(raw_ostream &out, size_t index) const {
   out << formatv("\"/><polygon points=\"{0},{1} {2},{4} {3},{4}\"/>", x, y,
                  x - 4, x + 4, isUpward ? y + 7 : y - 7)
       << formatv("<text x=\"{0}\" y=\"{1}\">{2}</text></g>\n", points[1].first,
-                 points[1].second + 4, escapeMarkup(edge.label));
+                 points[1].second + 4, escapeMarkup(labelOf(edge)));
 }
 
 void Layout::print(raw_ostream &out) const {
