@@ -14,6 +14,7 @@ spvflow_add_library(binary PCH llvm
   SOURCES
     AssemblyMap.cpp
     Availability.cpp
+    Capabilities.cpp
     Grammar.cpp
     Module.cpp
     Names.cpp

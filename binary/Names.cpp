@@ -14,7 +14,7 @@ namespace spvflow::binary {
 namespace {
 constexpr size_t kMaxNameLength = 64;
 constexpr size_t kMaxLineLength = 160;
-constexpr unsigned kMaxTypeDepth = 3;
+constexpr unsigned kMaxSpelledDepth = 3;
 
 std::string sanitize(StringRef name) {
   std::string result = name.take_front(kMaxNameLength).str();
@@ -90,8 +90,8 @@ std::string Names::spell(Id id, unsigned depth) const {
     if (auto found = given.find(id); found != given.end())
       return found->second;
   const Instruction *inst = module.definition(id);
-  return inst && depth <= kMaxTypeDepth ? describe(*inst, depth + 1)
-                                        : utostr(id);
+  return inst && depth <= kMaxSpelledDepth ? describe(*inst, depth + 1)
+                                           : utostr(id);
 }
 
 std::string Names::describe(const Instruction &inst, unsigned depth) const {

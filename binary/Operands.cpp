@@ -147,8 +147,7 @@ const char *decodeOperands(ArrayRef<uint32_t> instruction,
   uint16_t count = 0;
   for (Operand &operand : operands) {
     const OperandSpec &spec = specs[count];
-    if (spec.operandClass > OperandClass::Literal ||
-        spec.quantifier == Quantifier::Any)
+    if (!isPlainWord(spec.operandClass) || spec.quantifier == Quantifier::Any)
       break;
     operand = {spec.operandClass, 0, ++count, 1};
   }

@@ -8,6 +8,12 @@
 
 namespace spvflow::binary {
 
+/// Whether the operand is one word that brings no further operands.
+constexpr bool isPlainWord(OperandClass kind) {
+  return kind == OperandClass::ResultType || kind == OperandClass::Result ||
+         kind == OperandClass::Id || kind == OperandClass::Literal;
+}
+
 struct Operand {
   /// Never one of the pairs.
   OperandClass operandClass;

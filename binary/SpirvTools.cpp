@@ -4,24 +4,26 @@
 
 #include "binary/Words.h"
 #include "binary/amend/FalseAlarms.h"
+#include "support/ChildProcess.h"
 #include "support/Finding.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/bit.h"
-#include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <csignal>
 #include <spirv-tools/libspirv.hpp>
-#include <sys/mman.h>
 #include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace spvflow::binary {
+
+static auto fields(Validation &validation) {
+  auto &[verdict, message, instruction] = validation;
+  return std::tie(verdict, message, instruction);
+}
+
 namespace {
 constexpr unsigned kNewestMinor = 6;
 constexpr spv_target_env kUniversal[kNewestMinor + 1] = {
@@ -121,19 +123,8 @@ bool isSmall(ArrayRef<uint32_t> words) {
   return blocks <= kMaxBlocks;
 }
 
-/// A Validation as the child process leaves it in shared memory.
-struct Answer {
-  bool complete = false;
-  Validation::Verdict verdict = Validation::CutShort;
-  std::optional<size_t> instruction;
-  char message[8192] = {};
-};
-
-[[noreturn]] void answerAndExit(ArrayRef<uint32_t> words,
-                                spv_target_env environment,
-                                LayoutFeatures layouts,
-                                std::chrono::milliseconds limit,
-                                Answer &answer) {
+/// Makes this child process end by SIGPROF or SIGALRM once it has used `limit`.
+void limitTime(std::chrono::milliseconds limit) {
   // The parent's handlers would remove its temporary files.
   for (int number = 1; number < NSIG; ++number)
     std::signal(number, SIG_DFL);
@@ -147,13 +138,6 @@ struct Answer {
   setitimer(ITIMER_PROF, &timer, nullptr);
   // Waiting for a lock that another thread held at the fork uses no processor.
   alarm(20 * (timer.it_value.tv_sec + 1));
-
-  Validation result = validateHere(words, environment, layouts);
-  answer.verdict = result.verdict;
-  answer.instruction = result.instruction;
-  result.message.copy(answer.message, sizeof(answer.message) - 1);
-  answer.complete = true;
-  _exit(0);
 }
 
 Validation cutShort(const Twine &reason) {
@@ -163,24 +147,15 @@ Validation cutShort(const Twine &reason) {
 Validation validateInChild(ArrayRef<uint32_t> words, spv_target_env environment,
                            LayoutFeatures layouts,
                            std::chrono::milliseconds limit) {
-  void *memory = mmap(nullptr, sizeof(Answer), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED)
-    return cutShort("it could not be started: " + sys::StrError());
-  llvm::scope_exit unmap([&] { munmap(memory, sizeof(Answer)); });
-  Answer &answer = *new (memory) Answer;
-
-  pid_t child = fork();
-  if (child < 0)
-    return cutShort("it could not be started: " + sys::StrError());
-  if (child == 0)
-    answerAndExit(words, environment, layouts, limit, answer);
-  int status = 0;
-  sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
-
-  if (answer.complete)
-    return {answer.verdict, answer.message, answer.instruction};
-  int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  ChildProcess child;
+  if (std::error_code failure = child.fork([&](const Channel &parent) {
+        limitTime(limit);
+        parent.send(validateHere(words, environment, layouts));
+      }))
+    return cutShort("it could not be started: " + failure.message());
+  if (Validation answer; child.channel().receive(answer))
+    return answer;
+  int signal = child.wait().signal;
   if (signal == SIGPROF || signal == SIGALRM)
     return cutShort(
         formatv("it had no answer after {0:f1} s, being slow on "

@@ -1,4 +1,4 @@
-//===- ConstructTree.cpp - The nest of constructs in a flat function ------===//
+//===- ConstructTree.cpp - The constructs of a flat function --------------===//
 
 #include "cfg/ConstructTree.h"
 
@@ -139,7 +139,8 @@ const char *ConstructTree::visit(const FlatFunction &function,
   for (const FlatEdge &edge : data.branch.edges)
     if (const char *message = follow(block, edge.target))
       return message;
-  if (data.merge.isSelection() || data.branch.kind <= BranchKind::Plain)
+  if (data.merge.isSelection() || data.branch.kind == BranchKind::Exit ||
+      data.branch.kind == BranchKind::Plain)
     return nullptr;
   return checkUndeclared(data, block);
 }

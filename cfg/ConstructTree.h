@@ -1,5 +1,4 @@
-//===- ConstructTree.h - The nest of constructs in a flat function -*- C++
-//-*-===//
+//===- ConstructTree.h - The constructs of a flat function ------*- C++ -*-===//
 //
 // One pass in structured order gives each block the construct of the edge that
 // first reaches it, and requires every other edge to agree or be a legal exit.

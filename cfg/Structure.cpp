@@ -48,9 +48,21 @@ Structure::Structure(const Function &function, const Graph &structural)
 }
 
 llvm::StringRef Structure::kindName(Kind kind) {
-  constexpr llvm::StringLiteral kNames[] = {
-      "function", "selection", "switch", "case", "loop", "continue construct"};
-  return kNames[static_cast<size_t>(kind)];
+  switch (kind) {
+  case Kind::Selection:
+    return "selection";
+  case Kind::Switch:
+    return "switch";
+  case Kind::Case:
+    return "case";
+  case Kind::Loop:
+    return "loop";
+  case Kind::Continue:
+    return "continue construct";
+  case Kind::Function:
+    break;
+  }
+  return "function";
 }
 
 void Structure::findBackEdges() {

@@ -16,9 +16,9 @@ namespace raw = dialect::raw;
 
 class RegionBuilder {
 public:
-  RegionBuilder(const cfg::FlatFunction &function, const ConstructTree *nest,
+  RegionBuilder(const cfg::FlatFunction &function, const ConstructTree *tree,
                 size_t offset, Block *entry, OpFactory &factory)
-      : function(function), nest(nest), offset(offset), factory(factory),
+      : function(function), tree(tree), offset(offset), factory(factory),
         values(factory.values), source(factory.globals.source),
         builder(source.context), blocks(function.size()), current(entry) {}
   ~RegionBuilder();
@@ -36,7 +36,7 @@ private:
   /// becomes.
   bool continuesChain(BlockIndex block) const {
     const ConstructTree::Construct *construct =
-        nest ? &(*nest)[nest->around(block)] : nullptr;
+        tree ? &(*tree)[tree->around(block)] : nullptr;
     return construct && construct->kind == ConstructTree::Kind::Continue &&
            construct->head != block && !function[block].merge.isLoop();
   }
@@ -52,7 +52,7 @@ private:
   void markMerge(const cfg::FlatMerge &merge);
 
   const cfg::FlatFunction &function;
-  const ConstructTree *nest;
+  const ConstructTree *tree;
   size_t offset;
   OpFactory &factory;
   Values &values;
@@ -91,7 +91,7 @@ Block *RegionBuilder::blockFor(BlockIndex block) {
 }
 
 void RegionBuilder::begin(BlockIndex block) {
-  bool isMerge = nest && nest->mergedAt(block) != ConstructTree::kNone;
+  bool isMerge = tree && tree->mergedAt(block) != ConstructTree::kNone;
   if (!isMerge && continuesChain(block))
     return;
   Operation *parent = values.innermost();
@@ -231,14 +231,14 @@ void RegionBuilder::buildBranch(const cfg::FlatBranch &branch) {
 
 void RegionBuilder::end(BlockIndex block) {
   const cfg::FlatBlock &data = function[block];
-  if (!nest) {
+  if (!tree) {
     if (data.merge.isDeclared())
       markMerge(data.merge);
   } else if (data.merge.isSelection()) {
     openRegion(block);
   } else if (data.branch.kind == BranchKind::Plain) {
     const cfg::FlatEdge &edge = data.branch.edges[0];
-    bool staysInside = nest->around(edge.target) == nest->inside(block);
+    bool staysInside = tree->around(edge.target) == tree->inside(block);
     if (staysInside && function[edge.target].merge.isLoop()) {
       openRegion(edge.target);
     } else if (staysInside && continuesChain(edge.target)) {
@@ -276,11 +276,11 @@ void RegionBuilder::run() {
   conditionalName = nameOf<spirv::BranchConditionalOp>();
   mergeName = nameOf<spirv::MergeOp>();
   std::vector<BlockIndex> plainOrder;
-  if (!nest)
+  if (!tree)
     numberLabels(plainOrder =
                      cfg::structuredOrder(function, /*followMerges=*/false));
   Location unknown = builder.getUnknownLoc();
-  for (BlockIndex block : nest ? nest->order() : ArrayRef(plainOrder)) {
+  for (BlockIndex block : tree ? tree->order() : ArrayRef(plainOrder)) {
     // An OpLine lasts to the end of its block.
     source.line = {};
     if (block != 0)
@@ -299,9 +299,9 @@ void RegionBuilder::run() {
 }
 } // namespace
 
-void buildRegions(const cfg::FlatFunction &function, const ConstructTree *nest,
+void buildRegions(const cfg::FlatFunction &function, const ConstructTree *tree,
                   size_t offset, Block *entry, OpFactory &factory) {
-  RegionBuilder(function, nest, offset, entry, factory).run();
+  RegionBuilder(function, tree, offset, entry, factory).run();
 }
 
 } // namespace spvflow::deserializer

@@ -15,10 +15,10 @@
 namespace spvflow::deserializer {
 
 /// Fills `entry` and the blocks after it; its arguments are defined already.
-/// `nest` comes from fitRegions. Without one, merges become raw marks. `offset`
+/// `tree` comes from fitRegions. Without one, merges become raw marks. `offset`
 /// is where the function starts in the binary.
 void buildRegions(const cfg::FlatFunction &function,
-                  const cfg::ConstructTree *nest, size_t offset,
+                  const cfg::ConstructTree *tree, size_t offset,
                   mlir::Block *entry, OpFactory &factory);
 
 } // namespace spvflow::deserializer

@@ -20,7 +20,8 @@ std::optional<uint32_t> Globals::number(Id id) const {
   return (*inst)[3];
 }
 
-/// For a scalar constant, specializable or not. Null if its type is a stand-in.
+/// For a scalar constant, specializable or not. Null if its type is a
+/// placeholder type.
 TypedAttr Globals::scalarValue(const Instruction &inst) {
   Type scalar = type(inst.type);
   Op opcode = inst.opcode();

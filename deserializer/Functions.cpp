@@ -121,13 +121,13 @@ bool FunctionReader::splitEdges(binary::Id function,
                              points ? &*points : nullptr});
 }
 
-/// Leaves the function in `flat`, and returns its nest if it is to have
-/// regions.
+/// Leaves the function in `flat`, and returns its construct tree if it is to
+/// have regions.
 std::optional<ConstructTree>
 FunctionReader::shape(ArrayRef<Instruction> instructions) {
   reader.read(instructions, source.options.enableControlFlowStructurization,
               flat);
-  std::optional<ConstructTree> nest;
+  std::optional<ConstructTree> tree;
   bool mayHaveParallelEdges = reader.mayHaveParallelEdges();
   if (reader.declaresMerges()) {
     size_t before = flat.size();
@@ -140,23 +140,23 @@ FunctionReader::shape(ArrayRef<Instruction> instructions) {
                        << problem->message;
       reader.read(instructions, /*keepMerges=*/true, flat);
     } else {
-      nest = std::move(std::get<ConstructTree>(fitted));
+      tree = std::move(std::get<ConstructTree>(fitted));
       mayHaveParallelEdges |= flat.size() != before;
     }
   }
   // The serializer would split these edges. Doing it here makes the text of the
   // next round trip the same as this one's.
   binary::Id function = instructions.front().result;
-  if (mayHaveParallelEdges && splitEdges(function, nest ? &*nest : nullptr) &&
-      nest) {
-    nest.emplace(flat, ConstructTree::Rules::Declared);
-    if (nest->violation()) {
-      nest.reset();
+  if (mayHaveParallelEdges && splitEdges(function, tree ? &*tree : nullptr) &&
+      tree) {
+    tree.emplace(flat, ConstructTree::Rules::Declared);
+    if (tree->violation()) {
+      tree.reset();
       reader.read(instructions, /*keepMerges=*/true, flat);
       splitEdges(function, nullptr);
     }
   }
-  return nest;
+  return tree;
 }
 
 void FunctionReader::readFunction(ArrayRef<Instruction> instructions) {
@@ -184,9 +184,9 @@ void FunctionReader::readFunction(ArrayRef<Instruction> instructions) {
        llvm::zip(parameters, function.getArgumentTypes()))
     factory.values.define(parameter->result,
                           entry->addArgument(type, source.location()));
-  std::optional<ConstructTree> nest = shape(instructions);
+  std::optional<ConstructTree> tree = shape(instructions);
   if (!source.failed())
-    buildRegions(flat, nest ? &*nest : nullptr, offset, entry, factory);
+    buildRegions(flat, tree ? &*tree : nullptr, offset, entry, factory);
   if (!source.failed())
     factory.values.finish();
 }

@@ -2,6 +2,7 @@
 
 #include "deserializer/Globals.h"
 #include "binary/LongComposites.h"
+#include "binary/TypeDepth.h"
 
 using namespace mlir;
 using spvflow::binary::OperandClass;
@@ -16,11 +17,11 @@ Globals::Globals(Source &source, spirv::ModuleOp module)
       symbolNames(source.nameCount()) {}
 
 bool Globals::isTooDeep() {
-  constexpr unsigned kMaxDepth = 600;
-  if (depth > kMaxDepth)
+  if (depth > binary::kMaxTypeDepth)
     source.error()
         << "a type or constant here contains itself, or nests more than "
-        << kMaxDepth << " deep" << dialect::BrokenRule{binary::kLimitRule};
+        << binary::kMaxTypeDepth << " deep"
+        << dialect::BrokenRule{binary::kLimitRule};
   return source.failed();
 }
 

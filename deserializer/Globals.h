@@ -2,7 +2,7 @@
 //
 // Each is translated when it is first asked for. They need one another, so they
 // share a class; Types.cpp, Constants.cpp and Symbols.cpp hold one each. After
-// an error they return harmless stand-ins, never null.
+// an error they return harmless error values, never null.
 //
 //===----------------------------------------------------------------------===//
 
@@ -106,7 +106,7 @@ private:
   mlir::Type tensorType(const Instruction &inst);
   mlir::Type signatureType(const Instruction &inst);
   mlir::Type structType(const Instruction &inst);
-  mlir::Type standIn(const Instruction &inst);
+  mlir::Type placeholder(const Instruction &inst);
   bool isComposable(Id id);
   bool weigh(const Instruction &inst);
   void decorateType(mlir::Type type,
@@ -140,7 +140,7 @@ private:
   llvm::SmallDenseSet<mlir::Type, 8> aggregates;
   llvm::SmallDenseSet<mlir::Type, 2> signedPlaceholders;
   llvm::StringMap<unsigned> structNames;
-  unsigned standInCount = 0;
+  unsigned placeholderCount = 0;
   std::optional<uint64_t> fingerprint;
   llvm::SmallDenseMap<Id, ConstantValue, 32> constants;
 

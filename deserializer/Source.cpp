@@ -3,7 +3,6 @@
 #include "deserializer/Source.h"
 
 #include "binary/LongComposites.h"
-#include "dialect/Capabilities.h"
 #include "dialect/Decorations.h"
 
 #include "llvm/Support/JSON.h"
@@ -46,14 +45,12 @@ Source::Source(const binary::Module &module, MLIRContext *context,
   }
   for (const Instruction *inst : groupUses)
     applyGroup(*inst);
-  shader = hasCapability(spv::Capability::Shader);
 }
 
 void Source::index(const Instruction &inst) {
   switch (inst.opcode()) {
   case Op::OpCapability:
-    dialect::forEachEnabledCapability(
-        inst[1], [&](uint32_t enabled) { capabilities.insert(enabled); });
+    capabilities.declare(inst[1]);
     break;
 
   case Op::OpMemoryModel:

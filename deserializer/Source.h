@@ -9,6 +9,7 @@
 #ifndef SPVFLOW_DESERIALIZER_SOURCE_H
 #define SPVFLOW_DESERIALIZER_SOURCE_H
 
+#include "binary/Capabilities.h"
 #include "binary/Module.h"
 #include "cfg/FlatFunction.h"
 #include "dialect/Diagnostics.h"
@@ -104,7 +105,7 @@ public:
   }
   /// Whether an OpGroupDecorate hands on the decorations of this group.
   bool isApplied(Id group) const { return appliedGroups.contains(group); }
-  bool isShader() const { return shader; }
+  bool isShader() const { return capabilities.isShader(); }
   bool usesCopyLogical() const;
 
   /// The instruction that defines an id outside any function; also any OpUndef,
@@ -125,7 +126,7 @@ public:
     return inst ? inst->words() : WordsRef();
   }
   bool hasCapability(spv::Capability capability) const override {
-    return capabilities.contains(static_cast<uint32_t>(capability));
+    return capabilities.has(capability);
   }
   spv::AddressingModel addressingModel() const override { return addressing; }
   Id undef(Id type) override { return invent(Op::OpUndef, type); }
@@ -142,11 +143,10 @@ private:
 
   mlir::Location unknown;
   bool hasFailed = false;
-  bool shader = false;
   mutable std::optional<bool> copiesLogically;
   Id nextId;
   spv::AddressingModel addressing = spv::AddressingModel::Logical;
-  llvm::SmallDenseSet<uint64_t, 16> capabilities;
+  binary::Capabilities capabilities;
 
   llvm::DenseMap<Id, llvm::StringRef> names;
   llvm::SmallDenseMap<Id, llvm::SmallVector<Annotation, 2>, 16> annotations;

@@ -1,7 +1,7 @@
 //===- Types.cpp - SPIR-V types to MLIR types -----------------------------===//
 //
 // A type is the dialect's own wherever stock MLIR can also parse it back, and a
-// stand-in otherwise.
+// placeholder type otherwise.
 //
 //===----------------------------------------------------------------------===//
 
@@ -77,7 +77,7 @@ std::string structBaseName(StringRef name) {
     if (!llvm::isAlnum(character) && character != '.')
       character = '_';
   if (base.empty() || (!llvm::isAlpha(base[0]) && base[0] != '_') ||
-      StringRef(base).starts_with(raw::kStandInPrefix))
+      StringRef(base).starts_with(raw::kPlaceholderPrefix))
     base.insert(0, "_");
   return base;
 }
@@ -343,16 +343,16 @@ Type Globals::stockType(const Instruction &inst) {
                                            *scope, *use);
 }
 
-Type Globals::standIn(const Instruction &inst) {
+Type Globals::placeholder(const Instruction &inst) {
   StringRef kind = binary::findInstruction(inst.opcode())->name.drop_front(4);
   Type type = types[inst.result] = spirv::StructType::getEmpty(
       source.context,
-      (raw::kStandInPrefix + kind + "." + Twine(++standInCount)).str());
+      (raw::kPlaceholderPrefix + kind + "." + Twine(++placeholderCount)).str());
   if (inst.opcode() == Op::OpTypeInt && inst[3] != 0)
     signedPlaceholders.insert(type);
   OperationState state = rawState(inst.words());
   appendContinuations(inst, state);
-  state.addAttribute(raw::kStandIn, TypeAttr::get(type));
+  state.addAttribute(raw::kPlaceholder, TypeAttr::get(type));
   dialect::Decorations decorations = decorationsOf(inst.result);
   bool isStruct = inst.opcode() == Op::OpTypeStruct;
   if (!isStruct)
@@ -379,7 +379,7 @@ Type Globals::translateType(Id id) {
   if (types[id])
     return types[id];
   if (!result)
-    return standIn(*inst);
+    return placeholder(*inst);
   types[id] = result;
   if (!source.annotationsOf(id).empty() &&
       !isa<spirv::StructType, spirv::ArrayType, spirv::RuntimeArrayType>(

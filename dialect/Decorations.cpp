@@ -129,7 +129,7 @@ bool isStructural(Operation *op, StringRef name) {
   return name == SymbolTable::getVisibilityAttrName() ||
          (isRawOp(op) && llvm::is_contained<StringRef>(
                              {SymbolTable::getSymbolAttrName(), raw::kOperands,
-                              raw::kType, raw::kStandIn},
+                              raw::kType, raw::kPlaceholder},
                              name));
 }
 

@@ -223,10 +223,10 @@ bool endsBlock(Operation *op) {
   return info && binary::isTerminator(static_cast<spv::Op>(info->opcode));
 }
 
-bool isStandIn(Type type) {
+bool isPlaceholder(Type type) {
   auto structType = dyn_cast<spirv::StructType>(type);
   return structType &&
-         structType.getIdentifier().starts_with(raw::kStandInPrefix);
+         structType.getIdentifier().starts_with(raw::kPlaceholderPrefix);
 }
 
 } // namespace spvflow::dialect

@@ -27,7 +27,7 @@ constexpr llvm::StringLiteral kTypeOp = "spirv.raw.type";
 /// Attributes of raw ops.
 constexpr llvm::StringLiteral kOperands = "operands";
 constexpr llvm::StringLiteral kType = "type";
-constexpr llvm::StringLiteral kStandIn = "stand_in";
+constexpr llvm::StringLiteral kPlaceholder = "stand_in";
 constexpr llvm::StringLiteral kValue = "value";
 constexpr llvm::StringLiteral kLabel = "label";
 constexpr llvm::StringLiteral kContinue = "continue";
@@ -46,7 +46,7 @@ constexpr llvm::StringLiteral kNull = "null";
 constexpr llvm::StringLiteral kUndef = "undef";
 
 /// Opens the name of a struct that stands in for another type.
-constexpr llvm::StringLiteral kStandInPrefix = "spvflow.";
+constexpr llvm::StringLiteral kPlaceholderPrefix = "spvflow.";
 /// In a struct's name, opens the part that only makes it unique.
 constexpr char kNameSuffix = '$';
 } // namespace raw
@@ -137,7 +137,7 @@ bool isNeverRaw(spv::Op opcode);
 bool endsBlock(mlir::Operation *op);
 
 /// Whether `type` is a struct that stands in for a type the dialect lacks.
-bool isStandIn(mlir::Type type);
+bool isPlaceholder(mlir::Type type);
 
 } // namespace spvflow::dialect
 

@@ -27,7 +27,7 @@ UseFinder::UseFinder(spirv::ModuleOp module, spirv::TargetEnvAttr target,
                      Requirements &needs)
     : module(module), target(target), needs(needs) {
   for (Operation &op : *module.getBody())
-    if (auto type = op.getAttrOfType<TypeAttr>(raw::kStandIn);
+    if (auto type = op.getAttrOfType<TypeAttr>(raw::kPlaceholder);
         type && dialect::isRawOp(&op))
       placeholders[type.getValue()] = &op;
 }

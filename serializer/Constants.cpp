@@ -60,7 +60,7 @@ bool Declarations::encodeScalar(Attribute value, Type type, WordSink &words) {
 
 /// Null if the type has no elements.
 Type Declarations::elementType(Type composite, unsigned index) {
-  if (Operation *op = standIns.lookup(composite)) {
+  if (Operation *op = placeholderTypes.lookup(composite)) {
     auto operands = op->getAttrOfType<ArrayAttr>(dialect::raw::kOperands);
     if (op->getName().getStringRef() != "spirv.raw.TypeStruct")
       index = 0;
@@ -89,7 +89,7 @@ std::optional<uint64_t> Declarations::elementCount(Type composite) {
     return shaped.hasStaticShape() && shaped.getRank() > 0
                ? std::optional<uint64_t>(shaped.getDimSize(0))
                : std::nullopt;
-  if (dialect::isStandIn(composite) ||
+  if (dialect::isPlaceholder(composite) ||
       !isa<spirv::ArrayType, spirv::StructType, spirv::MatrixType>(composite))
     return std::nullopt;
   return cast<spirv::CompositeType>(composite).getNumElements();

@@ -4,8 +4,8 @@
 
 #include "binary/LongComposites.h"
 #include "binary/Operands.h"
+#include "binary/TypeDepth.h"
 #include "cfg/FlatValues.h"
-#include "dialect/Capabilities.h"
 #include "serializer/Attributes.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -47,9 +47,7 @@ void Declarations::writeRequirements(spirv::ModuleOp module) {
 
   auto addCapability = [&](uint32_t value) {
     writer.emit(Section::Capabilities, Op::OpCapability, value);
-    dialect::forEachEnabledCapability(value, [&](uint32_t enabled) {
-      capabilities.insert(static_cast<spv::Capability>(enabled));
-    });
+    capabilities.declare(value);
   };
   for (spirv::Capability capability : required.getCapabilities())
     addCapability(static_cast<uint32_t>(capability));
@@ -82,12 +80,12 @@ void Declarations::writeRequirements(spirv::ModuleOp module) {
 }
 
 bool Declarations::isTooDeep() {
-  constexpr unsigned kMaxDepth = 1024;
-  if (depth > kMaxDepth)
+  if (depth > binary::kMaxTypeDepth)
     writer.error()
         << "a type, constant or symbol here contains itself, or nests "
            "more than "
-        << kMaxDepth << " deep" << dialect::BrokenRule{binary::kLimitRule};
+        << binary::kMaxTypeDepth << " deep"
+        << dialect::BrokenRule{binary::kLimitRule};
   return writer.failed();
 }
 

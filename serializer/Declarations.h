@@ -9,6 +9,7 @@
 #ifndef SPVFLOW_SERIALIZER_DECLARATIONS_H
 #define SPVFLOW_SERIALIZER_DECLARATIONS_H
 
+#include "binary/Capabilities.h"
 #include "cfg/FlatFunction.h"
 #include "dialect/Decorations.h"
 #include "dialect/ImpliedBlocks.h"
@@ -26,7 +27,7 @@ public:
   ModuleWriter &writer;
 
   uint32_t version() const { return versionWord; }
-  bool isShader() const { return hasCapability(spv::Capability::Shader); }
+  bool isShader() const { return capabilities.isShader(); }
   /// Whether paths may meet only where the structure says so.
   bool reconvergesMaximally() const { return hasMaximalReconvergence; }
   /// Whether a conditional branch needs two targets.
@@ -77,7 +78,7 @@ public:
     return writer.declaration(id);
   }
   bool hasCapability(spv::Capability capability) const override {
-    return capabilities.contains(capability);
+    return capabilities.has(capability);
   }
   spv::AddressingModel addressingModel() const override { return addressing; }
   Id undef(Id type) override;
@@ -108,7 +109,7 @@ private:
   Id tensorType(mlir::spirv::TensorArmType type);
   Id signatureType(Op opcode, uint32_t first, mlir::TypeRange inputs,
                    mlir::TypeRange outputs);
-  Id standInType(mlir::Type type);
+  Id placeholderType(mlir::Type type);
 
   // Constants.cpp
   Id buildConstant(mlir::Attribute value, mlir::Type type);
@@ -134,14 +135,14 @@ private:
   mlir::MLIRContext *context;
   uint32_t versionWord = 0;
   spv::AddressingModel addressing;
-  llvm::SmallSet<spv::Capability, 16> capabilities;
+  binary::Capabilities capabilities;
   bool hasDecorateString = false;
   bool hasMaximalReconvergence = false;
   unsigned depth = 0;
 
   llvm::SmallDenseMap<mlir::Type, Id, 32> types;
   std::pair<mlir::Type, Id> lastType;
-  llvm::DenseMap<mlir::Type, mlir::Operation *> standIns;
+  llvm::DenseMap<mlir::Type, mlir::Operation *> placeholderTypes;
   dialect::ImpliedBlocks impliedBlocks;
   /// Pointers whose pointee is being declared, with the id of their forward
   /// declaration once they need one.

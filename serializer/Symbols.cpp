@@ -31,12 +31,14 @@ void Declarations::indexModule(spirv::ModuleOp module) {
       afterFunction = true;
     } else if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op)) {
       impliedBlocks.add(variable);
-    } else if (auto standIn = op.getAttrOfType<TypeAttr>(raw::kStandIn)) {
-      if (!dialect::isRawOp(&op) || !dialect::isStandIn(standIn.getValue()) ||
-          !standIns.try_emplace(standIn.getValue(), &op).second)
-        writer.error() << "a stand-in is a struct whose name starts with '"
-                       << raw::kStandInPrefix
-                       << "', and one raw op declares it";
+    } else if (auto placeholder =
+                   op.getAttrOfType<TypeAttr>(raw::kPlaceholder)) {
+      if (!dialect::isRawOp(&op) ||
+          !dialect::isPlaceholder(placeholder.getValue()) ||
+          !placeholderTypes.try_emplace(placeholder.getValue(), &op).second)
+        writer.error()
+            << "a placeholder type is a struct whose name starts with '"
+            << raw::kPlaceholderPrefix << "', and one raw op declares it";
     } else if (afterFunction && dialect::isRawOp(&op)) {
       trailing.insert(&op);
     }
@@ -242,7 +244,7 @@ void Declarations::writeGlobal(Operation *op) {
     return;
   }
   // The op of a placeholder type is written when the type is first used.
-  if (op->hasAttrOfType<TypeAttr>(raw::kStandIn))
+  if (op->hasAttrOfType<TypeAttr>(raw::kPlaceholder))
     return;
   warnOfDroppedAttributes(op, /*isDecorated=*/false);
   if (auto entry = dyn_cast<spirv::EntryPointOp>(op)) {

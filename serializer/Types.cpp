@@ -192,8 +192,8 @@ Id Declarations::signatureType(Op opcode, uint32_t first, TypeRange inputs,
   return internType(opcode, operands);
 }
 
-Id Declarations::standInType(Type type) {
-  Operation *op = standIns.lookup(type);
+Id Declarations::placeholderType(Type type) {
+  Operation *op = placeholderTypes.lookup(type);
   if (!op) {
     writer.error() << "no raw op says what " << type << " stands in for";
     return newId();
@@ -203,7 +203,8 @@ Id Declarations::standInType(Type type) {
   if (failed(raw))
     writer.fail();
   else if (!raw->info->name.starts_with("Type") || !raw->info->hasResult)
-    writer.error() << "only an instruction that declares a type has a stand-in";
+    writer.error()
+        << "only an instruction that declares a type has a placeholder type";
   if (writer.failed())
     return newId();
 
@@ -255,7 +256,8 @@ Id Declarations::buildType(Type type) {
   if (auto array = dyn_cast<spirv::RuntimeArrayType>(type))
     return arrayType(array.getElementType(), 0, array.getArrayStride());
   if (auto members = dyn_cast<spirv::StructType>(type))
-    return dialect::isStandIn(type) ? standInType(type) : structType(members);
+    return dialect::isPlaceholder(type) ? placeholderType(type)
+                                        : structType(members);
   if (auto matrix = dyn_cast<spirv::MatrixType>(type))
     return internType(Op::OpTypeMatrix, {this->type(matrix.getColumnType()),
                                          matrix.getNumColumns()});

@@ -48,7 +48,8 @@ struct Amendment {
     std::string name = opcodeName(inst->opcode());
     require(inst->opcode() == spv::Op::OpUndef ||
                 name.starts_with("OpConstant") ||
-                name.starts_with("OpSpecConstant"),
+                (name.starts_with("OpSpecConstant") &&
+                 composite.opcode() != spv::Op::OpConstantComposite),
             composite, "a constituent is not a constant");
   }
   /// Zero if `value` has no type.

@@ -2,6 +2,7 @@
 
 #include "cfg/rules/Check.h"
 
+#include "binary/Capabilities.h"
 #include "cfg/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -16,31 +17,23 @@ constexpr uint32_t kMaximallyReconverges = 6023;
 
 Mode readMode(Instructions preamble) {
   using spv::Capability;
-  auto declares = [&](Capability capability) {
-    auto capabilities = preamble.take_while([](const Instruction &inst) {
-      return inst.opcode() == Op::OpCapability;
-    });
-    return llvm::any_of(capabilities, [&](const Instruction &inst) {
-      return static_cast<Capability>(inst[1]) == capability;
-    });
-  };
+  binary::Capabilities capabilities;
   auto addressing = spv::AddressingModel::Logical;
-  auto memory = spv::MemoryModel::GLSL450;
-  for (const Instruction &inst : preamble)
+  for (const Instruction &inst : preamble) {
+    if (inst.opcode() == Op::OpCapability)
+      capabilities.declare(inst[1]);
     if (inst.opcode() == Op::OpMemoryModel) {
       addressing = static_cast<spv::AddressingModel>(inst[1]);
-      memory = static_cast<spv::MemoryModel>(inst[2]);
       break;
     }
+  }
   Mode mode;
-  // Many capabilities imply Shader or Kernel; the memory model shows which.
-  mode.isShader =
-      declares(Capability::Shader) ||
-      (memory != spv::MemoryModel::OpenCL && !declares(Capability::Kernel));
-  mode.hasFreePointers = addressing != spv::AddressingModel::Logical ||
-                         declares(Capability::VariablePointers) ||
-                         declares(Capability::VariablePointersStorageBuffer);
-  mode.hasBindlessTextures = declares(Capability::BindlessTextureNV);
+  mode.isShader = capabilities.isShader();
+  mode.hasFreePointers =
+      addressing != spv::AddressingModel::Logical ||
+
+      capabilities.has(Capability::VariablePointersStorageBuffer);
+  mode.hasBindlessTextures = capabilities.has(Capability::BindlessTextureNV);
   return mode;
 }
 

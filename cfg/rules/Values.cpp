@@ -46,7 +46,7 @@ PlainLayout plainLayoutOf(const InstructionInfo &info) {
     else if (kind == OperandClass::BitEnum && !layout.maskWord)
       layout.maskWord = layout.least;
     else if (kind == OperandClass::ValueEnum ? bringsOperands(spec.enumKind())
-                                             : kind > OperandClass::Literal)
+                                             : !isPlainWord(kind))
       return {};
     if (layout.least == std::numeric_limits<uint16_t>::digits)
       return {};

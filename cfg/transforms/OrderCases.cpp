@@ -8,14 +8,14 @@ using namespace llvm;
 
 namespace spvflow::cfg {
 
-bool orderCases(FlatFunction &function, const ConstructTree &nest) {
+bool orderCases(FlatFunction &function, const ConstructTree &tree) {
   using Kind = ConstructTree::Kind;
-  if (none_of(nest.constructs(),
+  if (none_of(tree.constructs(),
               [](auto &each) { return each.kind == Kind::Switch; }))
     return false;
   std::vector<BlockIndex> fallsFrom(function.size(), kNoBlock),
       fallsInto = fallsFrom;
-  for (const ConstructTree::Construct &construct : nest.constructs()) {
+  for (const ConstructTree::Construct &construct : tree.constructs()) {
     if (construct.kind == Kind::Case && construct.leadsTo != kNoBlock) {
       fallsInto[construct.head] = construct.leadsTo;
       fallsFrom[construct.leadsTo] = construct.head;
@@ -26,7 +26,7 @@ bool orderCases(FlatFunction &function, const ConstructTree &nest) {
   std::vector<uint32_t> rank(function.size(), 0);
   uint32_t next = 0;
   bool moved = false;
-  for (const ConstructTree::Construct &construct : nest.constructs()) {
+  for (const ConstructTree::Construct &construct : tree.constructs()) {
     if (construct.kind != Kind::Switch)
       continue;
     auto cases =

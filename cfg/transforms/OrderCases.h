@@ -16,7 +16,7 @@
 namespace spvflow::cfg {
 
 /// Cases that are in order already stay as they are. Returns whether any moved.
-bool orderCases(FlatFunction &function, const ConstructTree &nest);
+bool orderCases(FlatFunction &function, const ConstructTree &tree);
 
 } // namespace spvflow::cfg
 

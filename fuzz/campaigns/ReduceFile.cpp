@@ -2,7 +2,6 @@
 
 #include "fuzz/campaigns/ReduceFile.h"
 
-#include "cfg/rules/Check.h"
 #include "dialect/Diagnostics.h"
 #include "fuzz/oracles/Defined.h"
 #include "fuzz/reducers/ReducePair.h"
@@ -60,13 +59,6 @@ load(const Input &input, mlir::MLIRContext *context,
   if (!program.module)
     return createStringError(Twine(problem));
   return program;
-}
-
-static bool isPastLimit(const Failure &failure) {
-  return is_contained({ruleName(cfg::Rule::SizeLimit),
-                       ruleName(cfg::Rule::NestingDepth),
-                       ruleName(cfg::Rule::SwitchSize)},
-                      StringRef(failure.cause).split(": ").second);
 }
 
 static std::string originOf(const Input &input) {
@@ -162,7 +154,7 @@ Expected<FuzzReport> reduceFile(const Input &input,
   FuzzReport report;
   if (!failure && (input.isMlir() || !fails(*program)))
     return report;
-  if (isPastLimit(*failure))
+  if (failure->isPastLimit)
     return createStringError(
         "the module is past a limit, which is no fault to reduce:\n" +
         StringRef(failure->message).rtrim());

@@ -2,6 +2,7 @@
 
 #include "fuzz/oracles/Oracles.h"
 
+#include "cfg/rules/Check.h"
 #include "fuzz/oracles/Defined.h"
 #include "runtime/CrossCheck.h"
 #include "support/FindingText.h"
@@ -28,6 +29,8 @@ static Failure failureOf(const validate::RoundTripResult &result) {
   raw_string_ostream out(failure.message);
   printFinding(out, finding);
   failure.isUnknown = !finding.isError();
+  if (const cfg::RuleInfo *rule = cfg::findRule(finding.rule))
+    failure.isPastLimit = rule->isLimit;
   failure.errors = count_if(result.findings,
                             [](const auto &each) { return each.isError(); });
   return failure;

@@ -36,9 +36,12 @@ struct Failure {
   std::string launch;
   /// The source location of an op that a reduction must keep at fault, if any.
   std::string place;
+  /// The module breaks a rule that bounds a size or a depth.
+  bool isPastLimit = false;
 
   auto fields() {
-    return std::tie(cause, message, isUnknown, errors, launch, place);
+    return std::tie(cause, message, isUnknown, errors, launch, place,
+                    isPastLimit);
   }
 };
 

@@ -1,5 +1,6 @@
 //===- Constants.cpp - Evaluates constants, specialized ones too ----------===//
 
+#include "binary/TypeDepth.h"
 #include "runtime/interpreter/Semantics.h"
 #include "runtime/interpreter/Workgroup.h"
 #include "runtime/launch/Data.h"
@@ -15,8 +16,6 @@ namespace spirv = mlir::spirv;
 namespace spvflow::interpreter {
 
 using CellList = llvm::SmallVectorImpl<Cell>;
-
-constexpr unsigned kMaxConstantDepth = 512;
 
 static bool appendNumber(Attribute value, CellList &cells) {
   if (auto integer = dyn_cast<mlir::IntegerAttr>(value))
@@ -76,7 +75,7 @@ bool Executable::evaluateSplat(Attribute element, const Type &type,
 
 bool Executable::evaluate(Attribute value, const Type &type, CellList &cells) {
   llvm::SaveAndRestore depth(constantDepth, constantDepth + 1);
-  if (!value || !type.cells || constantDepth > kMaxConstantDepth)
+  if (!value || !type.cells || constantDepth > binary::kMaxTypeDepth)
     return false;
   size_t start = cells.size();
   if (auto word = dyn_cast<mlir::StringAttr>(value)) {

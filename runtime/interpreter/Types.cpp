@@ -1,6 +1,7 @@
 //===- Types.cpp - Values and their layouts in the interpreter ------------===//
 
 #include "runtime/interpreter/Types.h"
+#include "binary/TypeDepth.h"
 #include "runtime/interpreter/Executable.h"
 #include "runtime/launch/Data.h"
 #include "runtime/launch/Limits.h"
@@ -16,8 +17,6 @@ namespace {
 
 /// Far above any object's size, and far below an overflow.
 constexpr uint64_t kHugeSize = uint64_t{1} << 48;
-
-constexpr unsigned kMaxTypeDepth = 512;
 
 uint32_t cellsIfSmall(uint64_t cells) {
   return cells <= runtime::kMaxValueScalars ? cells : 0;
@@ -138,7 +137,8 @@ TypeTable::TypeTable(Executable &executable)
   for (mlir::Operation &op : *executable.module.getBody()) {
     if (!dialect::isRawOp(&op))
       continue;
-    if (auto type = op.getAttrOfType<mlir::TypeAttr>(dialect::raw::kStandIn))
+    if (auto type =
+            op.getAttrOfType<mlir::TypeAttr>(dialect::raw::kPlaceholder))
       rawOps[type.getValue()].push_back(&op);
     else if (isRaw(&op, "Decorate") || isRaw(&op, "MemberDecorate"))
       if (auto operands = operandsOf(&op); operands && !operands->empty())
@@ -177,7 +177,7 @@ Type TypeTable::cooperativeMatrixType(const Type &element, uint32_t scope,
   return type;
 }
 
-Type TypeTable::describeStandIn(mlir::Type source, mlir::Operation *op) {
+Type TypeTable::describePlaceholder(mlir::Type source, mlir::Operation *op) {
   if (isRaw(op, "TypeEvent"))
     return integerType(64);
   Operands operands = operandsOf(op).value_or(Operands());
@@ -255,10 +255,10 @@ Type TypeTable::describe(mlir::Type type) {
     return pointerType(
         type, static_cast<spv::StorageClass>(pointer.getStorageClass()),
         pointer.getPointeeType());
-  if (dialect::isStandIn(type)) {
+  if (dialect::isPlaceholder(type)) {
     for (mlir::Operation *op : rawOps.lookup(type))
-      if (op->hasAttr(dialect::raw::kStandIn))
-        return describeStandIn(type, op);
+      if (op->hasAttr(dialect::raw::kPlaceholder))
+        return describePlaceholder(type, op);
     return {};
   }
   if (auto vector = dyn_cast<mlir::VectorType>(type))
@@ -291,7 +291,7 @@ const Type &TypeTable::lookUp(mlir::Type source) {
   Type &type = storage.emplace_back(opaqueType);
   known[source] = &type;
   llvm::SaveAndRestore nested(depth, depth + 1);
-  if (depth <= kMaxTypeDepth)
+  if (depth <= binary::kMaxTypeDepth)
     type = describe(source);
   type.source = source;
   type.pointee = &opaqueType;

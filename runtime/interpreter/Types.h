@@ -138,7 +138,7 @@ private:
   Type describeStruct(mlir::Type type);
   Type cooperativeMatrixType(const Type &element, uint32_t scope, uint32_t rows,
                              uint32_t columns) const;
-  Type describeStandIn(mlir::Type source, mlir::Operation *op);
+  Type describePlaceholder(mlir::Type source, mlir::Operation *op);
   Type pointerType(mlir::Type source, spv::StorageClass storage,
                    mlir::Type pointee);
 

@@ -46,11 +46,17 @@ bool areNear(ElementType type, uint64_t expected, uint64_t actual,
              : std::isnan(a) && std::isnan(b);
 }
 
-constexpr int kContentToType =
-    static_cast<int>(ElementType::F16) - static_cast<int>(Content::F16);
+constexpr std::pair<Content, ElementType> kFloatContents[] = {
+    {Content::F16, ElementType::F16},
+    {Content::BF16, ElementType::BF16},
+    {Content::F32, ElementType::F32},
+    {Content::F64, ElementType::F64}};
 
 Content contentOf(ElementType floatType) {
-  return static_cast<Content>(static_cast<int>(floatType) - kContentToType);
+  for (auto [content, type] : kFloatContents)
+    if (type == floatType)
+      return content;
+  return Content::Plain;
 }
 
 uint64_t readScalar(const Data &data, Scalar scalar) {
@@ -67,10 +73,10 @@ void writeScalar(Data &data, Scalar scalar, uint64_t bits) {
 static Scalar scalarAt(const Data &data, llvm::ArrayRef<Content> contents,
                        size_t offset) {
   Content content = contents.empty() ? Content::Plain : contents[offset];
-  ElementType type =
-      content > Content::Padding
-          ? static_cast<ElementType>(static_cast<int>(content) + kContentToType)
-          : data.type;
+  ElementType type = data.type;
+  for (auto [floatContent, floatType] : kFloatContents)
+    if (content == floatContent)
+      type = floatType;
   size_t size = infoOf(type).bytes;
   bool isWhole =
       offset + size <= data.bytes.size() &&

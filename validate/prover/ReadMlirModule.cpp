@@ -29,7 +29,7 @@ MlirGlobals::MlirGlobals(spirv::ModuleOp module, ProgramModel &program,
   for (Operation &op : *module.getBody()) {
     if (StringAttr name = nameOf(&op))
       symbols[name] = {&op, 0};
-    if (auto placeholder = op.getAttrOfType<TypeAttr>(raw::kStandIn))
+    if (auto placeholder = op.getAttrOfType<TypeAttr>(raw::kPlaceholder))
       placeholderTypes[placeholder.getValue()] = &op;
     if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op))
       impliedBlocks.add(variable);
@@ -276,7 +276,7 @@ void MlirGlobals::readModule() {
     if (auto function = dyn_cast<spirv::FuncOp>(op))
       readMlirFunction(function, *this);
     else if (!nameOf(&op) && !isa<spirv::ConstantOp>(op) &&
-             !op.hasAttr(raw::kStandIn) &&
+             !op.hasAttr(raw::kPlaceholder) &&
              op.getName().getStringRef() != raw::kTypeOp)
       readFact(&op);
   }

@@ -1,5 +1,6 @@
 //===- ReadMlirTypes.cpp - What MLIR's types and constants mean -----------===//
 
+#include "binary/TypeDepth.h"
 #include "validate/prover/ReadMlir.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -20,8 +21,7 @@ Node typeNode(Op opcode, Operands operands = {}) {
 } // namespace
 
 bool MlirGlobals::isTooDeep() {
-  constexpr unsigned kMaxDepth = 1024;
-  if (depth > kMaxDepth)
+  if (depth > binary::kMaxTypeDepth)
     refuse("a type or constant contains itself, or nests too deeply");
   return program.obstacle.has_value();
 }

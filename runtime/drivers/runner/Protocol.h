@@ -44,7 +44,8 @@ struct Binding {
   uint32_t binding = 0;
 
   bool isBuffer() const {
-    return kind <= runtime::ParameterKind::UniformBuffer;
+    return kind == runtime::ParameterKind::Buffer ||
+           kind == runtime::ParameterKind::UniformBuffer;
   }
   bool operator==(const Binding &) const = default;
 };
