@@ -57,6 +57,16 @@ void noteContent(Workgroup &workgroup, Object &input, size_t offset,
   std::fill_n(&input.contents[offset], size, content);
 }
 
+/// Fills in Outcome::overrun, if an input gives `object` its size.
+void noteOverrun(Workgroup &workgroup, const Object &object, uint64_t size) {
+  if (workgroup.hasStopped() || pointer::isLocal(object.address))
+    return;
+  const Global &global =
+      workgroup.dispatch.executable.globals[pointer::objectOf(object.address)];
+  if (global.input)
+    workgroup.failure.overrun = {*global.input, size};
+}
+
 } // namespace
 
 Object *resolve(const Lane &lane, const char *verb, Cell pointer,
@@ -68,10 +78,9 @@ Object *resolve(const Lane &lane, const char *verb, Cell pointer,
   }
   Object *object = lane.subgroup.objectAt(pointer.bits);
   int64_t offset = pointer::offsetOf(pointer.bits);
-  Workgroup &workgroup = lane.subgroup.workgroup;
-  if (object && object->isInput() && offset >= 0 && size <= INT32_MAX &&
-      offset + size > object->size && !workgroup.hasStopped())
-    workgroup.failure.overrun = {object->input, offset + size};
+  if (object && offset >= 0 && size <= INT32_MAX &&
+      offset + size > object->size)
+    noteOverrun(lane.subgroup.workgroup, *object, offset + size);
   if (!object)
     lane.fault(rule::kInvalidPointer,
                formatv("{0} through a null or dangling pointer", verb));

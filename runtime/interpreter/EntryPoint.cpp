@@ -74,6 +74,28 @@ uint64_t extentOf(const Type &type) {
   return llvm::SaturatingAdd(last.offset, extentOf(*last.type));
 }
 
+/// An array of blocks is an array of buffers, with an input for each.
+const Type &blockOf(const Type &resource) {
+  constexpr uint32_t kMaxBuffers = 1024;
+  return resource.kind == Type::Array && resource.count &&
+                 resource.count <= kMaxBuffers
+             ? *resource.element
+             : resource;
+}
+
+/// Repeats the parameter at `binding` until there are `count` of them.
+void repeatBinding(std::vector<runtime::Parameter> &parameters,
+                   std::pair<uint32_t, uint32_t> binding, int64_t count) {
+  auto isThere = [&](const runtime::Parameter &parameter) {
+    return std::pair(parameter.set, parameter.binding) == binding;
+  };
+  auto first = llvm::find_if(parameters, isThere);
+  runtime::Parameter element = *first;
+  if (int64_t missing = count - llvm::count_if(parameters, isThere);
+      missing > 0)
+    parameters.insert(first, missing, element);
+}
+
 Error unsupportedAt(Operation *op, const llvm::Twine &message) {
   return llvm::make_error<runtime::LaunchError>(
       runtime::Status::Unsupported, message.str(), formatLocation(op));
@@ -111,8 +133,15 @@ Error Executable::readEntryPoint() {
     else if (Error error = readConstant(&op))
       return error;
   }
-  if (!signature.isKernel)
-    runtime::sortBindings(signature.parameters);
+  if (signature.isKernel)
+    return Error::success();
+  runtime::sortBindings(signature.parameters);
+  for (Operation &op : *module.getBody())
+    if (auto binding =
+            isGlobalVariable(&op) ? bufferBindingOf(&op) : std::nullopt)
+      if (const Type &type = *types.get(typeOfSymbol(&op)).pointee;
+          type.kind == Type::Array)
+        repeatBinding(signature.parameters, *binding, type.count);
   return Error::success();
 }
 
@@ -152,8 +181,7 @@ Error Executable::readParameters() {
 std::optional<std::pair<uint32_t, uint32_t>>
 Executable::bufferBindingOf(Operation *variable) {
   const Type &pointer = types.get(typeOfSymbol(variable));
-  // An array of blocks is an array of buffers.
-  if (signature.isKernel || pointer.pointee->kind != Type::Struct ||
+  if (signature.isKernel || blockOf(*pointer.pointee).kind != Type::Struct ||
       (pointer.storage != StorageClass::Uniform &&
        pointer.storage != StorageClass::StorageBuffer))
     return std::nullopt;
@@ -169,7 +197,7 @@ void Executable::readResource(Operation *variable) {
   const Type &block = *pointer.pointee;
   if (auto binding = bufferBindingOf(variable)) {
     runtime::Parameter &parameter = signature.parameters.emplace_back(
-        describe(ParameterKind::Buffer, block));
+        describe(ParameterKind::Buffer, blockOf(block)));
     std::tie(parameter.set, parameter.binding) = *binding;
   } else if (pointer.storage == StorageClass::PushConstant &&
              (!signature.pushConstantBytes ||

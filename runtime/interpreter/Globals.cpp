@@ -38,6 +38,7 @@ void Executable::placeInputs() {
     Global global{.variable = entry, .size = bytes.size()};
     if (parameter.kind == runtime::ParameterKind::Local) {
       global.sharing = Sharing::Workgroup;
+      global.input = index;
     } else if (type.storage == StorageClass::Function) {
       // Each invocation has its own copy of a struct that is passed by value.
       global.sharing = Sharing::Invocation;
@@ -118,7 +119,15 @@ std::optional<uint64_t> Executable::addressOf(mlir::Operation *variable) {
     variableNumbers[variable] = number;
   }
   uint32_t number = variableNumbers.lookup(variable);
-  return number ? std::optional(pointer::toGlobal(number)) : std::nullopt;
+  if (!number)
+    return std::nullopt;
+  // Nothing can be accessed through an array of buffers until an access chain
+  // has chosen one of them.
+  bool isArrayOfBuffers =
+      globals[number].input && !signature.isKernel &&
+      types.get(typeOfSymbol(variable)).pointee->kind == Type::Array;
+  uint64_t address = pointer::toGlobal(number);
+  return isArrayOfBuffers ? pointer::outOfRange(address) : address;
 }
 
 } // namespace spvflow::interpreter

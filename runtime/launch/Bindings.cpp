@@ -17,6 +17,13 @@ llvm::Expected<BoundLaunch> bindLaunch(const Signature &signature,
     return badLaunch("a kernel's inputs have no set and binding");
   if (named > launch.inputs.size())
     return badLaunch("the launch has more bindings than inputs");
+  auto sharesBinding = [](const Parameter &a, const Parameter &b) {
+    return a.set == b.set && a.binding == b.binding;
+  };
+  if (named && llvm::adjacent_find(signature.parameters, sharesBinding) !=
+                   signature.parameters.end())
+    return unsupported("a module with an array of buffers takes its inputs in "
+                       "order, without a set and binding");
   for (const Binding &binding : launch.bindings)
     if (llvm::count(launch.bindings, binding) > 1)
       return badLaunch(formatv("the launch has two inputs for set {0}, binding "

@@ -80,17 +80,23 @@ void runCopyBytes(const Lane &lane) {
   copyBytes(lane, lane.cell(0), lane.cell(1), size.bits);
 }
 
+/// The stride of an index into an array of buffers, which are separate objects.
+constexpr uint64_t kNextBuffer = UINT64_MAX;
+
 void runAccessChainLane(const Lane &lane) {
   if (lane.propagateUndef())
     return;
-  uint64_t address = pointer::advance(lane.cell(0).bits, lane.inst.offset);
+  uint64_t address = lane.cell(0).bits;
   for (auto [operand, bound, stride] : lane.inst.indices) {
     int64_t index = lane.signedValue(operand);
-    address = bound && (index < 0 || index >= bound)
-                  ? pointer::outOfRange(address)
-                  : pointer::advance(address, index, stride);
+    if (bound && (index < 0 || index >= bound))
+      address = pointer::outOfRange(address);
+    else if (stride == kNextBuffer)
+      address = pointer::toGlobal(pointer::objectOf(address) + index);
+    else
+      address = pointer::advance(address, index, stride);
   }
-  lane.set(0, {address});
+  lane.set(0, {pointer::advance(address, lane.inst.offset)});
 }
 
 /// The common case, in which all offsets stay far from the ends of their range.
@@ -145,6 +151,14 @@ void addIndex(Preparation &preparation, uint32_t operand, uint32_t bound,
   inst.indices.push_back({operand, bound, stride});
 }
 
+/// Whether operand 0 is such a variable; see Executable::addressOf.
+bool isArrayOfBuffers(const Preparation &preparation) {
+  std::optional<uint64_t> base = preparation.constant(0);
+  return base && *base && pointer::isOutOfRange(*base) &&
+         !preparation.isKernel() &&
+         preparation.type(0).pointee->kind == Type::Array;
+}
+
 template <bool hasElement>
 void prepareAccessChain(Preparation &preparation) {
   Instruction &inst = preparation.inst;
@@ -162,6 +176,9 @@ void prepareAccessChain(Preparation &preparation) {
       return preparation.malformed();
     if (hasElement && operand == 1) {
       addIndex(preparation, operand, 0, strideOf(preparation.type(0)));
+    } else if (operand == 1 && isArrayOfBuffers(preparation)) {
+      inst.indices.push_back({operand, type->count, kNextBuffer});
+      type = type->element;
     } else if (type->element) {
       // C code indexes past an array's end into the rest of its object.
       uint32_t bound = type->count ? type->count : INT32_MAX;

@@ -240,13 +240,66 @@ TEST(InterpreterOps, NamesOnlyInstructionsOfTheGrammar) {
     if (name.ends_with("ReplicateEXT") || name.starts_with("Untyped") ||
         name.starts_with("Subgroup2DBlock") ||
         name.starts_with("SubgroupMatrix") ||
-        name == "SubgroupBlockPrefetchINTEL" || name == "DebugPrintf")
+        name == "SubgroupBlockPrefetchINTEL" || name == "ArithmeticFenceEXT" ||
+        name == "DebugPrintf")
       continue;
     auto set = name[0] == 'G' ? binary::ExtSet::GLSL : binary::ExtSet::OpenCL;
     EXPECT_TRUE(binary::findInstruction(name) ||
                 binary::findExtInstruction(set, name.drop_front(3)))
         << name.str();
   }
+}
+
+/// Whether a core instruction declares something or is control flow. The
+/// decoder handles those without a table.
+bool isStructural(uint32_t opcode) {
+  using enum spv::Op;
+  constexpr std::pair<spv::Op, spv::Op> kRanges[] = {
+      {OpSourceContinued, OpFunctionCall},
+      {OpDecorate, OpGroupMemberDecorate},
+      {OpPhi, OpSwitch},
+      {OpReturn, OpUnreachable},
+      {OpNoLine, OpNoLine},
+      {OpTypePipeStorage, OpConstantPipeStorage},
+      {OpTypeNamedBarrier, OpTypeNamedBarrier},
+      {OpModuleProcessed, OpDecorateId}};
+  return llvm::any_of(kRanges, [&](auto range) {
+    return spv::Op{opcode} >= range.first && spv::Op{opcode} <= range.second;
+  });
+}
+
+/// One row for each instruction set, with the names that no table has.
+std::string listMissingInstructions() {
+  constexpr auto kLastCore = static_cast<uint32_t>(spv::Op::OpPtrDiff);
+  std::string table = "| Set | Missing instructions |\n|---|---|\n";
+  auto addRow = [&](StringRef title, StringRef prefix, auto find) {
+    table += ("| " + title + " | ").str();
+    llvm::ListSeparator comma;
+    for (uint32_t number = 0; number <= kLastCore; ++number)
+      if (const binary::InstructionInfo *info = find(number);
+          info && !interpreter::findSemantics((prefix + info->name).str()))
+        table += (StringRef(comma) + info->name).str();
+    table += " |\n";
+  };
+  addRow("SPIR-V 1.6", "", [](uint32_t number) {
+    return isStructural(number) ? nullptr
+                                : binary::findInstruction(spv::Op{number});
+  });
+  addRow("`GLSL.std.450`", "GL.", [](uint32_t number) {
+    return binary::findExtInstruction(binary::ExtSet::GLSL, number);
+  });
+  addRow("`OpenCL.std`", "CL.", [](uint32_t number) {
+    return binary::findExtInstruction(binary::ExtSet::OpenCL, number);
+  });
+  return table;
+}
+
+TEST(InterpreterOps, TheManualListsWhatIsMissing) {
+  std::string table = listMissingInstructions();
+  EXPECT_TRUE(
+      StringRef(readFile(sourcePath("docs/interpreter.md"))).contains(table))
+      << "put this table into docs/interpreter.md:\n"
+      << table;
 }
 
 /// No verifier checks a raw op. In the sanitizers' build, this also shows that
