@@ -163,6 +163,23 @@ bool Declarations::isQualified(const Variable &variable,
              kind);
 }
 
+std::vector<ByteRange> Declarations::rangesOf(const Variable &variable,
+                                              spv::Decoration kind,
+                                              bool isDecorated) const {
+  const Type &block = withoutArrays(*variable.type);
+  bool isWhole = decorations.has(variable.id(), kind);
+  std::vector<ByteRange> ranges;
+  if (block.members.empty() && isWhole == isDecorated)
+    ranges.push_back({0, UINT64_MAX});
+  for (auto [index, member] : llvm::enumerate(block.members))
+    if ((isWhole || decorations.find(block.id, kind, index)) == isDecorated)
+      ranges.push_back(
+          {member.offset,
+           member.offset + (member.type->extent ? member.type->extent
+                                                : member.type->size)});
+  return ranges;
+}
+
 bool Declarations::hasAttribute(Id parameter,
                                 spv::FunctionParameterAttribute kind) const {
   return llvm::any_of(decorations.of(parameter), [&](const Decoration &each) {
@@ -185,6 +202,15 @@ EntryPoint Declarations::readEntryPoint(const Instruction &inst) const {
         work.push_back(user[operand.offset]);
   };
   entry.uses.insert(entry.function);
+  // An output's initializer is a result even if no instruction names it.
+  (void)module.decode(inst.words(), operands);
+  for (const binary::Operand &operand : operands)
+    for (const Variable &variable : variables)
+      if (operand.operandClass == binary::OperandClass::Id &&
+          inst[operand.offset] == variable.id() &&
+          variable.storage == StorageClass::Output && (*variable.inst)[4] &&
+          entry.uses.insert(variable.id()).second)
+        work.push_back(variable.id());
   while (!work.empty()) {
     const Instruction *next = module.definition(work.pop_back_val());
     if (next && signatures.contains(next->result))

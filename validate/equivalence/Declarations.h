@@ -39,6 +39,10 @@ struct Variable {
   Id id() const { return inst->result; }
 };
 
+struct ByteRange {
+  uint64_t begin, end;
+};
+
 /// The module must pass the control-flow rules that give it a meaning.
 class Declarations {
 public:
@@ -53,6 +57,14 @@ public:
   std::string nameOf(const Instruction &inst) const;
   /// Whether the variable or a member of its block has the decoration.
   bool isQualified(const Variable &variable, spv::Decoration kind) const;
+  /// The parts of the variable that have the decoration, or those that lack it.
+  std::vector<ByteRange> rangesOf(const Variable &variable,
+                                  spv::Decoration kind, bool isDecorated) const;
+  /// Whether it is a storage buffer, in either of the two spellings.
+  bool isStorageBuffer(const Variable &variable) const {
+    return variable.storage == spv::StorageClass::StorageBuffer ||
+           isQualified(variable, spv::Decoration::BufferBlock);
+  }
   bool hasAttribute(Id parameter, spv::FunctionParameterAttribute kind) const;
   /// Whether a parameter promises that nothing else aliases it.
   bool isRestricted(Id parameter) const {

@@ -147,7 +147,8 @@ std::optional<Finding> compareVariable(Routines routines, const Variable &now) {
     found = &old;
     // Memory is compared byte by byte, so its layout may change.
     if (now.isBuffer || now.storage == spv::StorageClass::PushConstant
-            ? old.isBuffer == now.isBuffer
+            ? old.isBuffer == now.isBuffer &&
+                  before.isStorageBuffer(old) == after.isStorageBuffer(now)
             : before.signatureOf(old.type->id) ==
                       after.signatureOf(now.type->id) &&
                   before.signatureOfDecorations(old.id()) ==
@@ -169,7 +170,12 @@ std::map<uint32_t, const Instruction *>
 specConstantsOf(const Routine &routine) {
   const Declarations &declarations = routine.declarations();
   std::map<uint32_t, const Instruction *> constants;
-  for (Id id : routine.entry.uses)
+  std::set<Id> ids = routine.entry.uses;
+  for (const auto &[spelling, inst] : modesOf(routine))
+    if (inst->opcode() != Op::OpExecutionMode)
+      for (Id id : inst->from(3))
+        ids.insert(id);
+  for (Id id : ids)
     if (auto specId =
             declarations.decorations.find(id, spv::Decoration::SpecId))
       constants[*specId] = declarations.module.definition(id);
@@ -195,6 +201,15 @@ const Instruction *memoryModelOf(const Routine &routine) {
   return routine.entry.inst;
 }
 
+bool overlap(llvm::ArrayRef<ByteRange> first,
+             llvm::ArrayRef<ByteRange> second) {
+  for (ByteRange a : first)
+    for (ByteRange b : second)
+      if (a.begin < b.end && b.begin < a.end)
+        return true;
+  return false;
+}
+
 std::optional<Finding> findChangedQualifier(Routines routines) {
   using enum spv::Decoration;
   const Declarations &before = routines[kBefore]->declarations();
@@ -206,11 +221,12 @@ std::optional<Finding> findChangedQualifier(Routines routines) {
          {Coherent, Volatile, Aliased, Restrict, NonWritable, NonReadable}) {
       // The last three are promises, which may be dropped but not added.
       bool isPromise = kind != Coherent && kind != Volatile && kind != Aliased;
-      bool isSafe = after.isQualified(now, kind) != isPromise, isNew = true;
+      std::vector<ByteRange> atRisk = after.rangesOf(now, kind, isPromise);
+      bool isSafe = false, isNew = true;
       for (const Variable &old : before.variables) {
         isNew &= old.key != now.key;
-        isSafe |=
-            old.key == now.key && before.isQualified(old, kind) == isPromise;
+        isSafe |= old.key == now.key &&
+                  !overlap(atRisk, before.rangesOf(old, kind, !isPromise));
       }
       if (!isSafe && !isNew)
         return report(routines, nullptr, now.inst,

@@ -6,6 +6,8 @@
 #include "runtime/launch/Compare.h"
 #include "validate/equivalence/FloatRules.h"
 
+#include "llvm/ADT/StringMap.h"
+
 #include <cmath>
 #include <cstring>
 
@@ -48,6 +50,38 @@ bool areNear(ElementType type, double a, double b) {
          std::fabs(a - b) <= tolerance * std::max(std::fabs(a), 1.0);
 }
 
+/// How often the code calls each OpenCL function that has no one right result.
+llvm::StringMap<unsigned> countApproximations(const Routine &routine) {
+  static constexpr llvm::StringLiteral kExact[] = {
+      "bitselect", "ceil",      "copysign",  "fabs",   "fclamp",      "fdim",
+      "floor",     "fma",       "fmax",      "fmin",   "fmax_common", "fmod",
+      "fract",     "frexp",     "ldexp",     "logb",   "fmin_common", "maxmag",
+      "minmag",    "nextafter", "remainder", "remquo", "modf",        "rint",
+      "round",     "select",    "shuffle",   "sign",   "shuffle2",    "step",
+      "trunc"};
+  const Declarations &declarations = routine.declarations();
+  llvm::StringMap<unsigned> counts;
+  for (const Instruction *inst : routine.entry.code) {
+    std::string spelling = declarations.nameOf(*inst);
+    if (llvm::StringRef name = spelling;
+        declarations.types[inst->type].scalar().kind == Type::Float &&
+        name.consume_front("CL.") && !name.starts_with("vload") &&
+        !llvm::is_contained(kExact, name))
+      ++counts[name];
+  }
+  return counts;
+}
+
+/// Whether the second side may have folded or expanded such a call, and so
+/// need not round as the interpreter does.
+bool dropsApproximation(Both<const Routine *> routines) {
+  llvm::StringMap<unsigned> kept = countApproximations(*routines[kAfter]);
+  return llvm::any_of(countApproximations(*routines[kBefore]),
+                      [&](const auto &entry) {
+                        return kept.lookup(entry.first()) < entry.second;
+                      });
+}
+
 } // namespace
 
 llvm::Expected<Runner> Runner::create(Both<const Routine *> routines) {
@@ -72,8 +106,8 @@ llvm::Expected<Runner> Runner::create(Both<const Routine *> routines) {
         return inst->opcode() == spv::Op::OpFMul &&
                before.latitudeOf(*inst) != Latitude::None;
       });
-  runner.inexact =
-      before.isInexact() || (mayContract && after.hasFusedOperations());
+  runner.inexact = before.isInexact() || dropsApproximation(routines) ||
+                   (mayContract && after.hasFusedOperations());
   runner.hasFloats = llvm::any_of(routines[kBefore]->entry.uses, [&](Id id) {
     return routines[kBefore]->declarations().types[id].kind == Type::Float;
   });

@@ -12,7 +12,7 @@ namespace {
 
 /// A boundary value often makes a loop very long, so most generated launches
 /// get few steps. One that runs out is sometimes given more.
-constexpr uint64_t kFewSteps = 60'000, kManySteps = 2'000'000;
+constexpr uint64_t kFewSteps = 200'000, kManySteps = 2'000'000;
 /// With Runner's margin for the second side, this is spv-run's default budget.
 constexpr uint64_t kStepsForUsers = 6'000'000;
 /// The search ends if this many launches, and no others, were unsupported.

@@ -117,8 +117,16 @@ Term Access::locate(const Type &leaf, uint64_t bytes) {
       known && at && *at < known->size &&
       *at * granule + leaf.size <= known->size)
     return offset;
+  // A kernel's argument may point into the middle of its allocation.
+  Term position = offset;
+  if (number != 0U && (!known || known->parameter) &&
+      attempt.routines[kBefore]->entry.isKernel() &&
+      attempt.strategy.loops != Strategy::Bounded)
+    position = terms.add(offset, terms.mapLeaves(object, [&](Term each) {
+      return terms.apply("offset in allocation", kWord, each);
+    }));
   for (uint64_t part = 0; part <= last; part += std::max<uint64_t>(last, 1)) {
-    Term at = terms.add(offset, constantWord(step, part));
+    Term at = terms.add(position, constantWord(step, part));
     Term isInside = number == 0U
                         ? terms.apply("is valid address", kBoolean, at)
                         : terms.less(at, lengthOf(step, object), false);

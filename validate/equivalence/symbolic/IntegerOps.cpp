@@ -70,6 +70,14 @@ bool runAddition(Step &step) {
   });
 }
 
+/// A cell is undefined as a whole. If the first side defines some of its bits,
+/// any value on the second side would wrongly do.
+void refusePartlyDefined(const Step &step) {
+  if (step.side == kBefore)
+    step.giveUp("the proof does not model a value that is undefined in only "
+                "some of its bits");
+}
+
 /// An operand of all zeros, or all ones, decides the result by itself.
 template <uint64_t absorbing, Term (*compute)(Terms &, Term, Term)>
 bool runAbsorbing(Step &step) {
@@ -86,6 +94,10 @@ bool runAbsorbing(Step &step) {
           terms.both(terms.negation(cell.undefined),
                      terms.equal(cell.bits, like(terms, cell.bits, absorbing)));
       result.undefined = terms.both(result.undefined, terms.negation(absorbs));
+      if (step.name.starts_with("Bitwise") && absorbs == kFalse &&
+          cell.undefined == kFalse &&
+          step.cell(1 - operand, index).undefined == kTrue)
+        refusePartlyDefined(step);
     }
   return true;
 }
@@ -110,6 +122,7 @@ bool runDivision(Step &step) {
     step.fault(terms.both(terms.negation(b.undefined),
                           terms.equal(b.bits, like(terms, b.bits, 0))),
                "divide by zero");
+    step.fault(b.undefined, "divide by an undefined value", /*isSoft=*/true);
     Term least =
         like(terms, a.bits, uint64_t{1} << (terms.widthOf(a.bits) - 1));
     if (op >= Operator::SDiv)
@@ -232,6 +245,10 @@ bool runReduction(Step &step) {
 bool runBitField(Step &step) {
   Terms &terms = step.terms;
   bool isInsert = step.name == "BitFieldInsert";
+  if (isInsert && llvm::any_of(step.operand(0), [](Cell base) {
+        return base.undefined != kFalse;
+      }))
+    refusePartlyDefined(step);
   return step.mapComponents(isInsert ? 4 : 3, [&](X x) {
     unsigned width = terms.widthOf(x[0]);
     Term size = terms.constant(64, width);

@@ -149,7 +149,8 @@ void Memory::addVariable(Side side, const Variable &variable) {
   case StorageClass::CrossWorkgroup:
     storage.isBuffer = true;
     // GLSL repeats `restrict` on each member of the block.
-    if (!declarations.isQualified(variable, Restrict))
+    if (!declarations.rangesOf(variable, Restrict, /*isDecorated=*/false)
+             .empty())
       storage.name.clear();
     break;
   case StorageClass::Input:

@@ -15,6 +15,17 @@ const Type &pointeeOf(const Step &step, size_t operand) {
   return step.declarations.types.pointeeOf(step.typeOf(operand));
 }
 
+/// A buffer reference has no variable whose qualifiers could be compared. So
+/// each access to a member that is Volatile or Coherent is kept as it is.
+bool isOrderedMember(const Step &step, size_t pointer, const Type &block,
+                     uint32_t member) {
+  const Decorations &decorations = step.declarations.decorations;
+  return step.typeOf(pointer).storage ==
+             spv::StorageClass::PhysicalStorageBuffer &&
+         (decorations.find(block.id, spv::Decoration::Volatile, member) ||
+          decorations.find(block.id, spv::Decoration::Coherent, member));
+}
+
 /// Whether an access is neither volatile nor ordered by the memory model. One
 /// that is becomes an effect.
 bool isPlain(const Step &step, size_t pointer, size_t maskOperand) {
@@ -22,6 +33,10 @@ bool isPlain(const Step &step, size_t pointer, size_t maskOperand) {
   constexpr uint32_t kOrdering =
       uint32_t(Volatile) | uint32_t(MakePointerAvailable) |
       uint32_t(MakePointerVisible) | uint32_t(NonPrivatePointer);
+  const Type &pointee = pointeeOf(step, pointer);
+  for (uint32_t member = 0; member < pointee.members.size(); ++member)
+    if (isOrderedMember(step, pointer, pointee, member))
+      return false;
   return !(step.word(maskOperand) & kOrdering) &&
          llvm::none_of(
              step.terms.casesOf(step.cell(pointer, kTag).bits), [&](auto each) {
@@ -166,6 +181,7 @@ public:
 private:
   void addMember(Term index);
   void checkIndex(Term index);
+  void chooseBuffer(Term index);
   void advanceBy(Term index, uint64_t stride, uint32_t count);
 
   Step &step;
@@ -188,6 +204,7 @@ void Chain::addMember(Term index) {
     tag = terms.mapLeaves(tag, [&](Term leaf) {
       Tag changed = Tag::decode(*terms.valueOf(leaf));
       changed.layout = member.layout;
+      changed.isVolatile |= isOrderedMember(step, 0, *type, *number);
       return terms.constant(64, changed.encode());
     });
   type = member.type;
@@ -245,6 +262,17 @@ void Chain::advanceBy(Term index, uint64_t stride, uint32_t count) {
       terms.scale(terms.resize(index, 64, /*isSigned=*/true), granules));
 }
 
+/// Without NonUniform, all invocations must choose the same buffer of an array.
+void Chain::chooseBuffer(Term index) {
+  if (!terms.valueOf(index) &&
+      !step.declarations.decorations.has(step.inst.result,
+                                         spv::Decoration::NonUniform))
+    step.fault(terms.apply("is not uniform", kBoolean, index),
+               "choose a buffer by a varying index without NonUniform",
+               /*isSoft=*/true);
+  object = terms.apply("buffer in array", kWord, {object, offset.bits, index});
+}
+
 void Chain::addIndex(Cell index) {
   if (!type->isComposite()) {
     step.giveUp("the proof does not model pointers to this type");
@@ -261,9 +289,7 @@ void Chain::addIndex(Cell index) {
        storage == spv::StorageClass::StorageBuffer) &&
       (decorations.has(type->element->id, spv::Decoration::Block) ||
        decorations.has(type->element->id, spv::Decoration::BufferBlock)))
-    object =
-        terms.apply("buffer in array", kWord,
-                    {object, offset.bits, terms.resize(index.bits, 64, true)});
+    chooseBuffer(terms.resize(index.bits, 64, /*isSigned=*/true));
   else if (type->kind == Type::Array || bits)
     advanceBy(index.bits,
               type->strideUnder(Tag::decode(bits.value_or(0)).layout),
