@@ -12,8 +12,10 @@
 #include "cfg/rules/Check.h"
 #include "dialect/Workarounds.h"
 #include "input/Dumps.h"
+#include "input/Input.h"
 #include "input/Limits.h"
 #include "input/Print.h"
+#include "spvflow/deserializer/Deserialize.h"
 #include "spvflow/runtime/Interpreter.h"
 #include "validate/prover/Prove.h"
 
