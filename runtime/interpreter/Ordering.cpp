@@ -35,9 +35,9 @@ bool reachesDevice(Fence fence) {
          fence.scope != Invocation;
 }
 
-constexpr MemorySemanticsMask kBothWays =
-    MemorySemanticsMask::AcquireRelease |
-    MemorySemanticsMask::SequentiallyConsistent;
+constexpr auto kBothWays = static_cast<MemorySemanticsMask>(
+    llvm::to_underlying(MemorySemanticsMask::AcquireRelease) |
+    llvm::to_underlying(MemorySemanticsMask::SequentiallyConsistent));
 
 /// The entries of `map` whose keys are from `first` up to `end`.
 template <typename Map>
