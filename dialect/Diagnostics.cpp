@@ -51,10 +51,18 @@ Diagnostic &operator<<(Diagnostic &diagnostic, AtWord word) {
                      "word " + Twine(word.offset) + ": ");
 }
 
+Location locationOfWord(StringAttr file, size_t offset) {
+  return OpaqueLoc::get(offset, TypeID::get<AtWord>(), NameLoc::get(file));
+}
+
 Place placeOf(Location location, StringRef fallbackFile) {
   if (auto range = location->findInstanceOf<FileLineColRange>())
     return {range.getFilename().str(), range.getStartLine(),
             range.getStartColumn()};
+  if (auto word = location->findInstanceOf<OpaqueLoc>();
+      word && word.getUnderlyingTypeID() == TypeID::get<AtWord>())
+    return {.file = cast<NameLoc>(word.getFallbackLocation()).getName().str(),
+            .word = word.getUnderlyingLocation()};
   return {fallbackFile.str()};
 }
 

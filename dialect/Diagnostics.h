@@ -29,6 +29,9 @@ struct AtWord {
 };
 mlir::Diagnostic &operator<<(mlir::Diagnostic &diagnostic, AtWord word);
 
+/// The location of an instruction that has no line.
+mlir::Location locationOfWord(mlir::StringAttr file, size_t offset);
+
 /// The place is in `fallbackFile` if the location names no file.
 Place placeOf(mlir::Location location, llvm::StringRef fallbackFile);
 

@@ -1,11 +1,11 @@
 //===- BinaryInterpreter.cpp - A Device that deserializes and interprets --===//
 
 #include "binary/AssemblyMap.h"
+#include "dialect/Diagnostics.h"
 #include "input/Input.h"
 #include "runtime/drivers/Drivers.h"
 #include "runtime/launch/Signature.h"
 #include "spvflow/deserializer/Deserialize.h"
-#include "support/FindingText.h"
 
 namespace spvflow::runtime {
 namespace {
@@ -29,9 +29,7 @@ std::vector<mlir::Location> locateInstructions(llvm::ArrayRef<uint32_t> words,
     return locations;
   locations.clear();
   for (const binary::Instruction &inst : module->instructions())
-    locations.push_back(mlir::NameLoc::get(mlir::StringAttr::get(
-        context,
-        describePlace({.file = file.str(), .word = module->offsetOf(inst)}))));
+    locations.push_back(dialect::locationOfWord(file, module->offsetOf(inst)));
   return locations;
 }
 

@@ -97,8 +97,8 @@ void repeatBinding(std::vector<runtime::Parameter> &parameters,
 }
 
 Error unsupportedAt(Operation *op, const llvm::Twine &message) {
-  return llvm::make_error<runtime::LaunchError>(
-      runtime::Status::Unsupported, message.str(), formatLocation(op));
+  return llvm::make_error<runtime::LaunchError>(runtime::Status::Unsupported,
+                                                message.str(), positionOf(op));
 }
 
 } // namespace

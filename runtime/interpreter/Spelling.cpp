@@ -2,6 +2,8 @@
 
 #include "runtime/interpreter/Spelling.h"
 
+#include "dialect/Diagnostics.h"
+
 using llvm::dyn_cast;
 using mlir::Operation;
 using spvflow::dialect::RawOperand;
@@ -102,14 +104,16 @@ mlir::Attribute initializerOf(Operation *variable) {
              : nullptr;
 }
 
+runtime::Position positionOf(Operation *op) {
+  Place place = dialect::placeOf(op->getLoc(), "");
+  if (auto name = dyn_cast<mlir::NameLoc>(op->getLoc());
+      name && place.file.empty())
+    return {name.getName().str()};
+  return {place.file, place.line, place.column, place.word};
+}
+
 std::string formatLocation(Operation *op) {
-  auto place = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>();
-  if (!place) {
-    auto name = dyn_cast<mlir::NameLoc>(op->getLoc());
-    return name ? name.getName().str() : "";
-  }
-  return llvm::formatv("{0}:{1}:{2}", place.getFilename().getValue(),
-                       place.getLine(), place.getColumn());
+  return runtime::formatPosition(positionOf(op));
 }
 
 } // namespace spvflow::interpreter

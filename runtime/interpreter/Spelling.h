@@ -4,6 +4,7 @@
 #define SPVFLOW_RUNTIME_INTERPRETER_SPELLING_H
 
 #include "dialect/Decorations.h"
+#include "runtime/launch/Position.h"
 
 namespace spvflow::interpreter {
 
@@ -37,6 +38,9 @@ mlir::Attribute initializerOf(mlir::Operation *variable);
 /// What `operand` stands for, spelled as a constant's value; else null.
 mlir::Attribute valueOf(mlir::MLIRContext *context,
                         const dialect::RawOperand &operand);
+
+/// An op whose location is only a name has that name for its file.
+runtime::Position positionOf(mlir::Operation *op);
 
 /// "file:line:column" or a name, where the op has such a location; else empty.
 std::string formatLocation(mlir::Operation *op);

@@ -84,7 +84,7 @@ void Lane::warn(llvm::StringRef rule,
   if (isNew)
     entry->second = {rule.str(),
                      message() + workgroup.attribution(invocation()),
-                     formatLocation(inst.op)};
+                     positionOf(inst.op)};
 }
 
 void forEachLane(const Step &step,

@@ -32,8 +32,8 @@ void Workgroup::stop(Status status, llvm::StringRef rule, Operation *op,
   failure.status = status;
   failure.rule = rule;
   failure.message = message.str();
-  failure.location = formatLocation(op);
-  failure.relatedLocation = related ? formatLocation(related) : "";
+  runtime::locate(failure, positionOf(op));
+  failure.relatedPosition = related ? positionOf(related) : runtime::Position();
 }
 
 void Workgroup::stopOnUndefined(uint32_t invocation, Operation *op,

@@ -3,6 +3,7 @@
 #include "runtime/launch/Signature.h"
 #include "runtime/launch/Data.h"
 #include "runtime/launch/Limits.h"
+#include "runtime/launch/Position.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -29,7 +30,7 @@ Outcome outcomeOf(Error error, std::string device) {
       [&](const LaunchError &known) {
         outcome.status = known.status;
         outcome.message = known.text;
-        outcome.location = known.location;
+        locate(outcome, known.position);
       },
       [&](const llvm::ErrorInfoBase &other) {
         outcome.message = other.message();

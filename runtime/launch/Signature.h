@@ -61,9 +61,9 @@ struct Signature {
 /// An Error that says which status it stands for.
 class LaunchError : public llvm::ErrorInfo<LaunchError> {
 public:
-  LaunchError(Status status, std::string message, std::string location = {})
+  LaunchError(Status status, std::string message, Position position = {})
       : status(status), text(std::move(message)),
-        location(std::move(location)) {}
+        position(std::move(position)) {}
   void log(llvm::raw_ostream &out) const override { out << text; }
   std::error_code convertToErrorCode() const override {
     return llvm::inconvertibleErrorCode();
@@ -72,7 +72,7 @@ public:
   static char ID;
   Status status;
   std::string text;
-  std::string location;
+  Position position;
 };
 
 llvm::Error badLaunch(const llvm::Twine &message);

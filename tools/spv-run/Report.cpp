@@ -1,6 +1,7 @@
 //===- Report.cpp - What spv-run prints about its launches ----------------===//
 
 #include "tools/spv-run/Report.h"
+#include "runtime/launch/Position.h"
 #include "tools/support/Tool.h"
 
 #include "llvm/Support/JSON.h"
@@ -62,16 +63,16 @@ public:
 
   void add(const LaunchResult &result) override {
     const Outcome &outcome = result.outcome;
-    auto placeOf = [&](StringRef location) {
-      return location.empty() ? StringRef(result.where) : location;
+    auto placeOf = [&](const std::string &location) {
+      return location.empty() ? result.where : location;
     };
     auto note = [&](const llvm::Twine &text) {
       errs() << result.where << ": note: " << text << '\n';
     };
     clearProgress();
     for (const Warning &warning : outcome.warnings)
-      errs() << placeOf(warning.location) << ": warning: " << warning.message
-             << '\n';
+      errs() << placeOf(formatPosition(warning.position))
+             << ": warning: " << warning.message << '\n';
     errs() << outcome.printed;
     if (!outcome.printed.empty() && !outcome.printed.ends_with('\n'))
       errs() << '\n';
@@ -190,10 +191,12 @@ private:
       });
     };
     for (const Warning &warning : outcome.warnings)
-      write("warning", warning.rule, warning.message, warning.location);
+      write("warning", warning.rule, warning.message,
+            formatPosition(warning.position));
     if (outcome.status != Status::Computed)
       write("error", outcome.rule.empty() ? nameOf(result) : outcome.rule,
-            outcome.message, outcome.location, outcome.relatedLocation);
+            outcome.message, outcome.location,
+            formatPosition(outcome.relatedPosition));
     else if (result.mismatch)
       write("error", "mismatch", *result.mismatch);
     else

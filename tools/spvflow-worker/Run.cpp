@@ -2,6 +2,7 @@
 
 #include "runtime/drivers/Drivers.h"
 #include "runtime/launch/Data.h"
+#include "runtime/launch/Position.h"
 #include "runtime/launch/Signature.h"
 #include "runtime/launch/TestCase.h"
 #include "spvflow/serializer/Serialize.h"
@@ -100,35 +101,20 @@ spvflow_status statusOf(Status status) {
   }
 }
 
-/// Outcome::location is "FILE: word N" in a binary, and "FILE:LINE:COLUMN"
-/// where there is a line.
-Place placeOf(StringRef location, StringRef fallbackFile) {
-  auto [binary, offset] = location.rsplit(": word ");
-  if (size_t word = 0; !offset.getAsInteger(10, word))
-    return {.file = binary.str(), .word = word};
-  auto [fileAndLine, column] = location.rsplit(':');
-  auto [file, line] = fileAndLine.rsplit(':');
-  Place place{file.str()};
-  if (line.getAsInteger(10, place.line) ||
-      column.getAsInteger(10, place.column))
-    return {(location.empty() ? fallbackFile : location).str()};
-  return place;
-}
-
 void report(Call &call, Outcome outcome) {
   const std::string &file = call.inputs[0].name;
   call.reply.status = statusOf(outcome.status);
   for (const Warning &warning : outcome.warnings)
-    call.add({{placeOf(warning.location, file), warning.message},
+    call.add({{placeOf(warning.position, file), warning.message},
               Severity::Warning,
               warning.rule});
   if (outcome.status != Status::Computed) {
-    Finding error{{placeOf(outcome.location, file), outcome.message},
+    Finding error{{placeOf(outcome.position, file), outcome.message},
                   Severity::Error,
                   outcome.rule.empty() ? "launch" : outcome.rule};
-    if (!outcome.relatedLocation.empty())
+    if (!outcome.relatedPosition.file.empty())
       error.notes.push_back(
-          {placeOf(outcome.relatedLocation, file), "this op is involved too"});
+          {placeOf(outcome.relatedPosition, file), "this op is involved too"});
     call.add(std::move(error));
   }
   for (const std::string &remark : {outcome.caveat, outcome.knownFault})

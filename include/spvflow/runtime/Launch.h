@@ -105,12 +105,22 @@ enum class Content : uint8_t {
   F64,
 };
 
+/// Where an op is: at a line of a text, or at a word of a binary.
+struct Position {
+  /// Empty where the position is unknown.
+  std::string file;
+  /// From 1; zero in a binary.
+  unsigned line = 0;
+  unsigned column = 0;
+  std::optional<size_t> word;
+};
+
 /// Something suspect in a launch that the interpreter went on with.
 struct Warning {
   /// These are as in Outcome.
   std::string rule;
   std::string message;
-  std::string location;
+  Position position;
 };
 
 /// An access past the end of a buffer.
@@ -143,8 +153,10 @@ struct Outcome {
   std::string knownFault;
   /// From the interpreter: the kind of problem, such as "data-race".
   std::string rule;
+  /// The parts of `location`.
+  Position position;
   /// The other access of a race, or where an undefined value comes from.
-  std::string relatedLocation;
+  Position relatedPosition;
   /// At most one for each op.
   std::vector<Warning> warnings;
   /// What `printf` and `DebugPrintf` have written.
