@@ -57,7 +57,9 @@ inline uint32_t narrow(Type type, uint32_t number) {
 
 /// The width of an integer type.
 unsigned bitsOf(Type type);
-inline bool isSigned(Type type) { return type >= Type::SI8; }
+inline bool isSigned(Type type) {
+  return type == Type::SI8 || type == Type::SI16 || type == Type::SI32;
+}
 
 /// `number`, plus a parameter of a dominating node if there is one. With
 /// nothing to add and the same type, that parameter is passed on as it is.

@@ -21,7 +21,9 @@ constexpr size_t kAccessKinds = 4;
 inline bool isStore(AccessKind kind) {
   return kind == AccessKind::Store || kind == AccessKind::AtomicStore;
 }
-inline bool isAtomic(AccessKind kind) { return kind >= AccessKind::AtomicLoad; }
+inline bool isAtomic(AccessKind kind) {
+  return kind == AccessKind::AtomicLoad || kind == AccessKind::AtomicStore;
+}
 
 struct AccessOptions {
   /// The offset should be a multiple of this. Zero means the scalar's size.

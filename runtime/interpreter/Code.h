@@ -68,6 +68,12 @@ struct Instruction {
     uint64_t stride;
   };
 
+  /// Whether execution goes on with the next instruction.
+  bool fallsThrough() const {
+    return kind == Plain || kind == Collective || kind == Call;
+  }
+  bool isRefused() const { return kind == Unsupported || kind == TooLarge; }
+
   Kind kind = Unsupported;
   /// Decorations.
   bool noSignedWrap = false;

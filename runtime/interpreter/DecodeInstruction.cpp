@@ -93,7 +93,7 @@ void Decoder::checkTypes(Instruction &inst) {
       return;
     if (type.size > runtime::kMaxValueScalars)
       inst.kind = Instruction::TooLarge;
-    else if (inst.kind < Instruction::Unsupported)
+    else if (!inst.isRefused())
       refuse(inst, formatv("values of type {0}", type.source));
   };
   check(inst.result);
@@ -300,7 +300,7 @@ void Decoder::decodeByName(Instruction &inst) {
   else if (inst.semantics->runGroup)
     decodeScope(inst);
   checkTypes(inst);
-  if (inst.kind < Instruction::Unsupported)
+  if (!inst.isRefused())
     prepare(preparation);
 }
 

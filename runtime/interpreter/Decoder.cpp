@@ -140,7 +140,7 @@ void Decoder::decodeBlock(PendingBlock pending) {
     break;
   }
   // Blocks need no terminator after an op that MLIR does not know.
-  if (code.empty() || code.back().kind <= Instruction::Call)
+  if (code.empty() || code.back().fallsThrough())
     refuse(append(block->back()), "a block without a terminator");
   constexpr uint64_t kBlockSteps = 2;
   current->steps = kBlockSteps;

@@ -58,7 +58,7 @@ private:
     for (auto [index, block] : llvm::enumerate(function.blocks))
       for (const Instruction &inst : block.instructions) {
         uint32_t cells = inst.result.type->cells;
-        if (!cells || inst.kind > Instruction::Call)
+        if (!cells || !inst.fallsThrough())
           continue;
         std::fill_n(&resultAt[inst.result.first], cells, results.size());
         results.push_back({inst.result.first, cells,
@@ -89,8 +89,7 @@ private:
       unused[result->cells].push_back(renamed[result->first]);
     };
     for (const Instruction &inst : block.instructions) {
-      Result *result =
-          inst.kind <= Instruction::Call ? temporaryOf(inst.result) : nullptr;
+      Result *result = inst.fallsThrough() ? temporaryOf(inst.result) : nullptr;
       if (result) {
         llvm::SmallVector<uint32_t> &free = unused[result->cells];
         uint32_t first =
@@ -119,7 +118,7 @@ private:
       constant.index = renamed[constant.index];
     for (Block &block : function.blocks) {
       for (Instruction &inst : block.instructions) {
-        if (inst.kind <= Instruction::Call)
+        if (inst.fallsThrough())
           renameSlot(inst.result);
         llvm::for_each(inst.operands, renameSlot);
       }

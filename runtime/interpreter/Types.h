@@ -72,7 +72,9 @@ struct Type {
   /// Of an 8-bit float, which counts as an Int, since only conversions take it.
   const llvm::fltSemantics *float8 = nullptr;
 
-  bool isScalar() const { return kind >= Bool && kind <= Pointer; }
+  bool isScalar() const {
+    return kind == Bool || kind == Int || kind == Float || kind == Pointer;
+  }
   /// The value of a scalar whose bytes in memory are `bits`.
   uint64_t fromMemory(uint64_t bits) const {
     return kind == Bool ? bits != 0

@@ -21,14 +21,25 @@ namespace spvflow::runtime {
 static_assert(std::endian::native == std::endian::little,
               "elements are read as the low bytes of a uint64_t");
 
-llvm::ArrayRef<ElementInfo> elementTypes() {
+namespace {
+constexpr auto kElementTypes = [] {
   using enum ElementType;
-  static constexpr ElementInfo table[] = {
+  constexpr ElementInfo rows[] = {
       {I8, "i8", 1, 'i'},     {I16, "i16", 2, 'i'},  {I32, "i32", 4, 'i'},
       {I64, "i64", 8, 'i'},   {U8, "ui8", 1, 'u'},   {U16, "ui16", 2, 'u'},
       {U32, "ui32", 4, 'u'},  {U64, "ui64", 8, 'u'}, {F16, "f16", 2, 'f'},
       {BF16, "bf16", 2, 'f'}, {F32, "f32", 4, 'f'},  {F64, "f64", 8, 'f'}};
-  return table;
+  std::array byType = std::to_array(rows);
+  for (const ElementInfo &row : rows)
+    byType[llvm::to_underlying(row.type)] = row;
+  return byType;
+}();
+} // namespace
+
+llvm::ArrayRef<ElementInfo> elementTypes() { return kElementTypes; }
+
+const ElementInfo &infoOf(ElementType type) {
+  return kElementTypes[llvm::to_underlying(type)];
 }
 
 const llvm::fltSemantics &semanticsOf(ElementType type) {

@@ -22,16 +22,14 @@ llvm::Error makeError(const char *format, Args &&...args) {
 
 struct ElementInfo {
   ElementType type;
-  llvm::StringLiteral name;
+  llvm::StringRef name;
   unsigned bytes;
   /// As NumPy has it: 'i', 'u' or 'f'.
   char kind;
 };
 llvm::ArrayRef<ElementInfo> elementTypes();
-inline const ElementInfo &infoOf(ElementType type) {
-  return elementTypes()[static_cast<size_t>(type)];
-}
-inline bool isFloat(ElementType type) { return type >= ElementType::F16; }
+const ElementInfo &infoOf(ElementType type);
+inline bool isFloat(ElementType type) { return infoOf(type).kind == 'f'; }
 /// Whether the types differ in signedness at most.
 inline bool interchangeable(ElementType a, ElementType b) {
   return a == b ||

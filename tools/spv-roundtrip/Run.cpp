@@ -69,7 +69,8 @@ void RunStage::examine(const input::Input &input, const validate::Trip &trip,
       ++summary.launches;
       summary.device = device->description();
     }
-    if (verdict.kind > LaunchVerdict::NotRun)
+    if (verdict.kind != LaunchVerdict::Match &&
+        verdict.kind != LaunchVerdict::NotRun)
       result.findings.push_back(findingOf(verdict, input.name));
     else if (summary.omitted.empty())
       summary.omitted = verdict.message;

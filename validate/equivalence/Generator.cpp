@@ -116,7 +116,7 @@ Generator::fieldsOf(const Launch &launch, size_t input, size_t limit) const {
   const Data &data = launch.inputs[input];
   std::vector<Field> fields;
   const Type *type = typeOfInput(launch, input);
-  if (!type || type->kind <= Type::Void || !type->size) {
+  if (!type || !type->hasValues() || !type->size) {
     for (size_t index = 0; index < std::min(elementCount(data), limit); ++index)
       fields.push_back({index * infoOf(data.type).bytes, data.type});
     return fields;

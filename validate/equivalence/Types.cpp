@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "validate/equivalence/Types.h"
+#include "binary/TypeDepth.h"
 
 using spv::Op;
 
@@ -13,7 +14,6 @@ namespace {
 
 constexpr uint64_t kMaxCells = 1 << 16;
 constexpr uint64_t kMaxSize = uint64_t{1} << 60;
-constexpr unsigned kMaxDepth = 255;
 
 Type scalarType(Type::Kind kind, unsigned width) {
   if (kind != Type::Bool && !llvm::is_contained({8U, 16U, 32U, 64U}, width))
@@ -70,7 +70,7 @@ Types::Types(const binary::Module &module, const Decorations &decorations)
              ->name.starts_with("Type"))
       continue;
     Type type = describe(*declaration);
-    if (type.size > kMaxSize || type.depth > kMaxDepth)
+    if (type.size > kMaxSize || type.depth > binary::kMaxTypeDepth)
       type = {};
     type.id = declaration->result;
     byId.try_emplace(type.id, std::move(type));
@@ -132,8 +132,7 @@ Type Types::describe(const Instruction &inst) const {
 
 Type Types::describeSequence(Type::Kind kind, const Instruction &inst) const {
   const Type &element = (*this)[inst[2]];
-  if (element.kind <= Type::Void ||
-      (kind == Type::Vector && element.kind > Type::Float) ||
+  if (!element.hasValues() || (kind == Type::Vector && !element.isScalar()) ||
       (kind == Type::Matrix && element.kind != Type::Vector))
     return {};
   Type type{.kind = kind, .element = &element, .depth = element.depth + 1};
@@ -183,7 +182,7 @@ Type Types::describeStruct(const Instruction &inst) const {
   uint64_t cells = 0;
   for (auto [index, id] : llvm::enumerate(inst.from(2))) {
     const Type &member = (*this)[id];
-    if (member.kind <= Type::Void || type.size > kMaxSize)
+    if (!member.hasValues() || type.size > kMaxSize)
       return {};
     uint64_t alignment = isPacked ? 1 : member.alignment;
     uint64_t offset = llvm::alignTo(type.size, alignment);

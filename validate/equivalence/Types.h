@@ -62,7 +62,11 @@ struct Type {
   spv::StorageClass storage = spv::StorageClass::Max;
   Id pointee = 0;
 
-  bool isComposite() const { return kind >= Vector; }
+  bool isComposite() const {
+    return kind == Vector || kind == Matrix || kind == Array || kind == Struct;
+  }
+  bool isScalar() const { return kind == Bool || kind == Int || kind == Float; }
+  bool hasValues() const { return kind != Unsupported && kind != Void; }
   /// The component type of a vector or matrix, or else the type itself.
   const Type &scalar() const {
     return kind == Vector || kind == Matrix ? element->scalar() : *this;

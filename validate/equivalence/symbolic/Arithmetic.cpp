@@ -13,8 +13,7 @@ namespace {
 constexpr size_t kMaxSummands = 64, kMaxExpansion = 16, kMaxFactors = 8;
 
 std::optional<APInt> fold(Operator op, const APInt &a, const APInt &b) {
-  if (op <= Operator::SRem ? b.isZero()
-                           : op >= Operator::Shl && b.uge(a.getBitWidth()))
+  if (isDivision(op) ? b.isZero() : isShift(op) && b.uge(a.getBitWidth()))
     return std::nullopt;
   switch (op) {
   case Operator::UDiv:
@@ -167,7 +166,7 @@ Term Terms::binary(Operator op, Term a, Term b) {
     if (auto result =
             fold(op, APInt(width, *valueOf(a)), APInt(width, *valueOf(b))))
       return constant(width, result->getZExtValue());
-  if (op >= Operator::And && op <= Operator::Xor) {
+  if (op == Operator::And || op == Operator::Or || op == Operator::Xor) {
     if (a == b)
       return op == Operator::Xor ? constant(width, 0) : a;
     if (valueOf(a) || (!valueOf(b) && a > b))
@@ -191,7 +190,8 @@ Term Terms::extract(Term a, unsigned low, unsigned width) {
     return mapLeaves(a, [&](Term leaf) { return extract(leaf, low, width); });
   if (node.op == Operator::Extract)
     return extract(node.operands[0], node.payload + low, width);
-  if (node.op >= Operator::Concat && node.op <= Operator::SignExtend) {
+  if (node.op == Operator::Concat || node.op == Operator::ZeroExtend ||
+      node.op == Operator::SignExtend) {
     unsigned lowWidth = widthOf(node.operands.back());
     if (low + width <= lowWidth)
       return extract(node.operands.back(), low, width);

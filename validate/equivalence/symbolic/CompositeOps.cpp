@@ -140,7 +140,8 @@ bool runBitcast(Step &step) {
   if (from.kind == Type::Pointer && to.kind == Type::Pointer)
     return runCopy(step);
   for (const Type *type : {&from, &to})
-    if (type->kind < Type::Int || type->kind > Type::Pointer)
+    if (!llvm::is_contained({Type::Int, Type::Float, Type::Pointer},
+                            type->kind))
       return false;
   Cells parts(step.operand(0));
   if (from.kind == Type::Pointer) {

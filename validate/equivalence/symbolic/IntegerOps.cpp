@@ -125,7 +125,7 @@ bool runDivision(Step &step) {
     step.fault(b.undefined, "divide by an undefined value", /*isSoft=*/true);
     Term least =
         like(terms, a.bits, uint64_t{1} << (terms.widthOf(a.bits) - 1));
-    if (op >= Operator::SDiv)
+    if (op == Operator::SDiv || op == Operator::SRem)
       step.fault(
           terms.both(terms.negation(step.result[index].undefined),
                      terms.both(terms.equal(a.bits, least),

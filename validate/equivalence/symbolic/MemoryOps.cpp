@@ -307,7 +307,7 @@ void Chain::addIndex(Cell index) {
 bool runAccessChain(Step &step) {
   Chain chain(step);
   size_t next = 1;
-  if (step.name.contains("Ptr") && pointeeOf(step, 0).kind <= Type::Void)
+  if (step.name.contains("Ptr") && !pointeeOf(step, 0).hasValues())
     return step.giveUp("the proof does not model pointers to this type");
   if (step.name.contains("Ptr"))
     chain.addElement(step.cell(next++));

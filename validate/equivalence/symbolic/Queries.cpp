@@ -55,9 +55,8 @@ Answer Queries::check(Term formula, const Assumptions &assumptions,
 
   bool isAbstracted = llvm::any_of(terms.coneOf(formula), [&](Term term) {
     Operator op = terms[term].op;
-    return (op >= Operator::Product && op <= Operator::SRem) ||
-           (op >= (isOptional ? Operator::FLess : Operator::FAdd) &&
-            op <= Operator::FEqual);
+    return op == Operator::Product || isDivision(op) || op == Operator::FLess ||
+           op == Operator::FEqual || (!isOptional && isFloatArithmetic(op));
   });
   if (!isAbstracted && answer.kind == Answer::Satisfiable)
     return answer;

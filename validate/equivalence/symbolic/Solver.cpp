@@ -16,10 +16,6 @@ constexpr size_t kMaxExactFloatOperations = 12;
 constexpr size_t kMaxTermsInQuery = 100'000;
 constexpr unsigned kMaxMegabytes = 2048;
 
-bool isFloatArithmetic(Operator op) {
-  return op >= Operator::FAdd && op <= Operator::FDiv;
-}
-
 /// Translates the terms of one query.
 class Translator {
 public:

@@ -65,8 +65,7 @@ bool Step::mapComponents(
     unsigned arity, llvm::function_ref<Cell(llvm::ArrayRef<Term>)> compute) {
   auto isNumeric = [](const Type &each) {
     const Type &scalar = each.scalar();
-    return scalar.kind >= Type::Bool && scalar.kind <= Type::Float &&
-           !scalar.hasOtherEncoding;
+    return scalar.isScalar() && !scalar.hasOtherEncoding;
   };
   if (!isNumeric(type))
     return false;

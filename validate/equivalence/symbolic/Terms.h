@@ -83,6 +83,17 @@ enum class Operator : uint8_t {
   Store,
 };
 
+inline bool isDivision(Operator op) {
+  using enum Operator;
+  return op == UDiv || op == URem || op == SDiv || op == SRem;
+}
+inline bool isShift(Operator op) {
+  return op == Operator::Shl || op == Operator::LShr || op == Operator::AShr;
+}
+inline bool isFloatArithmetic(Operator op) {
+  return op == Operator::FAdd || op == Operator::FMul || op == Operator::FDiv;
+}
+
 struct TermNode {
   Operator op;
   Sort sort;

@@ -94,7 +94,9 @@ public:
   void run();
 
 private:
-  bool isEffect() const { return kind >= Class::Effect; }
+  bool isEffect() const {
+    return kind == Class::Effect || kind == Class::ConvergentEffect;
+  }
   void readOperands();
   void addId(Id id);
   void addCell(Cell cell);
