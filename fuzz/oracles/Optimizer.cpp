@@ -38,7 +38,8 @@ public:
 
 private:
   std::optional<Failure> compare(Subject &before, Subject &after);
-  std::optional<Failure> compare(Subject &before, mlir::spirv::ModuleOp after);
+  std::unique_ptr<Subject> readOutput(mlir::spirv::ModuleOp output);
+  std::optional<Failure> judgeCanonicalizer(Subject &before);
 
   const TestProgram &program;
   mlir::MLIRContext *context;
@@ -85,14 +86,35 @@ std::optional<Failure> OptimizerJudge::compare(Subject &before,
   return failure;
 }
 
-std::optional<Failure> OptimizerJudge::compare(Subject &before,
-                                               mlir::spirv::ModuleOp after) {
-  if (!after || mlir::failed(mlir::verify(after)))
-    return invalidOutput(firstError);
-  auto subject = Subject::ofModule(after, kOutputName);
-  if (!subject)
-    return invalidOutput(findingOf(subject.takeError(), "").message);
-  return compare(before, **subject);
+/// Null if the output is invalid; `firstError` then says why.
+std::unique_ptr<Subject>
+OptimizerJudge::readOutput(mlir::spirv::ModuleOp output) {
+  if (!output || mlir::failed(mlir::verify(output)))
+    return nullptr;
+  auto subject = Subject::ofModule(output, kOutputName);
+  if (subject)
+    return std::move(*subject);
+  firstError = findingOf(subject.takeError(), "").message;
+  return nullptr;
+}
+
+std::optional<Failure> OptimizerJudge::judgeCanonicalizer(Subject &before) {
+  OwnedModule module = before.module().clone();
+  std::vector<uint32_t> judged = before.inspection().module().words();
+  for (auto level : {mlir::GreedySimplifyRegionLevel::Normal,
+                     mlir::GreedySimplifyRegionLevel::Aggressive}) {
+    canonicalize(*module, {level});
+    std::unique_ptr<Subject> after = readOutput(*module);
+    if (!after)
+      return invalidOutput(firstError);
+    ArrayRef<uint32_t> words = after->inspection().module().words();
+    if (words.equals(judged))
+      continue;
+    if (std::optional<Failure> failure = compare(before, *after))
+      return failure;
+    judged = words;
+  }
+  return std::nullopt;
 }
 
 std::optional<Failure>
@@ -117,30 +139,23 @@ OptimizerJudge::judgeBinary(const validate::ExternalCommand &command) {
 }
 
 std::optional<Failure> OptimizerJudge::judgeMlir(const Optimizer &optimizer) {
-  TestProgram source{copyModule(program, context)};
+  TestProgram loaded{program.module ? nullptr : copyModule(program, context)};
+  const TestProgram &source = program.module ? program : loaded;
   auto before = source.module ? subjectOf(source) : nullptr;
   if (!before)
     return std::nullopt;
-  if (optimizer.command) {
-    Expected<std::string> bytes = optimizer.command->run(
-        input::printModule(*source.module), kCommandSeconds);
-    Expected<input::Input> text =
-        bytes ? input::makeInput(kOutputName, std::move(*bytes))
-              : bytes.takeError();
-    if (!text)
-      return fail(toString(text.takeError()));
-    return compare(*before, input::loadModule(*text, context).get());
-  }
-  OwnedModule module = source.module->clone();
-  for (auto level : {mlir::GreedySimplifyRegionLevel::Normal,
-                     mlir::GreedySimplifyRegionLevel::Aggressive}) {
-    mlir::OperationFingerPrint unchanged(*module);
-    canonicalize(*module, {level});
-    if (unchanged != mlir::OperationFingerPrint(*module))
-      if (std::optional<Failure> failure = compare(*before, *module))
-        return failure;
-  }
-  return std::nullopt;
+  if (!optimizer.command)
+    return judgeCanonicalizer(*before);
+  Expected<std::string> bytes = optimizer.command->run(
+      input::printModule(*source.module), kCommandSeconds);
+  Expected<input::Input> text =
+      bytes ? input::makeInput(kOutputName, std::move(*bytes))
+            : bytes.takeError();
+  if (!text)
+    return fail(toString(text.takeError()));
+  OwnedModule output = input::loadModule(*text, context);
+  std::unique_ptr<Subject> after = readOutput(output.get());
+  return after ? compare(*before, *after) : invalidOutput(firstError);
 }
 
 } // namespace
