@@ -32,9 +32,10 @@ std::vector<Recipe> smallGraphs() {
 }
 
 /// Each stage's share is in per cent; "verify" includes building the program.
-void judgeAll(benchmark::State &state, std::vector<Recipe> (*programs)()) {
+void judgeAll(benchmark::State &state, std::vector<Recipe> (*programs)(),
+              bool allChecks) {
   std::vector<Recipe> recipes = programs();
-  OracleOptions options;
+  OracleOptions options{.allChecks = allChecks};
   Oracles oracles(options);
   std::map<Stage, double> spent;
   Stage current = Stage::Verify;
@@ -45,7 +46,8 @@ void judgeAll(benchmark::State &state, std::vector<Recipe> (*programs)()) {
   };
   while (state.KeepRunning())
     for (const Recipe &recipe : recipes)
-      if (TestProgram program; oracles.judge(recipe, program))
+      if (TestProgram program;
+          !oracles.screen(recipe) && oracles.judge(recipe, program))
         state.SkipWithError("a program fails; run spv-fuzz");
   double total = last - start;
   state.counters = {{"programs_per_s", oracles.tally.programs / total},
@@ -55,8 +57,10 @@ void judgeAll(benchmark::State &state, std::vector<Recipe> (*programs)()) {
 }
 
 [[maybe_unused]] const bool kRegistered = [] {
-  registerOnce("fuzz/four-blocks", judgeAll, smallGraphs);
-  registerOnce("fuzz/random", judgeAll, randomPrograms);
+  registerOnce("fuzz/four-blocks", judgeAll, smallGraphs, false);
+  registerOnce("fuzz/four-blocks/all-checks", judgeAll, smallGraphs, true);
+  registerOnce("fuzz/random", judgeAll, randomPrograms, false);
+  registerOnce("fuzz/random/all-checks", judgeAll, randomPrograms, true);
   return true;
 }();
 } // namespace

@@ -102,6 +102,8 @@ void Campaign::judge(Investigator &investigator, uint64_t index,
   Features features = featuresOf(recipe);
   for (auto [feature, count] : enumerate(report.features))
     count += features[feature];
+  if (investigator.screen(recipe))
+    return;
   if (std::optional<Failure> failure = investigator.judge(recipe))
     record(recipe, *failure, failure->cause);
 }

@@ -44,6 +44,10 @@ public:
   Investigator(const Investigator &) = delete;
   Investigator &operator=(const Investigator &) = delete;
 
+  /// As Oracles::screen, if the translators are judged in this process.
+  bool screen(const Recipe &recipe) {
+    return !isolates && !options.optimizer && oracles.screen(recipe);
+  }
   std::optional<Failure> judge(const Recipe &recipe);
   std::optional<Failure> judge(const Computation &computation);
   std::optional<Failure> judge(const TestProgram &program, const Judge &judge);

@@ -5,7 +5,11 @@
 #include "cfg/rules/Check.h"
 #include "fuzz/oracles/Defined.h"
 #include "runtime/CrossCheck.h"
+#include "spvflow/deserializer/Deserialize.h"
 #include "support/FindingText.h"
+#include "validate/prover/Prove.h"
+
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using spvflow::runtime::Outcome;
@@ -223,6 +227,71 @@ std::optional<Failure> Oracles::judge(const Recipe &recipe,
       failure = judge(program);
   }
   return failure;
+}
+
+bool Oracles::passesShortTrip(const TestProgram &program) {
+  bool hasDiagnostic = false;
+  mlir::ScopedDiagnosticHandler notice(
+      context(), [&](mlir::Diagnostic &) { hasDiagnostic = true; });
+  validate::Trip trip{program.module.get()};
+  binary::Words words;
+  enter(Stage::Serialize);
+  if (!trip.source)
+    append_range(words, program.words());
+  else if (!verifiesQuietly(trip.source) ||
+           mlir::failed(serialize(trip.source, words)) || hasDiagnostic)
+    return false;
+
+  enter(Stage::Check);
+  auto module = expectedToOptional(binary::Module::parse(words));
+  if (!module)
+    return false;
+  validate::Inspection first(*module, "<generated>");
+  if (any_of(first.runRules(), std::mem_fn(&Finding::isError)))
+    return false;
+
+  enter(Stage::Deserialize);
+  mlir::OwningOpRef<mlir::spirv::ModuleOp> reread =
+      deserialize(words, context());
+  if (!reread || hasDiagnostic)
+    return false;
+  trip.reread = *reread;
+
+  enter(Stage::Prove);
+  for (mlir::spirv::ModuleOp side : {trip.source, trip.reread})
+    if (side &&
+        prove(side, first, {.isDeserialized = side == trip.reread}).verdict !=
+            validate::Proof::Proved)
+      return false;
+
+  enter(Stage::Run);
+  return none_of(program.testCases, [&](const TestCase &testCase) {
+    return run(program, trip, testCase, {.isProved = true}).has_value();
+  });
+}
+
+bool isInSample(const Recipe &recipe) {
+  constexpr unsigned kPeriod = 8;
+  // The seed is hashed because it also makes choices in the program.
+  return xxh3_64bits(std::to_string(recipe.seed)) % kPeriod == 0;
+}
+
+bool Oracles::screen(const Recipe &recipe) {
+  // Beside a command or a driver, our own checks cost little.
+  if (options.allChecks || options.serializer || !options.device.empty() ||
+      isInSample(recipe))
+    return false;
+  enter(Stage::Verify);
+  const Tally before = tally;
+  if (!passesShortTrip(programOf(recipe, context()))) {
+    tally = before;
+    return false;
+  }
+  ++tally.programs;
+  ++tally.screened;
+  ++tally.modules;
+  ++tally.proved;
+  return true;
 }
 
 } // namespace spvflow::fuzz

@@ -4,6 +4,11 @@
 // and the proofs), so that whatever is found here replays there. What came back
 // is then interpreted, and the binary is run on the device if there is one.
 //
+// Most of that time goes to text and to spirv-val, so a campaign gives it only
+// to a sample. The other programs take a short trip, as they were written: our
+// rules, both translations with their proofs, and the interpreter. The short
+// trip reports nothing; a program that does not pass it gets every check.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef SPVFLOW_FUZZ_ORACLES_ORACLES_H
@@ -21,6 +26,8 @@ struct OracleOptions {
   std::string device;
   /// Whether a recipe's canonicalized forms are judged too.
   bool canonicalize = true;
+  /// Whether programs outside the sample get every check too.
+  bool allChecks = false;
 };
 
 struct Failure {
@@ -51,13 +58,18 @@ std::string causeOf(llvm::StringRef culprit, llvm::StringRef message);
 /// The budget of a launch. A miscompiled loop should not cost seconds.
 constexpr uint64_t kMaxSteps = 10'000'000;
 
+/// Whether the program is among the one in eight that get every check.
+bool isInSample(const Recipe &recipe);
+
 /// How much has been judged.
 struct Tally {
   uint64_t programs = 0;
+  /// Those that took only the short trip.
+  uint64_t screened = 0;
   /// A program's forms: as written, and each that a canonicalizer changed.
   uint64_t modules = 0;
   uint64_t brokenByCanonicalizer = 0;
-  /// Modules that passed the whole trip.
+  /// Modules that passed their trip.
   uint64_t proved = 0;
   /// Modules whose convergence the structurizer could not keep, and those of
   /// them whose ballots were seen to change.
@@ -80,6 +92,9 @@ public:
                                std::string *picture = nullptr);
   /// Judges each form up to the first that fails, and leaves that in `program`.
   std::optional<Failure> judge(const Recipe &recipe, TestProgram &program);
+  /// Whether the short trip is enough for this program, and it passes. If not,
+  /// nothing is tallied and the program is still to be judged.
+  bool screen(const Recipe &recipe);
 
   mlir::MLIRContext *context() { return mlirContext.get(); }
 
@@ -95,6 +110,7 @@ private:
     bool isProved;
     bool warnedOfConvergence;
   };
+  bool passesShortTrip(const TestProgram &program);
   std::optional<Failure> run(const TestProgram &program,
                              const validate::Trip &trip,
                              runtime::TestCase testCase, Claims claims);

@@ -117,6 +117,10 @@ void FuzzConsole::printSummary(StringRef device, bool hasOptimizer,
     outs() << formatv("{0:N} more agreed on every launch\n", tally.agreed);
   else
     outs() << formatv("{0:N} interpreted\n", tally.interpreted);
+  if (tally.screened)
+    outs() << counted(tally.programs - tally.screened, "program")
+           << " had every check, spirv-val included; --all-checks asks for "
+              "that on all\n";
   if (tally.warnedOfConvergence)
     outs() << counted(tally.warnedOfConvergence, "module")
            << formatv(" had the structurizer's warning on convergence; {0:N} "

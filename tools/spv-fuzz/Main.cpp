@@ -81,6 +81,9 @@ cl::opt<bool>
                cl::desc("Also log which invocations run some blocks together"));
 cl::opt<bool> asWritten("no-canonicalize", kOurs,
                         cl::desc("Judge each program only as it was written"));
+cl::opt<bool> allChecks(
+    "all-checks", kOurs,
+    cl::desc("Give every check to every program, and not to one in eight"));
 cl::opt<std::string> shard("shard", kOurs, cl::value_desc("I/N"),
                            cl::init("1/1"),
                            cl::desc("Take every Nth program, from the Ith on"));
@@ -181,6 +184,7 @@ Error chooseOracles(InvestigationOptions &options) {
   if (Error error = chooseOptimizer(options))
     return error;
   options.oracles.canonicalize = !asWritten;
+  options.oracles.allChecks = allChecks;
   if (!deviceName.empty() && deviceName != "interpreter") {
     options.oracles.device = deviceName;
     options.replayOptions += " --run " + quoted(deviceName);

@@ -30,6 +30,35 @@ TEST(Oracles, NoticeAnAnswerThatTheProgramDoesNotGive) {
   }
 }
 
+TEST(Oracles, ScreenOnlyProgramsOutsideTheSample) {
+  OracleOptions options, thorough{.allChecks = true};
+  Oracles oracles(options), thoroughOracles(thorough);
+  constexpr unsigned kPrograms = 40;
+  for (uint64_t seed = 0; seed < kPrograms; ++seed) {
+    Recipe recipe = generate(seed);
+    EXPECT_NE(oracles.screen(recipe), isInSample(recipe)) << seed;
+    EXPECT_FALSE(thoroughOracles.screen(recipe));
+  }
+  EXPECT_GT(oracles.tally.screened, kPrograms / 2);
+  EXPECT_LT(oracles.tally.screened, kPrograms);
+  EXPECT_GT(oracles.tally.interpreted, kPrograms / 2);
+}
+
+TEST(Oracles, DoNotScreenAProgramThatTheSerializerWarnsOf) {
+  OracleOptions options;
+  Oracles oracles(options);
+  for (uint64_t seed = 0; !oracles.tally.warnedOfConvergence; ++seed) {
+    Recipe recipe =
+        generate(seed, {.flavour = Flavour::Shader, .shape = Shape::Graph});
+    addBallots(recipe);
+    if (isInSample(recipe) || oracles.screen(recipe))
+      continue;
+    EXPECT_EQ(oracles.tally.modules, oracles.tally.screened);
+    EXPECT_FALSE(oracles.judge(programOf(recipe, oracles.context())));
+    ASSERT_TRUE(oracles.tally.warnedOfConvergence) << seed;
+  }
+}
+
 TEST(Reproducer, HoldsTheProgramAndItsLaunch) {
   OracleOptions options;
   Oracles oracles(options);
