@@ -8,6 +8,8 @@
 
 #include "runtime/drivers/KnownFaults.h"
 
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -49,6 +51,26 @@ bool hasUnreachableMerge(const Module &module) {
   return has<Op::OpSelectionMerge>(module) && has<Op::OpUnreachable>(module);
 }
 
+/// Whether a loop's header is also the merge block or the continue target of
+/// another construct.
+bool hasLoopHeaderWithSecondRole(const Module &module) {
+  llvm::DenseSet<uint32_t> loopHeaders, targets;
+  uint32_t block = 0;
+  for (const Instruction &inst : module.instructions()) {
+    if (inst.opcode() == Op::OpLabel)
+      block = inst.result;
+    if (inst.opcode() == Op::OpSelectionMerge ||
+        inst.opcode() == Op::OpLoopMerge)
+      targets.insert(inst[1]);
+    if (inst.opcode() == Op::OpLoopMerge) {
+      loopHeaders.insert(block);
+      if (inst[2] != block)
+        targets.insert(inst[2]);
+    }
+  }
+  return llvm::set_intersects(loopHeaders, targets);
+}
+
 struct KnownFault {
   /// The start of the driver's name and version.
   llvm::StringLiteral driver;
@@ -76,6 +98,12 @@ constexpr KnownFault kKnownFaults[] = {
     {kNvidia, Symptom::WrongResult, hasEqualLabels,
      "a phi can get the wrong value if both edges of a branch lead to it",
      "nvidia-equal-labels.spvasm"},
+    {kNvidia, Symptom::WrongResult, hasLoopHeaderWithSecondRole,
+     "invocations may not reconverge at a merge block that is a loop header",
+     "nvidia-merge-is-loop-header.spvasm"},
+    {kNvidia, Symptom::Failure, hasLoopHeaderWithSecondRole,
+     "it crashes on a continue target that is the header of an inner loop",
+     "nvidia-continue-is-loop-header.spvasm"},
     {kNvidia, Symptom::Failure, hasUnreachableMerge,
      "it crashes on a selection whose arms join and return before its merge",
      "nvidia-arms-join-and-return.spvasm"},

@@ -252,11 +252,16 @@ private:
     constexpr VkMemoryPropertyFlags wanted =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
         VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    // Such memory needs a feature that we do not enable.
+    constexpr VkMemoryPropertyFlags unwanted =
+        VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD;
     VkMemoryRequirements needs;
     SPVFLOW_VK(vkGetBufferMemoryRequirements)(device, buffer, &needs);
     for (uint32_t type = 0; type < memories.memoryTypeCount; ++type) {
+      auto [flags, heap] = memories.memoryTypes[type];
       if (!(needs.memoryTypeBits >> type & 1) ||
-          (memories.memoryTypes[type].propertyFlags & wanted) != wanted)
+          (flags & (wanted | unwanted)) != wanted ||
+          needs.size > memories.memoryHeaps[heap].size)
         continue;
       VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
                                 needs.size, type};
@@ -269,7 +274,9 @@ private:
              SPVFLOW_CALL(vkMapMemory, device, memory, 0, VK_WHOLE_SIZE, 0,
                           &mapped);
     }
-    return fail(Status::Failed, "the device has no host-coherent memory");
+    return fail(Status::Unsupported,
+                "the device has no heap of host-coherent memory that holds " +
+                    std::to_string(needs.size) + " bytes");
   }
 
   bool bindBuffer(Binding parameter, const Bytes &bytes, void *&mapped) {
