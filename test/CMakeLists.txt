@@ -34,8 +34,10 @@ endfunction()
 
 # Test code takes far longer to optimize than to run.
 add_compile_options(-O0)
-target_compile_options(spvflow-pch-test PRIVATE -O0)
-target_link_libraries(spvflow-pch-test PRIVATE GTest::gmock)
+foreach(pch spvflow-pch-test spvflow-lint-pch-test)
+  target_compile_options(${pch} PRIVATE -O0)
+  target_link_libraries(${pch} PRIVATE GTest::gmock)
+endforeach()
 
 add_subdirectory(unit/support)
 add_subdirectory(unit/binary)
