@@ -3,6 +3,7 @@
 #include "dialect/Workarounds.h"
 
 #include "dialect/Scanner.h"
+#include "dialect/Verify.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "llvm/ADT/StringSet.h"
@@ -199,24 +200,25 @@ const char *describeOldSyntax(StringRef line) {
 }
 
 /// MLIR's verifier takes each constituent for a spirv.SpecConstant.
-static LogicalResult checkConstituents(spirv::SpecConstantCompositeOp op) {
+static LogicalResult checkConstituents(spirv::SpecConstantCompositeOp op,
+                                       SymbolIndex &symbols) {
   ArrayAttr constituents = op.getProperties().constituents;
   if (!constituents || !op->getParentOp())
     return success();
   for (Attribute constituent : constituents)
     if (auto name = dyn_cast<FlatSymbolRefAttr>(constituent);
-        !name ||
-        !isa_and_present<spirv::SpecConstantOp>(
-            SymbolTable::lookupNearestSymbolFrom(op->getParentOp(), name)))
+        !name || !isa_and_present<spirv::SpecConstantOp>(
+                     symbols.lookupNearest(op->getParentOp(), name.getAttr())))
       return op.emitOpError("names ")
              << constituent << ", but that is not a spirv.SpecConstant";
   return success();
 }
 
 LogicalResult checkBeforeVerifier(Operation *root) {
-  auto check = [](Operation *op) -> WalkResult {
+  SymbolIndex symbols;
+  auto check = [&](Operation *op) -> WalkResult {
     if (auto composite = dyn_cast<spirv::SpecConstantCompositeOp>(op))
-      return checkConstituents(composite);
+      return checkConstituents(composite, symbols);
     if (isa_and_present<spirv::SpecConstantOperationOp>(op->getParentOp()) &&
         llvm::any_of(op->getOperands(), llvm::IsaPred<BlockArgument>))
       return op->getParentOp()->emitOpError(

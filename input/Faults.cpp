@@ -5,12 +5,12 @@
 #include "dialect/Consistency.h"
 #include "dialect/Diagnostics.h"
 #include "dialect/Scanner.h"
+#include "dialect/Verify.h"
 #include "dialect/Workarounds.h"
 #include "input/Parse.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/Dominance.h"
-#include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -186,7 +186,7 @@ LogicalResult verifyAndExplain(Operation *root) {
       explainDominance(error, root, first);
     return failure();
   });
-  return success(succeeded(verify(root)) &&
+  return success(succeeded(dialect::verifyIndexed(root)) &&
                  succeeded(dialect::checkConsistency(root)));
 }
 

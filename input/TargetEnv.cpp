@@ -3,6 +3,7 @@
 #include "input/TargetEnv.h"
 
 #include "dialect/Consistency.h"
+#include "dialect/Verify.h"
 #include "dialect/Workarounds.h"
 #include "input/UseFinder.h"
 
@@ -145,7 +146,9 @@ static LogicalResult lowerParameters(spirv::ModuleOp module,
   module->setAttr(spirv::getTargetEnvAttrName(), target);
   auto passes = PassManager::on<spirv::ModuleOp>(module.getContext());
   passes.addPass(spirv::createSPIRVLowerABIAttributesPass());
-  return passes.run(module);
+  passes.enableVerifier(false);
+  return success(succeeded(passes.run(module)) &&
+                 succeeded(dialect::verifyIndexed(module)));
 }
 
 /// MLIR's pass takes these for granted, and crashes on anything else.

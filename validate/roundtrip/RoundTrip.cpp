@@ -3,6 +3,7 @@
 #include "validate/roundtrip/RoundTrip.h"
 
 #include "dialect/Diagnostics.h"
+#include "dialect/Verify.h"
 #include "dialect/Workarounds.h"
 #include "input/Print.h"
 #include "input/Sources.h"
@@ -12,7 +13,6 @@
 #include "validate/roundtrip/OptimizerAudit.h"
 #include "validate/roundtrip/Reread.h"
 
-#include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
@@ -132,7 +132,7 @@ LogicalResult Pipeline::canonicalize(spirv::ModuleOp source) {
   if (failed(passes.run(source)))
     return failure();
   dialect::replacePoison(source);
-  if (failed(verify(source)))
+  if (failed(dialect::verifyIndexed(source)))
     return failure();
   audit(Subject::ofModule(*before, file), Subject::ofModule(source, file),
         "MLIR's canonicalizer");

@@ -1,3 +1,3 @@
 spvflow_add_unit_tests(input
-  SOURCES InputTest.cpp PrintTest.cpp TargetTest.cpp
+  SOURCES InputTest.cpp PrintTest.cpp TargetTest.cpp VerifyTest.cpp
   LINK spvflow::input MLIRBytecodeWriter)
