@@ -1,5 +1,6 @@
 spvflow_add_library(input PCH mlir
   SOURCES
+    Aliases.cpp
     Context.cpp
     Dumps.cpp
     Faults.cpp

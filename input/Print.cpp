@@ -3,10 +3,45 @@
 #include "input/Print.h"
 
 #include "dialect/Workarounds.h"
+#include "input/Aliases.h"
 
 using namespace mlir;
 
 namespace spvflow::input {
+
+namespace {
+/// Appends to a string, and cuts each line's indentation short. In full, it
+/// would make the text quadratic in the depth of a nest.
+class ShallowStream final : public raw_ostream {
+public:
+  explicit ShallowStream(std::string &text)
+      : raw_ostream(/*unbuffered=*/true), text(text) {}
+
+private:
+  static constexpr size_t kMaxIndentation = 80;
+
+  void write_impl(const char *data, size_t size) override {
+    StringRef piece(data, size);
+    if (isInIndentation) {
+      size_t spaces = size - piece.ltrim(' ').size();
+      size_t kept = std::min(spaces, kMaxIndentation - indentation);
+      indentation += kept;
+      isInIndentation = spaces == size;
+      piece = piece.drop_front(spaces - kept);
+    }
+    text += piece;
+    if (piece.ends_with('\n')) {
+      isInIndentation = true;
+      indentation = 0;
+    }
+  }
+  uint64_t current_pos() const override { return text.size(); }
+
+  std::string &text;
+  bool isInIndentation = true;
+  size_t indentation = 0;
+};
+} // namespace
 
 static bool needsGenericForm(Operation *module) {
   auto look = [](Operation *op) {
@@ -23,8 +58,8 @@ std::string printModule(Operation *module) {
   if (needsGenericForm(module))
     flags.printGenericOpForm();
   std::string text;
-  llvm::raw_string_ostream out(text);
-  module->print(out, flags.assumeVerified());
+  ShallowStream out(text);
+  printWithAliases(module, out, flags.assumeVerified());
   dialect::respellSwitches(text);
   return text;
 }

@@ -10,7 +10,8 @@
 namespace spvflow::input {
 
 /// Prints a verified op under the command line's --mlir-print-* flags. It uses
-/// the generic form if the custom syntax would lose something.
+/// the generic form if the custom syntax would lose something. The text is
+/// linear in the op: it has aliases, and indents by 80 columns at most.
 std::string printModule(mlir::Operation *module);
 
 } // namespace spvflow::input

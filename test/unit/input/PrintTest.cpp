@@ -108,5 +108,77 @@ TEST(Print, UsesTheGenericFormWhereTheCustomOneWouldLoseSomething) {
   }
 }
 
+/// `count` times `item`, with commas between.
+std::string listOf(unsigned count, StringRef item) {
+  return llvm::join(std::vector(count, item), ", ");
+}
+
+/// The printed text, which must give the same binary as `source`.
+std::string reprint(StringRef source) {
+  Session first, second;
+  auto module = first.load(source);
+  std::string text = module ? printModule(*module) : "";
+  std::vector<uint32_t> words = second.serialize(text);
+  EXPECT_FALSE(words.empty()) << second.messages;
+  EXPECT_EQ(words, Session().serialize(source));
+  return text;
+}
+
+TEST(Print, WritesALargeTypeOnce) {
+  // The attribute on the store calls for the generic form.
+  for (const char *attributes : {"", "{my.note}"}) {
+    std::string text = reprint(
+        "!p = !spirv.ptr<!spirv.struct<(" + listOf(100, "f16") +
+        ")>, Function>\n" +
+        shaderModule(functionOf(
+            std::string(R"(%p = spirv.Variable : !p  %q = spirv.Variable : !p
+              %r = spirv.Variable : !spirv.ptr<i32, Function>
+              "spirv.Store"(%r, %a) )") +
+            attributes +
+            " : (!spirv.ptr<i32, Function>, i32) -> ()  spirv.Return")));
+    EXPECT_EQ(StringRef(text).count("f16"), 100U);
+    EXPECT_THAT(text, HasSubstr("!spirv.ptr<!struct, Function>"));
+  }
+}
+
+TEST(Print, NamesLargeStructsThatLeadToEachOther) {
+  std::string text = reprint(kernelModule(
+      llvm::formatv(
+          R"(spirv.GlobalVariable @g : !spirv.ptr<!spirv.struct<A, ({0}, !spirv.ptr<
+           !spirv.struct<B, ({0}, !spirv.ptr<!spirv.struct<A>, CrossWorkgroup>)>,
+         CrossWorkgroup>)>, CrossWorkgroup>)",
+          listOf(100, "i32"))
+          .str()));
+  EXPECT_THAT(text, HasSubstr("@g : !spirv.ptr<!struct"));
+}
+
+TEST(Print, NamesALargeConstantOnlyIfItRepeats) {
+  auto printed = [](unsigned length, unsigned uses) {
+    std::string body;
+    for (unsigned use = 0; use < uses; ++use)
+      body += llvm::formatv("%t{0} = spirv.Constant dense<[1, {1}]> : "
+                            "tensor<{2}xi32> : !spirv.array<{2} x i32>\n",
+                            use, listOf(length - 1, "2"), length);
+    return reprint(shaderModule(functionOf(body + "spirv.Return")));
+  };
+  std::string repeated = printed(100, 3);
+  EXPECT_EQ(StringRef(repeated).count("dense<"), 1U);
+  EXPECT_EQ(StringRef(repeated).count("spirv.Constant #constant :"), 3U);
+  EXPECT_EQ(StringRef(printed(100, 1)).count("#constant"), 0U);
+  EXPECT_EQ(StringRef(printed(8, 3)).count("#constant"), 0U);
+}
+
+TEST(Print, IndentsADeepNestNoFurtherThanEightyColumns) {
+  std::string body;
+  for (unsigned level = 0; level < 60; ++level)
+    body = "spirv.mlir.selection { spirv.BranchConditional %c, ^t, ^m ^t:\n" +
+           body + "spirv.Branch ^m ^m: spirv.mlir.merge }\n";
+  std::string text = reprint(shaderModule(functionOf(body + "spirv.Return")));
+  for (size_t columns : {4, 42, 80})
+    EXPECT_THAT(text, HasSubstr("\n" + std::string(columns, ' ') +
+                                "spirv.mlir.selection"));
+  EXPECT_EQ(text.find(std::string(81, ' ')), std::string::npos);
+}
+
 } // namespace
 } // namespace spvflow::input
