@@ -2,6 +2,8 @@
 # instructions and memory. scripts/bench runs both.
 
 find_package(benchmark REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED CONFIG NO_DEFAULT_PATH
+  PATHS "${SPIRV-Tools_DIR}-opt")
 
 add_library(spvflow-bench-inputs STATIC Shapes.cpp Tangles.cpp)
 target_link_libraries(spvflow-bench-inputs PUBLIC spvflow-fuzz)
@@ -9,6 +11,7 @@ target_link_libraries(spvflow-bench-inputs PUBLIC spvflow-fuzz)
 add_executable(spvflow-bench
   CheckBench.cpp
   FuzzBench.cpp
+  KernelBench.cpp
   ProveBench.cpp
   StructurizeBench.cpp
   TranslateBench.cpp)
@@ -18,6 +21,7 @@ target_link_libraries(spvflow-bench PRIVATE
   spvflow-bench-inputs
   MLIRSPIRVDeserialization
   MLIRSPIRVSerialization
+  SPIRV-Tools-opt
   benchmark::benchmark_main)
 
 add_executable(spvflow-growth Growth.cpp Heap.cpp)

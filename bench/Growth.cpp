@@ -1,8 +1,11 @@
 //===- Growth.cpp - Instructions and memory of each stage, by size --------===//
 //
-// `scripts/bench --growth` runs this under callgrind, which writes a file for
-// each measurement, named "STAGE/SHAPE COUNT HEAP-BYTES" inside. An argument
-// keeps to the measurements whose "STAGE/SHAPE" it matches.
+// growth.py runs this under callgrind, which writes a file for each
+// measurement, named "STAGE/SHAPE COUNT HEAP-BYTES" inside. An argument keeps
+// to the measurements whose "STAGE/SHAPE" it matches.
+//
+// `--write FOLDER` instead writes the inputs on which growth.py runs the
+// commands, as SHAPE/COUNT.mlir and SHAPE/COUNT.spv.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,6 +22,7 @@
 #include "spvflow/runtime/Interpreter.h"
 #include "validate/prover/Prove.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 
 #include <valgrind/callgrind.h>
@@ -124,9 +128,40 @@ void measureAll(const Family &family, ArrayRef<Stage> stages,
     CALLGRIND_STOP_INSTRUMENTATION;
   }
 }
+
+void writeFile(const Twine &path, StringRef bytes) {
+  if (llvm::Error error =
+          llvm::writeToOutput(path.str(), [&](raw_ostream &out) {
+            out << bytes;
+            return llvm::Error::success();
+          }))
+    llvm::reportFatalUsageError(std::move(error));
+}
+
+/// Writes one repetition, which shows the fixed costs, and the three sizes.
+template <typename Family>
+void writeAll(const Family &family, StringRef parent) {
+  std::string folder = (parent + "/" + family.name).str();
+  (void)llvm::sys::fs::create_directories(folder);
+  auto [small, medium, large] = family.counts();
+  for (unsigned count : {1U, small, medium, large}) {
+    std::string stem = folder + "/" + std::to_string(count);
+    std::unique_ptr<MLIRContext> context = input::createContext();
+    writeFile(stem + ".mlir", family.text(count));
+    writeFile(stem + ".spv", binary::bytesOf(serializeOrDie(
+                                 *family.parse(count, context.get()))));
+  }
+}
 } // namespace
 
 int main(int argc, char **argv) {
+  if (argc == 3 && StringRef(argv[1]) == "--write") {
+    for (const Shape &shape : allShapes())
+      writeAll(shape, argv[2]);
+    for (const Tangle &tangle : allTangles())
+      writeAll(tangle, argv[2]);
+    return 0;
+  }
   llvm::Regex filter(argc > 1 ? argv[1] : ".");
   for (const Shape &shape : allShapes())
     measureAll(shape, kStages, filter);

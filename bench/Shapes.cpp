@@ -123,7 +123,91 @@ void funcs(raw_ostream &out, unsigned count) {
   store(out, count);
 }
 
-constexpr unsigned kAnyCount = 100000;
+void smallFunctions(raw_ostream &out, unsigned count) {
+  repeat(out, count, R"(spirv.func @f{i}(%x: i32) -> i32 "None" {
+%a = spirv.IMul %x, %x : i32
+%b = spirv.IAdd %a, %x : i32
+spirv.ReturnValue %b : i32
+})");
+}
+
+void tableReaders(raw_ostream &out, unsigned count) {
+  repeat(out, count, R"(spirv.func @f{i}(%x: i32) -> i32 "None" {
+%table = spirv.Constant #table : !table
+%a = spirv.CompositeExtract %table[{i} : i32] : !table
+spirv.ReturnValue %a : i32
+})");
+}
+
+void tableAliases(raw_ostream &out, unsigned count) {
+  out << "!table = !spirv.array<" << count << " x i32>\n#table = dense<[";
+  interleaveComma(seq(count), out);
+  out << "]> : tensor<" << count << "xi32>\n";
+}
+
+void variables(raw_ostream &out, unsigned count) {
+  repeat(out, count,
+         R"(%g{i} = spirv.mlir.addressof @g{i} : !spirv.ptr<i32, Private>
+spirv.Store "Private" %g{i}, %v0 : i32)");
+}
+
+void globalVariables(raw_ostream &out, unsigned count) {
+  repeat(out, count, "spirv.GlobalVariable @g{i} : !spirv.ptr<i32, Private>");
+}
+
+void specs(raw_ostream &out, unsigned count) {
+  repeat(out, count, R"(%s{i} = spirv.mlir.referenceof @s{i} : i32
+%v{n} = spirv.IAdd %v{i}, %s{i} : i32)");
+  store(out, count);
+}
+
+void specConstants(raw_ostream &out, unsigned count) {
+  repeat(out, count, "spirv.SpecConstant @s{i} spec_id({i}) = {i} : i32");
+}
+
+void members(raw_ostream &out, unsigned count) {
+  out << "%struct = spirv.Variable : !wide\n";
+  repeat(out, count, R"(%k{i} = spirv.Constant {i} : i32
+%m{i} = spirv.AccessChain %struct[%k{i}] : !wide, i32 -> !spirv.ptr<i32, Function>
+spirv.Store "Function" %m{i}, %v0 : i32)");
+}
+
+void structAlias(raw_ostream &out, unsigned count) {
+  out << "!wide = !spirv.ptr<!spirv.struct<(";
+  interleaveComma(std::vector<StringRef>(count, "i32"), out);
+  out << ")>, Function>\n";
+}
+
+void flags(raw_ostream &out, unsigned count) {
+  out << "%true = spirv.Constant true\n%false = spirv.Constant false\n";
+  repeat(out, count, R"(%x{i} = spirv.Load "Function" %mem : i32
+%c{i} = spirv.SLessThan %x{i}, %one : i32
+spirv.BranchConditional %c{i}, ^set{i}, ^join{i}(%false : i1)
+^set{i}:
+spirv.Store "Function" %mem, %one : i32
+spirv.Branch ^join{i}(%true : i1)
+^join{i}(%flag{i}: i1):)");
+  repeat(out, count, R"(spirv.BranchConditional %flag{i}, ^use{i}, ^next{i}
+^use{i}:
+spirv.Store "Function" %mem, %zero : i32
+spirv.Branch ^next{i}
+^next{i}:)");
+}
+
+void pairedCases(raw_ostream &out, unsigned count) {
+  out << "%v1 = spirv.mlir.selection -> i32 {\n"
+         "spirv.Switch %v0 : i32, [default: ^merge(%zero : i32)\n";
+  repeat(out, count,
+         ", {n}0: ^case{i}(%zero : i32), {n}1: ^case{i}(%one : i32)");
+  out << "]\n";
+  repeat(out, count, R"(^case{i}(%p{i}: i32):
+%x{i} = spirv.IAdd %v0, %p{i} : i32
+spirv.Branch ^merge(%x{i} : i32))");
+  out << "^merge(%r: i32):\nspirv.mlir.merge %r : i32\n}\n";
+  store(out, 1);
+}
+
+constexpr unsigned kAnyCount = 100000, kComparedShapes = 7;
 constexpr Shape kShapes[] = {
     {"straight", 1, kAnyCount, straight},
     {"diamonds", 6, kAnyCount, diamonds},
@@ -131,24 +215,28 @@ constexpr Shape kShapes[] = {
     {"loops", 9, kAnyCount, loops},
     {"nest", 6, binary::kMaxNestingDepth, nest},
     {"switch", 2, binary::kMaxSwitchCases, switchCases},
-    {"funcs", 5, kAnyCount, funcs}};
+    {"funcs", 5, kAnyCount, funcs, smallFunctions},
+    {"tables", 5, kAnyCount, funcs, tableReaders, tableAliases},
+    {"variables", 3, kAnyCount, variables, globalVariables},
+    {"specs", 3, kAnyCount, specs, specConstants},
+    {"members", 3, binary::kMaxStructMembers, members, nullptr, structAlias},
+    {"flags", 8, kAnyCount, flags},
+    {"pairs", 2, binary::kMaxSwitchCases / 2, pairedCases}};
 } // namespace
 
 std::string Shape::text(unsigned count) const {
-  bool isKernel = writeBody == diamonds;
+  bool isKernel = writeBody == diamonds || writeBody == flags;
   std::string text;
   raw_string_ostream out(text);
+  if (writeAliases)
+    writeAliases(out, count);
   out << "spirv.module "
       << (isKernel ? "Physical64 OpenCL requires "
                      "#spirv.vce<v1.2, [Addresses, Kernel], []>"
                    : "Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []>")
       << " {\n";
-  repeat(out, writeBody == funcs ? count : 0,
-         R"(spirv.func @f{i}(%x: i32) -> i32 "None" {
-%a = spirv.IMul %x, %x : i32
-%b = spirv.IAdd %a, %x : i32
-spirv.ReturnValue %b : i32
-})");
+  if (writeGlobals)
+    writeGlobals(out, count);
   out << R"(spirv.func @main() "None" {
 %zero = spirv.Constant 0 : i32
 %one = spirv.Constant 1 : i32
@@ -174,6 +262,10 @@ Shape::parse(unsigned count, mlir::MLIRContext *context) const {
 }
 
 ArrayRef<Shape> allShapes() { return kShapes; }
+
+ArrayRef<Shape> comparedShapes() {
+  return allShapes().take_front(kComparedShapes);
+}
 
 const Shape &shapeNamed(StringRef name) {
   for (const Shape &shape : kShapes)

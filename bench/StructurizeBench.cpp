@@ -26,7 +26,7 @@ void onTangle(benchmark::State &state, const Tangle *tangle, unsigned count) {
 
 [[maybe_unused]] const bool kRegistered = [] {
   for (const Tangle &tangle : allTangles())
-    for (unsigned count : Tangle::counts())
+    for (unsigned count : tangle.counts())
       registerOnce(llvm::formatv("structurize/{0}/{1}", tangle.name, count),
                    onTangle, &tangle, count);
   return true;

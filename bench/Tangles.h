@@ -14,9 +14,14 @@ namespace spvflow::bench {
 struct Tangle {
   llvm::StringLiteral name;
   /// Any number past the last block stands for the exit.
-  std::pair<unsigned, unsigned> (*targets)(unsigned block);
+  std::pair<unsigned, unsigned> (*targets)(unsigned block, unsigned count);
+  /// Lower for those whose loops would nest more deeply than SPIR-V allows.
+  unsigned maxCount = 10000;
 
-  static std::array<unsigned, 3> counts() { return {100, 1000, 10000}; }
+  std::array<unsigned, 3> counts() const {
+    return {maxCount / 100, maxCount / 10, maxCount};
+  }
+  std::string text(unsigned count) const;
   mlir::OwningOpRef<mlir::spirv::ModuleOp>
   parse(unsigned count, mlir::MLIRContext *context) const;
 };

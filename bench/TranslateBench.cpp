@@ -23,6 +23,13 @@ using namespace spvflow::bench;
 namespace {
 using Module = OwningOpRef<spirv::ModuleOp>;
 
+/// The least of many short times would be too low: a virtual machine's clock
+/// now and then leaves out part of a run.
+double lowerQuartile(std::vector<double> times) {
+  llvm::sort(times);
+  return times[times.size() / 4];
+}
+
 /// Modules that both translators take, with the binaries that both read.
 struct Subject {
   std::unique_ptr<MLIRContext> context = input::createContext();
@@ -61,22 +68,22 @@ struct Subject {
           "a translator refused a benchmark's input");
   }
 
-  /// The least times of ours and of stock's. They take turns in short
-  /// stretches, so that what disturbs one disturbs the other.
+  /// The times of ours and of stock's. They take turns in short stretches, so
+  /// that what disturbs one disturbs the other.
   std::array<double, 2> seconds(bool reads) {
-    constexpr double kStretch = 0.05, kMost = 3;
-    std::array<double, 2> least{1e9, 1e9};
+    constexpr double kStretch = 0.05, kLongRun = 0.5;
+    std::array<std::vector<double>, 2> times;
     for (unsigned turn = 0; turn < 12; ++turn) {
-      bool isStock = turn % 2;
-      for (double spent = turn > 1 && least[isStock] > kMost ? kStretch : 0;
-           spent < kStretch;) {
-        double once = leastSeconds(1, [&] { run(reads, isStock); });
+      std::vector<double> &own = times[turn % 2];
+      if (!own.empty() && own.front() > kLongRun)
+        continue;
+      for (double spent = 0; spent < kStretch;) {
+        own.push_back(leastSeconds(1, [&] { run(reads, turn % 2); }));
         results.clear();
-        least[isStock] = std::min(least[isStock], once);
-        spent += once;
+        spent += own.back();
       }
     }
-    return least;
+    return {lowerQuartile(times[0]), lowerQuartile(times[1])};
   }
 };
 
@@ -127,7 +134,7 @@ void summarize(benchmark::State &state) {
 }
 
 [[maybe_unused]] const bool kRegistered = [] {
-  for (const Shape &shape : allShapes())
+  for (const Shape &shape : comparedShapes())
     for (unsigned count : shape.counts())
       registerOnce(llvm::formatv("translate/{0}/{1}", shape.name, count),
                    onShape, &shape, count);
