@@ -28,9 +28,10 @@ static Error readHeader(MutableArrayRef<uint32_t> words) {
   if (words.size() < kHeaderWords)
     return fail(words.size(), "the binary is truncated inside its header");
   if ((words[1] & ~0xff00U) != versionWord(0) || words[1] > versionWord(6))
-    return fail(1, formatv("the version word {0:x} names none of SPIR-V 1.0 "
-                           "to 1.6",
-                           words[1]));
+    return fail(
+        1,
+        formatv("the header's version, {0:x}, is not one of SPIR-V 1.0 to 1.6",
+                words[1]));
   if (words[3] > kMaxIdBound)
     return fail(3, formatv("the header claims an id bound of {0}, but "
                            "SPIR-V's limit is {1}",
@@ -60,7 +61,7 @@ static Expected<size_t> countInstructions(ArrayRef<uint32_t> words) {
   for (size_t at = kHeaderWords; at < words.size(); ++count) {
     uint32_t size = wordCountOf(words[at]);
     if (size == 0)
-      return fail(at, "an instruction claims to have no words");
+      return fail(at, "an instruction has a word count of zero");
     if (size > words.size() - at)
       return fail(at, formatv("the binary is truncated: {0} has {1} words, but "
                               "only {2} remain",

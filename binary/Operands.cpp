@@ -76,7 +76,7 @@ private:
   bool readSpecOp(uint32_t opcode) {
     const InstructionInfo *info = findInstruction(static_cast<spv::Op>(opcode));
     if (!info || !info->hasType || opcode == (words[0] & 0xffff))
-      return fail("it names no operation that a constant can have");
+      return fail("its opcode operand is not one that OpSpecConstantOp allows");
     return readAll(info->operands.drop_front(2));
   }
 
@@ -90,7 +90,7 @@ private:
     case OperandClass::String:
       if (std::optional<StringRef> text = readString(words.drop_front(next)))
         return take(OperandClass::String, stringWords(text->size()));
-      return fail("its string has no end");
+      return fail("its string has no terminating NUL");
     case OperandClass::Number:
       return take(OperandClass::Number, words.size() - next);
     case OperandClass::ExtInstNumber:

@@ -158,8 +158,8 @@ Validation validateInChild(ArrayRef<uint32_t> words, spv_target_env environment,
   int signal = child.wait().signal;
   if (signal == SIGPROF || signal == SIGALRM)
     return cutShort(
-        formatv("it had no answer after {0:f1} s, being slow on "
-                "deep nests, long sequences of constructs and huge types",
+        formatv("it had not finished after {0:f1} s; it is slow on deep "
+                "nesting, long sequences of constructs and huge types",
                 limit.count() / 1000.0));
   return cutShort("it crashed or ran out of memory");
 }
@@ -174,7 +174,7 @@ Expected<std::vector<uint32_t>> assemble(StringRef text) {
       return make_error<LocatedError>(
           Place{.line = unsigned(text.take_front(at).count('\n') + 1),
                 .column = 1},
-          "the version line names none of SPIR-V 1.0 to 1.6");
+          "the '; Version:' comment is not one of SPIR-V 1.0 to 1.6");
   }
   Tools tools(kUniversal[minor]);
   std::vector<uint32_t> words;

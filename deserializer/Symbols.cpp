@@ -67,7 +67,7 @@ Operation *Globals::globalVariable(const Instruction &inst, StringAttr name) {
   for (NamedAttribute attribute : attributes)
     variable->setAttr(attribute.getName(), attribute.getValue());
   if (dialect::impliedBlock(variable)) {
-    source.needRaw("a buffer whose struct is no Block");
+    source.needRaw("a buffer whose struct lacks the Block decoration");
     variable->setAttr(raw::kNoBlock, builder.getUnitAttr());
   }
   return variable;

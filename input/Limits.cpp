@@ -129,8 +129,8 @@ std::string Excess::describe() const {
         "the input is nested more deeply than the limit of {0} levels",
         kMaxInputNesting);
   case Size:
-    return llvm::formatv("an alias stands for more than the limit, which is "
-                         "{0} MiB more text than the input has",
+    return llvm::formatv("an alias expands to more text than the limit, which "
+                         "is the size of the input plus {0} MiB",
                          kMaxGain >> 20);
   case Number:
     return "a number here has more digits than the limit";

@@ -138,8 +138,9 @@ std::optional<OperandMatcher::Taken> OperandMatcher::takeAttribute(Read read) {
   if (first == end)
     return std::nullopt;
   if (auto *second = std::find_if(first + 1, end, fits); second != end)
-    refuse("the grammar does not tell '" + first->getName().getValue() +
-           "' from '" + second->getName().getValue() + "'");
+    refuse("the same operand of the instruction could be '" +
+           first->getName().getValue() + "' or '" +
+           second->getName().getValue() + "'");
   Taken taken{first->getName(), read(first->getValue()).value_or(0)};
   unusedAttributes.erase(first);
   return taken;
@@ -152,7 +153,8 @@ std::optional<uint32_t> OperandMatcher::takeEnum(const OperandSpec &spec) {
   StringRef earlier = takenEnums.lookup(&kind);
   if (!earlier.empty() &&
       (spec.quantifier == Quantifier::One || !namesKind(earlier, kind)))
-    refuse("the grammar does not tell which operand '" + earlier + "' is");
+    refuse("more than one operand of the instruction could be '" + earlier +
+           "'");
   std::optional<Taken> taken = takeAttribute(
       [&](Attribute attribute) { return readEnum(attribute, kind); });
   if (!taken)
@@ -261,7 +263,7 @@ LogicalResult convertOp(Operation *op) {
     return refuse("the SPIR-V grammar has no instruction of that name");
   if (op->getNumRegions() || op->getNumSuccessors() ||
       (!isExtended && dialect::isNeverRaw(spv::Op(info->opcode))))
-    return refuse("it shapes the module or its control flow");
+    return refuse("it affects the structure of the module or its control flow");
   // A raw op stays where it is, but a constant must be outside of functions.
   if (info->name.starts_with("Constant") ||
       info->name.starts_with("SpecConstant"))

@@ -195,7 +195,7 @@ Id Declarations::signatureType(Op opcode, uint32_t first, TypeRange inputs,
 Id Declarations::placeholderType(Type type) {
   Operation *op = placeholderTypes.lookup(type);
   if (!op) {
-    writer.error() << "no raw op says what " << type << " stands in for";
+    writer.error() << "no raw op declares the placeholder type " << type;
     return newId();
   }
   llvm::SaveAndRestore at(writer.current, op);

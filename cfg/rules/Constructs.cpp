@@ -165,7 +165,8 @@ void ConstructChecker::checkEdge(BlockIndex from, BlockIndex to) {
     break;
   case Edge::BadEntry:
     flagEdge(Rule::ConstructEntry, from, to,
-             {"{} branches to {}, past the start {} of the {} that holds it",
+             {"{} branches to {}, bypassing the first block {} of the {} that "
+              "contains it",
               {function[from], function[to], function[there.entry],
                Structure::kindName(there.kind)}});
     noteDeclaration(there);

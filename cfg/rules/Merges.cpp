@@ -19,8 +19,7 @@ void checkLoopControl(const binary::Module &module, const Instruction &inst,
   llvm::SmallVector<binary::Operand, 8> operands;
   if (module.decode(inst.words(), operands)) {
     report.error(Rule::LoopControl, inst,
-                 "the operands after the loop control are not those that its "
-                 "bits call for");
+                 "the operands after the loop control do not match its bits");
     return;
   }
   uint32_t mask = inst[3];

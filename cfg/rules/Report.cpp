@@ -98,7 +98,7 @@ void Report::noteTraceOf(Id id, const Instruction &use) {
   // An id is often numbered at its first use; that says nothing of its place.
   if (before && before != &use)
     note(*before,
-         {"by its number, the definition of {} came after this one", {id}});
+         {"judging by its id, {} was defined after this instruction", {id}});
   else if (&use != module.instructions().begin())
     note((&use)[-1], {"a definition of {} is needed by this point", {id}});
 }

@@ -45,7 +45,7 @@ void checkConditional(const Module &module, const Instruction &inst,
   if (inst.size() >= 4 && inst[2] == inst[3] &&
       (isNew || demands & MaximalReconvergence))
     report.error(Rule::DistinctLabels, inst,
-                 {"both edges lead to {}, which {} forbids; branch plainly, or "
+                 {"both edges lead to {}, which {} forbids; use OpBranch, or "
                   "give one edge a block of its own",
                   {inst[2], isNew ? "SPIR-V 1.6" : "MaximallyReconvergesKHR"}});
 }
@@ -114,14 +114,17 @@ void checkReturn(const Function &function, const Instruction &inst, Mode mode,
   bool isVoid = due->opcode() == Op::OpTypeVoid;
   if (inst.opcode() == Op::OpReturn && !isVoid)
     report.error(Rule::ReturnType, inst,
-                 {"nothing is returned, but {} is due", {due->result}});
+                 {"nothing is returned, but the function's return type is {}",
+                  {due->result}});
   else if (value && isVoid)
     report.error(Rule::ReturnType, inst,
-                 {"{} is returned, but no value is due", {value->result}});
+                 {"{} is returned, but the function's return type is void",
+                  {value->result}});
   else if (value && value->type != due->result)
-    report.error(Rule::ReturnType, inst,
-                 {"{} is returned, which is not of the type due, {}",
-                  {value->result, due->result}});
+    report.error(
+        Rule::ReturnType, inst,
+        {"{} is returned, but does not have the function's return type, {}",
+         {value->result, due->result}});
   else if (value && isPointerType(due) && !mode.hasFreePointers)
     report.error(
         Rule::ReturnType, inst,

@@ -354,8 +354,8 @@ std::optional<FlatProblem> Round::run() {
       continue;
     return FlatProblem{incoming[web[0]->block].front().source,
                        std::string(objection(web[0]->parameter.type, module)) +
-                           ", and what this branch passes cannot be rebuilt "
-                           "from indices in its target"};
+                           ", and the phi for this branch's argument cannot be "
+                           "replaced by phis of access chain indices"};
   }
   for (BlockIndex block = 0; block < function.size(); ++block)
     rewriteUses(block);

@@ -156,7 +156,7 @@ Expected<FuzzReport> reduceFile(const Input &input,
     return report;
   if (failure->isPastLimit)
     return createStringError(
-        "the module is past a limit, which is no fault to reduce:\n" +
+        "the module exceeds a limit, so there is no bug to reduce:\n" +
         StringRef(failure->message).rtrim());
   // The oracles and the optimizer's judge ask this of each program themselves.
   if (!options.test.empty() || judge != &judges[0])

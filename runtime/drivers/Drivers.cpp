@@ -138,12 +138,12 @@ llvm::ArrayRef<llvm::StringLiteral> driverApis() {
 llvm::Error checkDeviceName(StringRef name) {
   if (StringRef family = name; family.consume_front("level-zero:no-gpu:") &&
                                !llvm::is_contained(kFamilies, family))
-    return makeError("'{0}' is not a family of GPUs; there are {1}", family,
-                     llvm::join(llvm::ArrayRef(kFamilies), ", "));
+    return makeError("'{0}' is not a family of GPUs; the families are {1}",
+                     family, llvm::join(llvm::ArrayRef(kFamilies), ", "));
   if (name == kInterpreter ||
       llvm::is_contained(driverApis(), name.split(':').first))
     return llvm::Error::success();
-  return makeError("'{0}' is not a device; there are {1}, {2}", name,
+  return makeError("'{0}' is not a device; the devices are {1}, {2}", name,
                    kInterpreter, llvm::join(driverApis(), ", "));
 }
 

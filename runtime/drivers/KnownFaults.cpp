@@ -127,7 +127,7 @@ std::string describeKnownFaults(llvm::StringRef driver, const Module &module,
                                      fault.description, fault.reproducer));
   if (faults.empty())
     return {};
-  return llvm::formatv("a known fault of the driver {0} may be the cause: {1}",
+  return llvm::formatv("a known bug of the driver {0} may be the cause: {1}",
                        driver, llvm::join(faults, "; or "));
 }
 

@@ -154,7 +154,7 @@ Expected<Data> parseType(StringRef text, uint64_t maxBytes) {
       return makeData(info.type, std::move(shape), maxBytes);
     names.push_back(info.name);
   }
-  return makeError("'{0}' is not an element type; there are {1}", name,
+  return makeError("'{0}' is not an element type; the types are {1}", name,
                    llvm::join(names, ", "));
 }
 

@@ -55,8 +55,8 @@ Expected<std::string> expandRunLine(StringRef text) {
   auto [out, afterOut] = llvm::getToken(afterIn);
   if (!in.consume_front("in=") || !out.consume_front("out=") ||
       out.ends_with(",") || afterOut.ltrim().find_first_of(",-0123456789") == 0)
-    return makeError("expected 'run: in=WORDS out=WORDS', with commas alone "
-                     "between the words");
+    return makeError("expected 'run: in=WORDS out=WORDS', with commas and no "
+                     "spaces between the words");
   return llvm::formatv(
       "--input {0}xi32={1},... --input {0}xi32 --expect 1:{2}xi32={3}",
       kRunWords, in, out.count(',') + 1, out);
@@ -93,7 +93,8 @@ Expected<std::string> openLaunch(StringRef comment, bool followsLaunch) {
     return makeError("write a launch as 'launch: --OPTION', with plain spaces "
                      "and hyphens");
   if (followsLaunch && comment.starts_with("--") && !comment.starts_with("---"))
-    return makeError("the launch above needs a final '\\' to take this line");
+    return makeError(
+        "the launch above must end with '\\' to continue on this line");
   return "";
 }
 
@@ -147,7 +148,8 @@ Expected<std::vector<StoredLaunch>> findLaunches(StringRef text) {
       launches.back().options.pop_back();
   }
   if (continued)
-    return makeError("line {0}: no comment continues the launch", line);
+    return makeError(
+        "line {0}: the launch ends with '\\', but no comment follows", line);
   return launches;
 }
 

@@ -25,20 +25,21 @@ cl::opt<std::string>
     targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category()),
               cl::desc("spirv-val's environment, such as vulkan1.2 or "
                        "opencl2.2 (default: the module's SPIR-V version)"));
-cl::opt<unsigned>
-    timeLimit("time-limit", cl::value_desc("SECONDS"), cl::cat(category()),
-              cl::desc("Stop spirv-val after this much processor time "
-                       "(default: 3; 0 for never)"));
+cl::opt<unsigned> timeLimit("time-limit", cl::value_desc("SECONDS"),
+                            cl::cat(category()),
+                            cl::desc("Stop spirv-val after this much processor "
+                                     "time (default: 3; 0 for no limit)"));
 cl::opt<std::string>
     moduleChoice("module", cl::value_desc("NAME|NUMBER"), cl::cat(category()),
-                 cl::desc("Take only this module of an MLIR file"));
+                 cl::desc("Check only this module of an MLIR file"));
 cl::opt<std::string>
     dotPath("dot", cl::value_desc("OUT"), cl::cat(category()),
             cl::desc("Draw the control flow for Graphviz (- for standard "
                      "output)"));
 cl::opt<Format> outputFormat(
-    "format", cl::desc("How to report"), cl::cat(category()),
-    cl::values(clEnumValN(Format::Text, "text", "messages on standard error"),
+    "format", cl::desc("The format of the report"), cl::cat(category()),
+    cl::values(clEnumValN(Format::Text, "text",
+                          "Messages on standard error (default)"),
                clEnumValN(Format::Json, "json", "JSON on standard output")));
 
 /// What is wrong with the options; empty if nothing.
@@ -107,8 +108,9 @@ int main(int argc, char **argv) {
   return runTool(
       argc, argv,
       {.overview = "Checks SPIR-V binaries, assembly and MLIR, and explains "
-                   "what is wrong.\nExit status: 0 all is well; 1 a finding; 2 "
-                   "a wrong call or unreadable input; 3 no verdict.",
+                   "what is wrong.\n"
+                   "Exit status: 0 no error; 1 an error or a refuted proof; 2 "
+                   "a wrong command line or unreadable input; 3 no verdict.",
        .examples = "  spv-check kernel.mlir\n"
                    "  spv-check --target-env vulkan1.2 shader.spv\n"
                    "  spv-check --source kernel.mlir kernel.spv\n"

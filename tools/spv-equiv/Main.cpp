@@ -30,17 +30,21 @@ cl::opt<std::string>
 cl::opt<std::string> launchesPath(
     "launches", cl::value_desc("FILE"), cl::cat(category()),
     cl::desc("Try the launch comments of this file first (default: BEFORE's)"));
-cl::opt<std::string> counterexamplePath(
-    "counterexample", cl::value_desc("OUT"), cl::cat(category()),
-    cl::desc("Write the launch on which they differ, for spv-run --launches"));
-cl::opt<double> timeLimit("time-limit", cl::value_desc("SECONDS"),
-                          cl::cat(category()), cl::init(10),
-                          cl::desc("Give up after this time (default: 10)"));
+cl::opt<std::string>
+    counterexamplePath("counterexample", cl::value_desc("OUT"),
+                       cl::cat(category()),
+                       cl::desc("Write the launch on which the modules differ, "
+                                "for spv-run --launches"));
+cl::opt<double>
+    timeLimit("time-limit", cl::value_desc("SECONDS"), cl::cat(category()),
+              cl::init(10),
+              cl::desc("Answer 'unknown' after this time (default: 10)"));
 cl::opt<Format> outputFormat(
-    "format", cl::desc("How to report"), cl::cat(category()),
-    cl::values(clEnumValN(Format::Text, "text",
-                          "the verdict, and messages on standard error"),
-               clEnumValN(Format::Json, "json", "JSON on standard output")));
+    "format", cl::desc("The format of the report"), cl::cat(category()),
+    cl::values(
+        clEnumValN(Format::Text, "text",
+                   "The verdict, with messages on standard error (default)"),
+        clEnumValN(Format::Json, "json", "JSON on standard output")));
 
 /// What is wrong with the options; empty if nothing.
 std::string findMisuse() {
@@ -127,11 +131,11 @@ ExitStatus run() {
 int main(int argc, char **argv) {
   return runTool(
       argc, argv,
-      {.overview =
-           "Proves that AFTER does what BEFORE does, or finds an input on "
-           "which they differ.\nEach may be MLIR, a binary or assembly.\nExit "
-           "status: 0 equivalent; 1 different; 2 a wrong call or unreadable "
-           "input; 3 unknown.",
+      {.overview = "Proves that AFTER does what BEFORE does, or finds an input "
+                   "on which they differ.\n"
+                   "Each may be MLIR, a binary or assembly.\n"
+                   "Exit status: 0 equivalent; 1 different; 2 a wrong command "
+                   "line or unreadable input; 3 unknown.",
        .examples = "  spv-equiv shader.spv optimized.spv\n"
                    "  spv-equiv kernel.mlir canonical.mlir --counterexample c\n"
                    "  spv-run canonical.mlir --launches c\n"},

@@ -119,12 +119,12 @@ void FuzzConsole::printSummary(StringRef device, bool hasOptimizer,
     outs() << formatv("{0:N} interpreted\n", tally.interpreted);
   if (tally.screened)
     outs() << counted(tally.programs - tally.screened, "program")
-           << " had every check, spirv-val included; --all-checks asks for "
-              "that on all\n";
+           << " had every check, including spirv-val; --all-checks applies "
+              "them to all programs\n";
   if (tally.warnedOfConvergence)
     outs() << counted(tally.warnedOfConvergence, "module")
            << formatv(" had the structurizer's warning on convergence; {0:N} "
-                      "gave other ballots\n",
+                      "of them gave different ballots\n",
                       tally.changedBallots);
   if (tally.brokenByCanonicalizer)
     outs() << counted(tally.brokenByCanonicalizer, "program")
@@ -134,8 +134,8 @@ void FuzzConsole::printSummary(StringRef device, bool hasOptimizer,
            << printable(device) << '\n';
   if (tally.notRunOnDevice)
     outs() << counted(tally.notRunOnDevice, "module")
-           << " did not; the last reason: " << printable(sum.deviceExcuse)
-           << '\n';
+           << " did not run on the device; the last reason was: "
+           << printable(sum.deviceExcuse) << '\n';
   if (wasInterrupted)
     outs() << "Interrupted\n";
   if (sum.findings.empty())

@@ -22,73 +22,76 @@ namespace {
 const cl::cat kOurs(category());
 
 cl::opt<uint64_t> seed("seed", kOurs, cl::value_desc("S"),
-                       cl::desc("Decides the programs (default 0)"));
+                       cl::desc("The random seed (default: 0)"));
 cl::opt<uint64_t>
     programCount("count", kOurs, cl::value_desc("N"), cl::init(10'000),
-                 cl::desc("Judge N random programs (default 10000)"));
-cl::opt<std::string>
-    timeLimit("time", kOurs, cl::value_desc("T"),
-              cl::desc("Judge random programs for 90, 90s, 15m or 2h"));
-cl::opt<unsigned> blocks("exhaustive", kOurs, cl::value_desc("BLOCKS"),
-                         cl::desc("Judge every graph of up to so many blocks"));
+                 cl::desc("Test N random programs (default: 10000)"));
+cl::opt<std::string> timeLimit(
+    "time", kOurs, cl::value_desc("T"),
+    cl::desc("Test random programs for a time such as 90, 90s, 15m or 2h"));
+cl::opt<unsigned> blocks(
+    "exhaustive", kOurs, cl::value_desc("BLOCKS"),
+    cl::desc("Test every control-flow graph with up to this many blocks"));
 cl::opt<unsigned> successors(
     "successors", kOurs, cl::value_desc("N"),
-    cl::desc("With --exhaustive, the most that a block has (default 3 in "
-             "graphs of up to 4 blocks, and 2 in larger ones)"));
+    cl::desc("With --exhaustive, the most successors that a block may have "
+             "(default: 3 in graphs of up to 4 blocks, and 2 in larger ones)"));
 cl::opt<std::string> reduced("reduce", kOurs, cl::value_desc("FILE"),
-                             cl::desc("Shrink a module that fails"));
-cl::opt<std::string> against(
-    "against", kOurs, cl::value_desc("AFTER"),
-    cl::desc(
-        "With --reduce, shrink FILE and AFTER while their results differ"));
+                             cl::desc("Reduce a module that fails"));
+cl::opt<std::string> against("against", kOurs, cl::value_desc("AFTER"),
+                             cl::desc("With --reduce, reduce FILE and AFTER as "
+                                      "long as their results differ"));
 cl::opt<std::string> testCommand(
-    "test", kOurs, cl::value_desc("'CMD {in}'"),
-    cl::desc("With --reduce, shrink while this command exits with 0"));
+    "test", kOurs, cl::value_desc("'COMMAND {in}'"),
+    cl::desc(
+        "With --reduce, reduce FILE as long as this command exits with 0"));
 cl::opt<std::string>
     folder("out", kOurs, cl::value_desc("DIR"), cl::init("spv-fuzz-findings"),
-           cl::desc("Where reproducers go (default spv-fuzz-findings)"));
+           cl::desc("The folder for reproducers (default: spv-fuzz-findings)"));
 cl::opt<std::string>
     deviceName("device", kOurs, cl::value_desc("DEVICE"),
                cl::desc("Also run on level-zero, opencl or vulkan"));
 cl::opt<std::string> serializerCommand("serializer", kOurs,
-                                       cl::value_desc("'CMD {in} {out}'"),
-                                       cl::desc("Judge another serializer"));
+                                       cl::value_desc("'COMMAND {in} {out}'"),
+                                       cl::desc("Test this serializer"));
 cl::opt<std::string>
-    optimizerCommand("optimizer", kOurs, cl::value_desc("'CMD {in} {out}'"),
-                     cl::desc("Judge an optimizer of binaries"));
+    optimizerCommand("optimizer", kOurs, cl::value_desc("'COMMAND {in} {out}'"),
+                     cl::desc("Test this optimizer of binaries"));
 cl::opt<std::string>
     mlirOptimizerCommand("mlir-optimizer", kOurs,
-                         cl::value_desc("'CMD {in} {out}'"),
-                         cl::desc("Judge an optimizer of MLIR text"));
-cl::opt<bool>
-    checksCanonicalizer("check-canonicalizer", kOurs,
-                        cl::desc("Judge spvflow-canonicalize, at both levels"));
-cl::opt<Programs> programs(
-    "programs", kOurs,
-    cl::desc(
-        "Make these (default both for an optimizer, or else control-flow)"),
-    cl::values(clEnumValN(Programs::ControlFlow, "control-flow",
-                          "Branches and phis"),
-               clEnumValN(Programs::Computing, "computing",
-                          "Arithmetic, memory and counted loops"),
-               clEnumValN(Programs::Both, "both", "A mixture")));
+                         cl::value_desc("'COMMAND {in} {out}'"),
+                         cl::desc("Test this optimizer of MLIR text"));
+cl::opt<bool> checksCanonicalizer(
+    "check-canonicalizer", kOurs,
+    cl::desc("Test spvflow-canonicalize, with and without block merging"));
+cl::opt<Programs>
+    programs("programs", kOurs,
+             cl::desc("The kind of programs (default: both for an optimizer, "
+                      "and otherwise control-flow)"),
+             cl::values(clEnumValN(Programs::ControlFlow, "control-flow",
+                                   "Branches and phis"),
+                        clEnumValN(Programs::Computing, "computing",
+                                   "Arithmetic, memory and counted loops"),
+                        clEnumValN(Programs::Both, "both", "A mixture")));
 cl::opt<Flavour> flavour(
-    "flavour", kOurs, cl::desc("Make only these (default both)"),
+    "flavour", kOurs, cl::desc("Generate only kernels or only shaders"),
     cl::values(clEnumValN(Flavour::Kernel, "kernel", "OpenCL kernels"),
                clEnumValN(Flavour::Shader, "shader", "Vulkan shaders")));
 cl::opt<bool>
     hasBallots("ballots", kOurs,
-               cl::desc("Also log which invocations run some blocks together"));
-cl::opt<bool> asWritten("no-canonicalize", kOurs,
-                        cl::desc("Judge each program only as it was written"));
+               cl::desc("Also test which invocations run a block together"));
+cl::opt<bool> asWritten(
+    "no-canonicalize", kOurs,
+    cl::desc("Do not also test each program after MLIR's canonicalizer"));
 cl::opt<bool> allChecks(
     "all-checks", kOurs,
-    cl::desc("Give every check to every program, and not to one in eight"));
-cl::opt<std::string> shard("shard", kOurs, cl::value_desc("I/N"),
-                           cl::init("1/1"),
-                           cl::desc("Take every Nth program, from the Ith on"));
-cl::opt<unsigned> jobs("j", kOurs, cl::value_desc("N"), cl::Prefix,
-                       cl::desc("Worker processes (default one a core)"));
+    cl::desc("Apply all checks to every program, instead of to one in eight"));
+cl::opt<std::string>
+    shard("shard", kOurs, cl::value_desc("I/N"), cl::init("1/1"),
+          cl::desc("Test only every Nth program, starting with the Ith"));
+cl::opt<unsigned> jobs(
+    "j", kOurs, cl::value_desc("N"), cl::Prefix,
+    cl::desc("The number of worker processes (default: one for each core)"));
 
 volatile std::sig_atomic_t interrupted = 0;
 
@@ -110,9 +113,9 @@ Expected<std::chrono::duration<double>> parseTime(StringRef text) {
                                            : (number.consume_back("s"), 1);
   double amount = 0;
   if (!to_float(number, amount) || !(amount > 0) || amount * unit > kYear)
-    return createStringError("--time takes a span such as 90, 90s, 15m or 2h, "
-                             "not '" +
-                             text + "'");
+    return createStringError(
+        "--time takes a duration such as 90, 90s, 15m or 2h, not '" + text +
+        "'");
   return std::chrono::duration<double>(amount * unit);
 }
 
@@ -141,8 +144,8 @@ Error checkOptions() {
       1)
     return createStringError(
         "--optimizer, --mlir-optimizer, --check-canonicalizer, --against and "
-        "--test each choose the judge, so give only one, and neither "
-        "--serializer nor --device with it");
+        "--test each choose what is tested, so they cannot be combined with "
+        "each other, with --serializer or with --device");
   // Better now than at the first finding, hours later.
   if (folder.getNumOccurrences()) {
     std::error_code failure = sys::fs::create_directories(folder);
@@ -265,8 +268,8 @@ ExitStatus reduce(const InvestigationOptions &investigation) {
   console.add(*report);
   if (report->findings.empty())
     outs() << input->name << ": "
-           << (after                 ? "no launch tells the two apart"
-               : testCommand.empty() ? "no oracle objects"
+           << (after                 ? "no launch shows a difference"
+               : testCommand.empty() ? "no check fails"
                                      : "the test does not exit with 0")
            << ", so nothing is reduced\n";
   return statusOf(console, /*isIncomplete=*/false);
@@ -319,8 +322,10 @@ ExitStatus run() {
 int main(int argc, char **argv) {
   return runTool(
       argc, argv,
-      {.overview = "Searches for faults in SPIR-V translators, optimizers and "
-                   "drivers, and reduces them\n",
+      {.overview = "Searches for bugs in SPIR-V translators, optimizers and "
+                   "drivers, and reduces the programs that show them.\n"
+                   "Exit status: 0 no findings; 1 a program fails; 2 a wrong "
+                   "command line or unreadable input; 3 no verdict.",
        .examples =
            "  spv-fuzz --time 1m\n"
            "  spv-fuzz --exhaustive 4 --shard 1/8\n"

@@ -24,79 +24,87 @@ enum class Format { Text, Json, JUnit };
 
 cl::list<std::string> paths(cl::Positional, cl::OneOrMore, cl::desc("PATH..."),
                             cl::cat(category()));
-cl::opt<unsigned> jobs("j", cl::Prefix, cl::value_desc("N"),
-                       cl::cat(category()),
-                       cl::desc("Check N files at once (default: one a core)"));
-cl::opt<double> timeout("timeout", cl::value_desc("SECONDS"), cl::init(60),
-                        cl::cat(category()),
-                        cl::desc("Fail a file that takes longer (default: 60; "
-                                 "0 for never)"));
-cl::opt<std::string> shardText("shard", cl::value_desc("I/N"), cl::init("1/1"),
-                               cl::cat(category()),
-                               cl::desc("Check only the Ith of each N files"));
-cl::opt<Format> outputFormat(
-    "format", cl::desc("How to report"), cl::cat(category()),
-    cl::values(clEnumValN(Format::Text, "text", "A line a file (default)"),
-               clEnumValN(Format::Json, "json", "One JSON object"),
-               clEnumValN(Format::JUnit, "junit", "JUnit XML")));
+cl::opt<unsigned>
+    jobs("j", cl::Prefix, cl::value_desc("N"), cl::cat(category()),
+         cl::desc("Check N files at once (default: one for each core)"));
+cl::opt<double> timeout(
+    "timeout", cl::value_desc("SECONDS"), cl::init(60), cl::cat(category()),
+    cl::desc("Fail a file that takes longer (default: 60; 0 for no limit)"));
+cl::opt<std::string>
+    shardText("shard", cl::value_desc("I/N"), cl::init("1/1"),
+              cl::cat(category()),
+              cl::desc("Check only every Nth file, starting with the Ith"));
+cl::opt<Format>
+    outputFormat("format", cl::desc("The format of the report"),
+                 cl::cat(category()),
+                 cl::values(clEnumValN(Format::Text, "text",
+                                       "One line for each file (default)"),
+                            clEnumValN(Format::Json, "json", "One JSON object"),
+                            clEnumValN(Format::JUnit, "junit", "JUnit XML")));
 cl::opt<std::string>
     outputPath("o", cl::value_desc("OUT"), cl::init("-"), cl::cat(category()),
-               cl::desc("Write the report here, and text to standard output"));
+               cl::desc("Write the report to this file; the text report still "
+                        "goes to standard output"));
 cl::opt<std::string> htmlPath("html", cl::value_desc("OUT"),
                               cl::cat(category()),
                               cl::desc("Also write the report as a web page"));
 cl::opt<std::string>
     keepPath("keep", cl::value_desc("DIR"), cl::cat(category()),
-             cl::desc("Keep what each stage makes, below DIR"));
+             cl::desc("Keep the files that the stages produce in DIR"));
 cl::opt<Canonicalize> canonicalize(
     "canonicalize", cl::ValueOptional, cl::cat(category()),
-    cl::desc("Run MLIR's canonicalizer first"),
+    cl::desc("Test MLIR's canonicalizer by running it first"),
     cl::values(clEnumValN(Canonicalize::Normal, "", "As mlir-opt does"),
                clEnumValN(Canonicalize::Aggressive, "aggressive",
-                          "Also merge blocks, which makes parallel edges")));
+                          "Also merge blocks, which creates parallel edges")));
 cl::opt<Severity> inputFaults(
     "input-faults", cl::init(Severity::Error), cl::cat(category()),
     cl::desc("What to do when the input itself breaks a rule, but its meaning "
              "is clear"),
-    cl::values(clEnumValN(Severity::Error, "fail", "Fail the file (default)"),
-               clEnumValN(Severity::Warning, "warn",
-                          "Warn, and fail only on what a translation adds")));
+    cl::values(
+        clEnumValN(Severity::Error, "fail", "Fail the file (default)"),
+        clEnumValN(
+            Severity::Warning, "warn",
+            "Warn, and fail only on faults that a translation introduces")));
 cl::opt<std::string> serializerCommand(
     "serializer", cl::value_desc("'COMMAND {in} {out}'"), cl::cat(category()),
-    cl::desc("Audit this serializer: it makes the first binary"));
+    cl::desc("Test this serializer, which then makes the first binary"));
 cl::opt<std::string> optimizerCommand(
     "optimizer", cl::value_desc("'COMMAND {in} {out}'"), cl::cat(category()),
-    cl::desc("Audit this optimizer of binaries, as spv-equiv would"));
-cl::opt<std::string> mlirOptimizerCommand(
-    "mlir-optimizer", cl::value_desc("'COMMAND {in} {out}'"),
-    cl::cat(category()),
-    cl::desc("Audit this optimizer of MLIR text, and go on with its result"));
+    cl::desc("Test this optimizer of binaries, comparing as spv-equiv does"));
+cl::opt<std::string>
+    mlirOptimizerCommand("mlir-optimizer",
+                         cl::value_desc("'COMMAND {in} {out}'"),
+                         cl::cat(category()),
+                         cl::desc("Test this optimizer of MLIR text, and use "
+                                  "its result in the later stages"));
 cl::opt<std::string>
     moduleChoice("module", cl::value_desc("NAME|NUMBER"), cl::cat(category()),
-                 cl::desc("Take only this module of each MLIR file"));
+                 cl::desc("Check only this module of each MLIR file"));
 cl::opt<std::string>
     targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category()),
               cl::desc("spirv-val's environment, such as vulkan1.2"));
-cl::opt<unsigned>
-    timeLimit("time-limit", cl::value_desc("SECONDS"), cl::cat(category()),
-              cl::desc("Stop spirv-val after this much processor time "
-                       "(default: 3; 0 for never)"));
+cl::opt<unsigned> timeLimit("time-limit", cl::value_desc("SECONDS"),
+                            cl::cat(category()),
+                            cl::desc("Stop spirv-val after this much processor "
+                                     "time (default: 3; 0 for no limit)"));
 cl::opt<std::string>
     deviceName("run", cl::value_desc("DEVICE"), cl::cat(category()),
                cl::init(runtime::kInterpreter.str()),
-               cl::desc("Compare results on interpreter (default), level-zero, "
-                        "opencl or vulkan; or none"));
-cl::opt<std::string> absoluteTolerance(
-    "atol", cl::value_desc("X"), cl::cat(category()),
-    cl::desc("Absolute tolerance for floats that are computed"));
-cl::opt<std::string> relativeTolerance(
-    "rtol", cl::value_desc("X"), cl::cat(category()),
-    cl::desc("Relative tolerance for floats that are computed"));
+               cl::desc("Run the binaries on interpreter (default), "
+                        "level-zero, opencl or vulkan; none skips this stage"));
+cl::opt<std::string>
+    absoluteTolerance("atol", cl::value_desc("X"), cl::cat(category()),
+                      cl::desc("Absolute tolerance for floats in the results"));
+cl::opt<std::string>
+    relativeTolerance("rtol", cl::value_desc("X"), cl::cat(category()),
+                      cl::desc("Relative tolerance for floats in the results"));
 cl::opt<std::string>
     subgroupSize("subgroup-size", cl::value_desc("N"), cl::cat(category()),
-                 cl::desc("The interpreter's subgroup size (default 32)"));
-cl::opt<bool> detectRaces("detect-races", cl::cat(category()),
-                          cl::desc("Fail a launch that has a data race"));
+                 cl::desc("The interpreter's subgroup size (default: 32)"));
+cl::opt<bool>
+    detectRaces("detect-races", cl::cat(category()),
+                cl::desc("Fail a file if one of its launches has a data race"));
 
 Error makeRunStage(std::optional<RunStage> &stage) {
   runtime::TestCase testCase;
@@ -107,7 +115,8 @@ Error makeRunStage(std::optional<RunStage> &stage) {
         return error;
   if (deviceName == "none")
     return detectRaces
-               ? llvm::createStringError("--detect-races needs a run stage")
+               ? llvm::createStringError(
+                     "--detect-races cannot be combined with --run=none")
                : Error::success();
   runtime::InterpreterOptions interpreter{.detectRaces = detectRaces};
   if (testCase.launch.subgroupSize)
@@ -263,12 +272,12 @@ ExitStatus run() {
 int main(int argc, char **argv) {
   return runTool(
       argc, argv,
-      {.overview =
-           "Takes MLIR, SPIR-V binaries and assembly there and back, and "
-           "checks "
-           "each step.\nA PATH is a file, or a folder to search for .mlir, "
-           ".mlirbc, .spv and .spvasm.\nExit status: 0 all pass; 1 a file "
-           "fails; 2 a wrong call or unreadable input; 3 no verdict.",
+      {.overview = "Translates MLIR, SPIR-V binaries and assembly there and "
+                   "back, and validates, proves and runs the results.\n"
+                   "A PATH is a file, or a folder to search for .mlir, "
+                   ".mlirbc, .spv and .spvasm.\n"
+                   "Exit status: 0 all pass; 1 a file fails; 2 a wrong command "
+                   "line or unreadable input; 3 no verdict.",
        .examples =
            "  spv-roundtrip kernels/ --html report.html\n"
            "  spv-roundtrip shaders/ --optimizer 'spirv-opt -O {in} -o {out}'\n"

@@ -87,7 +87,7 @@ public:
     if (!passes && !outcome.knownFault.empty())
       note(outcome.knownFault);
     if (outcome.status == Status::Invalid)
-      note("--skip-validation runs it all the same");
+      note("pass --skip-validation to run it anyway");
     else if (!passes && result.stored.line)
       note("the launch is " + result.stored.options);
     note((isComputed ? "computed by " : "no result from ") + outcome.device +

@@ -260,9 +260,9 @@ Expected<Comparison> compare(Subject &before, Subject &after,
 
   Comparison total;
   if (before.invalidity())
-    total.assumptions.push_back(
-        formatv("{0} is invalid, and is taken to mean what it says: {1}",
-                before.name(), before.invalidity()->message));
+    total.assumptions.push_back(formatv(
+        "{0} is invalid, but its meaning is taken to be unaffected: {1}",
+        before.name(), before.invalidity()->message));
   if (areStructurallyEqual(before, after))
     return total;
   for (auto [index, pair] : llvm::enumerate(*pairs)) {

@@ -29,7 +29,7 @@ Finding report(Routines routines, const Instruction *before,
       "interface"};
   if (before)
     finding.notes.push_back({routines[kBefore]->subject.placeOf(before),
-                             "this is the declaration before"});
+                             "this is the original module's declaration"});
   return finding;
 }
 
@@ -163,7 +163,7 @@ std::optional<Finding> compareVariable(Routines routines, const Variable &now) {
     return std::nullopt;
   return report(routines, found ? found->inst : nullptr, now.inst,
                 now.key + (found ? " has another type or other decorations"
-                                 : " was not declared before"));
+                                 : " is not declared in the original module"));
 }
 
 std::map<uint32_t, const Instruction *>
@@ -266,7 +266,7 @@ std::optional<Finding> findUnmodelledChange(Routines routines) {
     if (std::optional<Id> id = declarations.decorations.findContradiction())
       return Finding{
           {routine->subject.placeOf(declarations.module.definition(*id)),
-           "the decorations of this contradict each other"}};
+           "the decorations of this declaration contradict each other"}};
   }
   const Instruction *before = memoryModelOf(*routines[kBefore]);
   const Instruction *after = memoryModelOf(*routines[kAfter]);

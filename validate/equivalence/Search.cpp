@@ -25,7 +25,8 @@ Run Search::run(const Launch &launch, uint64_t maxSteps) const {
   if (result.kind == Run::Differed && runner.isInexact() &&
       !generator.isModerate(launch)) {
     result.kind = Run::Doubtful;
-    result.reason += ", on floats for which the module demands no exact result";
+    result.reason += ", but only on floats for which the module does not "
+                     "require exact results";
   }
   return result;
 }

@@ -251,8 +251,8 @@ Proof checkConvergence(const Product &product, Both<const Flow *> flows,
   if (!differences)
     return unknown(
         flows[kSource]->program.placeOf(flows[kSource]->body.function),
-        "comparing which invocations run together needs more work than this "
-        "function's size allows");
+        "comparing which invocations run together exceeds the prover's limit "
+        "on work");
   if (differences->empty())
     return {};
   return explain(differences->front(), product, flows, sourceSteps,

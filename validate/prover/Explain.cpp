@@ -115,8 +115,8 @@ void Explainer::notePath(Finding &finding, ArrayRef<Choice> path) const {
   for (const Choice &choice : drop_begin(choices, skipped))
     finding.notes.push_back(
         note(choice.side, choice.taken.branch,
-             "the path there takes " + edgeName(choice.side, choice.taken) +
-                 " here" +
+             "the path to the difference takes " +
+                 edgeName(choice.side, choice.taken) + " here" +
                  (skipped && &choice == &choices[skipped]
                       ? formatv(", after {0} earlier choices", skipped).str()
                       : "")));

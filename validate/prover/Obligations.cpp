@@ -237,7 +237,7 @@ std::optional<Difference> checkValues(Product &product) {
     difference = obligations.run(false);
   if (!difference && product.hasCopies)
     product.expressions.budget.giveUp(
-        "one instruction stands for several of the other side");
+        "one instruction corresponds to several on the other side");
   return difference;
 }
 

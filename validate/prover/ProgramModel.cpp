@@ -77,7 +77,7 @@ void ProgramModel::addFact(NodeId id) {
     return;
   }
   if (StringRef(binary::opcodeName(fact.opcode)).contains("Continued"))
-    refuse(id, "it does not follow continued instructions");
+    refuse(id, "it does not support continued instructions");
   facts.push_back(id);
   if (fact.opcode != Op::OpEntryPoint)
     return;

@@ -122,7 +122,7 @@ void BinaryReader::readGlobal(const Instruction &inst) {
   else if (decoratesEarlierGroup(inst))
     program.refuse(nodeOf(inst), "a group is decorated after its declaration");
   else if (opcode == Op(mlir::spirv::Opcode::OpGraphARM))
-    program.refuse(nodeOf(inst), "it does not follow graphs");
+    program.refuse(nodeOf(inst), "it does not support graphs");
   else if (!inst.result && !isInert(inst))
     program.addFact(nodeOf(inst));
 }

@@ -147,7 +147,7 @@ NodeId BodyReader::readGlobalValue(Operation *op, OpKind kind) {
     return node;
   }
   default:
-    return globals.refuse("it does not follow '" +
+    return globals.refuse("it does not support '" +
                           op->getName().getStringRef() + "'");
   }
 }

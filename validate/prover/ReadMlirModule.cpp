@@ -129,7 +129,7 @@ void MlirGlobals::decorate(NodeId node, Operation *op) {
 
 Node MlirGlobals::describeRaw(Operation *op) {
   if (!dialect::isRawOp(op)) {
-    refuse("it does not follow '" + op->getName().getStringRef() + "'");
+    refuse("it does not support '" + op->getName().getStringRef() + "'");
     return {};
   }
   FailureOr<dialect::RawInstruction> spelled = dialect::readRawInstruction(op);

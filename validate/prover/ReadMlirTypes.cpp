@@ -97,7 +97,7 @@ Node MlirGlobals::describeOpaque(Type opaque) {
                     {part(matrix.getElementType()), number(matrix.getScope()),
                      number(matrix.getRows()), number(matrix.getColumns()),
                      number(matrix.getUse())});
-  refuse("it does not follow tensors or graphs");
+  refuse("it does not support tensors or graphs");
   return {};
 }
 

@@ -122,8 +122,8 @@ InputFaults::compareWithSpirvVal(const Inspection &translation) {
     if (match.empty()) {
       if (!isSpirvValComplete)
         finding.notes.push_back({{input.fileName().str()},
-                                 "spirv-val stops early in the input, which "
-                                 "may have this error too"});
+                                 "spirv-val did not check all of the input, so "
+                                 "the input may have this error too"});
       comparison.added = std::move(finding);
       return comparison;
     }

@@ -206,7 +206,9 @@ static LogicalResult chooseThenBranch(Operation *branch, Block *target) {
   for (Type type : target->getArgumentTypes())
     if (!isSelectable(type, branch))
       return branch->emitError("cannot choose between values of type ")
-             << type << " on parallel edges; spvflow's serializer may";
+             << type
+             << " on parallel edges; try spv-translate instead of MLIR's "
+                "serializer";
 
   if (isa<spirv::BranchConditionalOp>(branch)) {
     SmallVector<Value> values = chooseValues(branch, target);
@@ -224,13 +226,12 @@ static LogicalResult chooseThenBranch(Operation *branch, Block *target) {
              llvm::any_of(target->getArgumentTypes(),
                           llvm::IsaPred<spirv::PointerType>)) {
     return branch->emitError(
-        "cannot pass a pointer on parallel edges to a case "
-        "that another falls into; spvflow's serializer "
-        "may");
+        "cannot pass a pointer on parallel edges to a case that another case "
+        "falls through to; try spv-translate instead of MLIR's serializer");
   } else if (isLoopHeaderOrMerge(target)) {
     return branch->emitError(
         "cannot pass values on a switch's parallel edges to a loop's header or "
-        "to a merge; spvflow's serializer may");
+        "to a merge; try spv-translate instead of MLIR's serializer");
   } else {
     demoteArguments(target);
   }

@@ -389,12 +389,12 @@ BlockIndex Nester::step(BlockIndex block, Level &level) {
 
 void Nester::sequence(BlockIndex block, Level level) {
   if (level.depth > binary::kMaxNestingDepth && !problem)
-    problem = {
-        block,
-        "structured, this control flow would nest more deeply than the " +
-            std::to_string(binary::kMaxNestingDepth) +
-            " levels that SPIR-V allows",
-        binary::kLimitRule};
+    problem = {block,
+               "once it is structured, this control flow would nest more "
+               "deeply than the " +
+                   std::to_string(binary::kMaxNestingDepth) +
+                   " levels that SPIR-V allows",
+               binary::kLimitRule};
   while (block != kNoBlock && !problem)
     block = step(block, level);
 }

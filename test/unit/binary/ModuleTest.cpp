@@ -48,7 +48,7 @@ TEST(Module, NamesWhatIsWrong) {
   EXPECT_THAT(with(0, 1), HasSubstr("magic number"));
   EXPECT_THAT(with(1, 0x20000), HasSubstr("version"));
   EXPECT_THAT(with(3, 4000000000), HasSubstr("id bound of 4000000000"));
-  EXPECT_THAT(with(5, 21), HasSubstr("no words"));
+  EXPECT_THAT(with(5, 21), HasSubstr("word count of zero"));
   EXPECT_THAT(with(5, 0x4fff0), HasSubstr("opcode 65520"));
   EXPECT_THAT(with(6, 9), HasSubstr("result id 9"));
 }
@@ -71,5 +71,6 @@ TEST(Operands, FollowTheGrammar) {
 TEST(Operands, RefuseTooFewOrTooManyWords) {
   EXPECT_THAT(lastLayout("!0x2003e %1"), HasSubstr("ends before"));
   EXPECT_THAT(lastLayout("!0x200fd !0"), HasSubstr("more words"));
-  EXPECT_THAT(lastLayout("!0x30005 !1 !0x61616161"), HasSubstr("no end"));
+  EXPECT_THAT(lastLayout("!0x30005 !1 !0x61616161"),
+              HasSubstr("no terminating NUL"));
 }

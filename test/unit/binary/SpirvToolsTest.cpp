@@ -44,7 +44,7 @@ TEST(SpirvTools, AssemblesAtTheStatedVersion) {
   EXPECT_EQ(llvm::cantFail(assemble("OpCapability Shader"))[1],
             binary::versionWord(6));
   EXPECT_THAT(llvm::toString(assemble("\n; Version: 1.7").takeError()),
-              StartsWith("2:1: the version line"));
+              StartsWith("2:1: the '; Version:' comment"));
 }
 
 TEST(SpirvTools, LocatesBadAssembly) {
@@ -97,6 +97,6 @@ TEST(SpirvTools, CutsADeepNestShort) {
   Validation result = runSpirvVal(shader(nest(1023)),
                                   {.timeLimit = std::chrono::milliseconds(50)});
   EXPECT_EQ(result.verdict, Validation::CutShort);
-  EXPECT_THAT(result.message, HasSubstr("cut short: it had no answer"));
+  EXPECT_THAT(result.message, HasSubstr("cut short: it had not finished"));
 }
 } // namespace

@@ -86,11 +86,11 @@ const std::vector<Example> &examples() {
     {"switch-size: the switch has 16384 cases",
      "OpSwitch %one %a " + repeat(16383, "# %a ") + "[16383 %a|] a: OpReturn",
      kKernel},
-    {"return-type: nothing is returned, but %uint is due",
+    {"return-type: nothing is returned, but the function's return type is %uint",
      R"(OpReturn OpFunctionEnd %f = OpFunction %uint None %gives
         a: [OpReturn|OpReturnValue %one])",
      kShader, "%gives = OpTypeFunction %uint"},
-    {"return-type: %float_0.5 is returned, which is not of the type due",
+    {"return-type: %float_0.5 is returned, but does not have the function's return type",
      R"(OpReturn OpFunctionEnd %f = OpFunction %uint None %gives
         a: OpReturnValue [%half|%one])",
      kShader, "%gives = OpTypeFunction %uint"},
@@ -207,7 +207,7 @@ const std::vector<Example> &examples() {
     {"continue-dominance: only a loop of one block can be its own continue",
      R"(OpBranch %h h: OpLoopMerge %m [%h|%a] None OpBranch %a
         a: OpBranch %h m: OpReturn)"},
-    {"construct-entry: %m branches to %b, past the start %entry of the "
+    {"construct-entry: %m branches to %b, bypassing the first block %entry of the "
      "selection",
      ifElse + "a: OpBranch %m b: OpReturn m: [OpBranch %b|OpReturn]"},
     {"warning construct-entry: %m branches to %b",

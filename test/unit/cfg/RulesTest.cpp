@@ -136,7 +136,8 @@ TEST(Rules, AllViolationsAreReportedInOrder) {
             "selection-needs-merge: the choice between %a and %b needs an "
             "OpSelectionMerge, since neither is a merge or continue target "
             "around it\n"
-            "return-type: %uint_1 is returned, but no value is due // the "
+            "return-type: %uint_1 is returned, but the function's return type "
+            "is void // the "
             "return type is declared here\n");
 }
 

@@ -253,11 +253,13 @@ TEST(Input, RefusesAliasesThatDouble) {
   std::string text = "#a0 = [1]\n";
   for (int i = 1; i < 64; ++i)
     text += llvm::formatv("#a{0} = [#a{1}, #a{1}]\n", i, i - 1);
-  EXPECT_THAT(load(text), HasSubstr("alias stands for more than the limit"));
+  EXPECT_THAT(load(text),
+              HasSubstr("alias expands to more text than the limit"));
   text = "#a0 = [1]\n";
   for (int i = 1; i < 64; ++i)
     text += llvm::formatv("#a{0} = // twice\n[#a{1}, #a{1}]\n", i, i - 1);
-  EXPECT_THAT(load(text), HasSubstr("alias stands for more than the limit"));
+  EXPECT_THAT(load(text),
+              HasSubstr("alias expands to more text than the limit"));
 }
 
 TEST(Input, PassesOverHostCodeOfAnyDialect) {
@@ -385,7 +387,7 @@ TEST(Input, BoundsTheAttributesOfBytecode) {
   };
   EXPECT_THAT(nested(100, 1), HasSubstr("my.note = [[["));
   EXPECT_THAT(nested(2100, 1), HasSubstr("limit of 2048 levels"));
-  EXPECT_THAT(nested(3, 200), HasSubstr("stands for more than the limit"));
+  EXPECT_THAT(nested(3, 200), HasSubstr("expands to more text than the limit"));
 }
 
 TEST(TargetEnv, WrapsBareKernels) {

@@ -79,8 +79,8 @@ TEST(Prover, NamesTheEdgeTheValuesAndThePath) {
       spirv.ReturnValue %x : i32)"),
             "edge-value: the false edge passes %b, but the binary delivers %a"
             " // the value is used here // this is the place in the binary"
-            " // the path there takes the true edge here"
-            " // the path there takes the false edge here");
+            " // the path to the difference takes the true edge here"
+            " // the path to the difference takes the false edge here");
 }
 
 TEST(Prover, RefutesAnotherInstructionOperandOrCondition) {

@@ -214,14 +214,14 @@ TEST(LaunchComment, RefusesWhatItDoesNotKnow) {
   EXPECT_THAT(problem(findLaunches("\n// launch-v2: --input i32")),
               HasSubstr("line 2: this release reads version 1"));
   EXPECT_THAT(problem(findLaunches("// launch: --input i32 \\\nmodule {}")),
-              HasSubstr("no comment continues"));
+              HasSubstr("but no comment follows"));
   for (std::string words :
        {"in=1", "in=1 out=1 2", "in=1 out=0, 9", "out=1 in=1"})
     EXPECT_THAT(problem(findLaunches("// run: " + words)),
                 HasSubstr("out=WORDS"));
   EXPECT_THAT(
       problem(findLaunches("// launch: --input 1xi32\n// --expect 0:1xi32")),
-      HasSubstr("line 2: the launch above needs"));
+      HasSubstr("line 2: the launch above must end with"));
   EXPECT_THAT(problem(parseTestCase(
                   "--input 1xi32 --expect 0:1xi32=1 --expect 0:1xi32=2")),
               HasSubstr("a second --expect"));

@@ -208,7 +208,7 @@ TEST(Refusals, SayWhereAndWhy) {
       {"%s = spirv.Undef : !spirv.struct<(" + repeat("i32", 16384) + ")>",
        "16384 members"},
       {"%s = spirv.Undef : !spirv.struct<spvflow.Sampler.9, ()>",
-       "no raw op says what"},
+       "no raw op declares the placeholder type"},
       {"\"spirv.raw.Bogus\"() : () -> ()", "names no instruction"},
       {"\"spirv.raw.Label\"() : () -> ()", "cannot be written in a function"},
       {"%d = \"spirv.raw.DPdx\"() {operands = [3]} : () -> f32",

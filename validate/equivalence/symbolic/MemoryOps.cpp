@@ -376,7 +376,8 @@ bool runLifetime(Step &step) {
   const Storage &storage = step.attempt.memory.storages[tag->storage];
   uint64_t bytes = step.word(1) ? step.word(1) : pointeeOf(step, 0).size;
   if (bytes < storage.type->extent)
-    return step.giveUp("the proof does not model the lifetime of a part");
+    return step.giveUp(
+        "the proof does not model the lifetime of a part of a variable");
   clearVariable(step, storage);
   return true;
 }

@@ -123,10 +123,10 @@ std::optional<Finding> Checker::checkFaults(bool areSoft) {
           (known == kFalse || terms.both(rest, known) == kFalse))
         rest = kFalse;
     if (rest != kFalse)
-      goals.push_back(
-          {rest, fault.inst,
-           formatv("this does not {0} where the first module is defined",
-                   fault.description)});
+      goals.push_back({rest, fault.inst,
+                       formatv("this does not {0} on any input for which the "
+                               "original module is defined",
+                               fault.description)});
   }
   return discharge(goals, given);
 }
@@ -155,7 +155,7 @@ std::optional<Finding> Checker::checkWrites() {
     }
     if (rest != kFalse)
       goals.push_back({rest, write.inst,
-                       "the first module stores here too, between the same "
+                       "the original module stores here too, between the same "
                        "barriers, so that this store adds no race"});
   }
   return discharge(goals, assumptions);
@@ -233,7 +233,7 @@ std::optional<Finding> Checker::checkResults() {
         inst = write.inst;
     goals.push_back(
         {each.condition, inst,
-         each.storage ? "both modules leave the same in " +
+         each.storage ? "both modules leave the same values in " +
                             attempt.memory.storages[each.storage].name
                       : "both modules run the same barriers, atomics and other "
                         "effects, on the same operands and memory"});

@@ -49,7 +49,7 @@ SymbolicProof SymbolicProver::tryStrategy(Strategy strategy,
     if (strategy.relaxesFloats)
       proof.assumptions.emplace_back(
           each.floatRules[kBefore].hasFastMath()
-              ? "floats may be reassociated, contracted and divided by "
+              ? "float operations may be reassociated or contracted, may use "
                 "reciprocals, and need not keep NaN, infinity or the sign of "
                 "zero, as Vulkan or a fast-math flag permits"
               : "a product and a sum of floats may be fused, as the module "
@@ -99,8 +99,7 @@ SymbolicProof SymbolicProver::prove(bool usesSolver, Deadline deadline) {
       first->failure->notes.push_back(
           {{first->failure->place.file},
            "the modules are equivalent if no two buffers overlap, but the "
-           "first "
-           "does not promise that with Restrict or NoAlias"});
+           "original module does not promise that with Restrict or NoAlias"});
       break;
     }
   return *first;
