@@ -6,7 +6,8 @@
 //
 //   - it has a role in a selection or a loop, or
 //   - it leads to a convergent op. Invocations that ran two blocks apart would
-//     run the merged one, and what follows it, together.
+//     run the merged one, and what follows it, together. The same goes for an
+//     op that needs a value to be uniform, which it may be only in each block.
 //
 // The key also lists the block's operands that may not become arguments.
 //
@@ -17,11 +18,15 @@
 #include "canonicalize/DeadBlocks.h"
 #include "canonicalize/Patterns.h"
 #include "cfg/convergence/ConvergentOps.h"
+#include "dialect/Consistency.h"
 #include "dialect/Opcode.h"
 #include "dialect/Raw.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 
@@ -33,14 +38,74 @@ constexpr StringLiteral kMergeKey = "spvflow.merge_key";
 using BlockSet = DenseSet<Block *>;
 
 bool isConvergent(Operation *op) {
-  return cfg::isConvergent(dialect::opcodeOf(op)) ||
-         op->getName().getDialectNamespace() == "gpu";
+  switch (spv::Op opcode = dialect::opcodeOf(op)) {
+  case spv::Op::OpExtInst: {
+    std::optional<dialect::RawOperand> set = dialect::rawOperandAt(op, 0);
+    return set && cfg::isConvergentSet(set->text);
+  }
+  // These are raw calls, whose callees are not looked up.
+  case spv::Op::OpFunctionCall:
+  case spv::Op::OpFunctionPointerCallINTEL:
+  case spv::Op::OpAsmCallINTEL:
+    return true;
+  default:
+    return cfg::isConvergent(opcode) ||
+           op->getName().getDialectNamespace() == "gpu";
+  }
+}
+
+bool hasPhysicalPointers(Operation *op) {
+  auto module = op->getParentOfType<spirv::ModuleOp>();
+  return module && llvm::is_contained({spirv::AddressingModel::Physical32,
+                                       spirv::AddressingModel::Physical64},
+                                      module.getAddressingModel());
+}
+
+bool isAccessChain(Operation *op) {
+  return op && op->getName().getStringRef().ends_with("AccessChain");
+}
+
+/// Whether the op takes an element of an array of descriptors, at an index that
+/// is not constant. A buffer is a struct, so its own first index is constant.
+bool choosesDescriptor(Operation *op) {
+  if (!isAccessChain(op) || op->getNumOperands() < 2 ||
+      isAccessChain(op->getOperand(0).getDefiningOp()) ||
+      matchPattern(op->getOperand(1), m_Constant()) || hasPhysicalPointers(op))
+    return false;
+  auto pointer = dyn_cast<spirv::PointerType>(op->getOperand(0).getType());
+  return !pointer || llvm::is_contained({spirv::StorageClass::UniformConstant,
+                                         spirv::StorageClass::Uniform,
+                                         spirv::StorageClass::StorageBuffer},
+                                        pointer.getStorageClass());
+}
+
+/// The blocks in `root` with an op that relies on a value being the same for
+/// all invocations that run it together: an op that is decorated so, and an
+/// access through a chosen descriptor.
+SmallVector<Block *> findBlocksWithUniformValues(Operation *root) {
+  SmallVector<Block *> blocks;
+  SetVector<Operation *> accesses;
+  root->walk([&](Operation *op) {
+    if (choosesDescriptor(op))
+      accesses.insert(op);
+    else if (op->getNumResults() != 0 &&
+             mayHaveDecoration(op, spirv::Decoration::Uniform))
+      blocks.push_back(op->getBlock());
+  });
+  for (size_t next = 0; next < accesses.size(); ++next) {
+    blocks.push_back(accesses[next]->getBlock());
+    for (Value result : accesses[next]->getResults())
+      if (!getElementTypeOrSelf(result).isIntOrFloat())
+        accesses.insert_range(result.getUsers());
+  }
+  return blocks;
 }
 
 /// The blocks in `root` from which their region may reach a convergent op,
-/// directly or through a call. A callee outside `root` may hold one.
+/// directly or through a call. A callee outside `root` may hold one. An op that
+/// relies on a uniform value counts as convergent.
 BlockSet findBlocksBeforeConvergentOps(Operation *root) {
-  SmallVector<Block *> worklist;
+  SmallVector<Block *> worklist = findBlocksWithUniformValues(root);
   DenseMap<Operation *, SmallVector<Block *, 2>> callers;
   SymbolTableCollection symbols;
   root->walk([&](Operation *op) {
@@ -83,22 +148,19 @@ bool isStructural(Block *block) {
 }
 
 /// Whether the operand may become a block argument. An index into a struct, an
-/// image's offset and a raw op's operand may have to be constants.
+/// image's offset, an initializer, a string for printf and a raw op's operand
+/// may have to be constants.
 bool canBecomePhi(OpOperand &operand) {
   Operation *op = operand.getOwner();
   StringRef name = op->getName().getStringRef();
   if (!name.starts_with("spirv."))
     return true;
-  if (name.starts_with(dialect::raw::kPrefix) ||
-      name.starts_with("spirv.Image") || name.ends_with("AccessChain"))
+  if (dialect::isRawOp(op) || name.starts_with("spirv.Image") ||
+      isAccessChain(op) || isa<spirv::VariableOp>(op))
     return false;
-  Type type = operand.get().getType();
-  if (!isa<spirv::PointerType>(type))
-    return canComputeWith(type, op);
-  auto module = op->getParentOfType<spirv::ModuleOp>();
-  return module && llvm::is_contained({spirv::AddressingModel::Physical32,
-                                       spirv::AddressingModel::Physical64},
-                                      module.getAddressingModel());
+  if (!isa<spirv::PointerType>(operand.get().getType()))
+    return canComputeWith(operand.get(), op);
+  return hasPhysicalPointers(op) && !isa<spirv::CLPrintfOp>(op);
 }
 
 /// Raw marks name blocks, and a raw decoration names a block argument. Neither

@@ -9,6 +9,7 @@
 #include "canonicalize/Patterns.h"
 
 #include "dialect/Decorations.h"
+#include "dialect/Opcode.h"
 
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -28,11 +29,7 @@ spirv::VerCapExtAttr requirementsOf(Operation *op) {
 /// A rewrite drops an op's decorations. Most are hints or permissions, but a
 /// driver needs NonUniform to index descriptors correctly.
 bool mayBeNonUniform(Operation *op) {
-  return llvm::any_of(op->getDiscardableAttrs(), [](NamedAttribute attribute) {
-    return attribute.getName() == dialect::raw::kDecorations ||
-           dialect::decorationNamed(attribute.getName()) ==
-               spirv::Decoration::NonUniform;
-  });
+  return mayHaveDecoration(op, spirv::Decoration::NonUniform);
 }
 
 /// A spirv.SpecConstantOperation must keep exactly one op in its region.
@@ -93,6 +90,14 @@ bool canCombineRemainders(spirv::UModOp op) {
   return isa<IntegerAttr>(divisor) && !matchPattern(divisor, m_Zero());
 }
 
+/// MLIR puts the folded halves of a result into spirv.Constant ops, which
+/// cannot hold poison.
+bool hasNoPoison(Operation *op) {
+  return llvm::none_of(op->getOperands(), [](Value operand) {
+    return matchPattern(operand, m_Op("ub.poison"));
+  });
+}
+
 /// MLIR turns an if/else of two stores into a select and one store. It forgets
 /// the op's results and the arms' arguments, and which types a select may have.
 bool canConvertToSelect(spirv::SelectionOp op) {
@@ -104,12 +109,12 @@ bool canConvertToSelect(spirv::SelectionOp op) {
     auto store = dyn_cast<spirv::StoreOp>(block.front());
     if (!store)
       continue;
-    Type type = store.getValue().getType();
     spirv::VerCapExtAttr requirements = requirementsOf(op);
-    // Before SPIR-V 1.4, one Boolean cannot select between vectors.
-    if (!canComputeWith(type, op) ||
-        (isa<VectorType>(type) && requirements &&
-         requirements.getVersion() < spirv::Version::V_1_4))
+    // Before SPIR-V 1.4, one Boolean cannot select between vectors. The pass
+    // that deduces a missing version does not know that.
+    if (!canComputeWith(store.getValue(), op) ||
+        (isa<VectorType>(store.getValue().getType()) &&
+         (!requirements || requirements.getVersion() < spirv::Version::V_1_4)))
       return false;
   }
   return true;
@@ -123,8 +128,10 @@ bool canApplyPatterns(Operation *op) {
                return base && !mayBeNonUniform(base);
              })
              .Case([](spirv::IAddCarryOp add) {
-               return !matchPattern(add.getOperand2(), m_Zero());
+               return !matchPattern(add.getOperand2(), m_Zero()) &&
+                      hasNoPoison(add);
              })
+             .Case<spirv::SMulExtendedOp, spirv::UMulExtendedOp>(hasNoPoison)
              .Case(canCombineRemainders)
              .Case(canConvertToSelect)
              .Default(true);
@@ -179,9 +186,27 @@ LogicalResult foldAddCarryOfZero(spirv::IAddCarryOp op,
 
 } // namespace
 
-bool canComputeWith(Type type, Operation *user) {
-  type = getElementTypeOrSelf(type);
-  if (!type.isIntOrFloat())
+bool mayHaveDecoration(Operation *op, spirv::Decoration decoration) {
+  auto isIt = [&](NamedAttribute attribute) {
+    return attribute.getName() == dialect::raw::kDecorations ||
+           dialect::decorationNamed(attribute.getName()) == decoration;
+  };
+  auto decorates = [](Operation *user) {
+    return !user->isRegistered() &&
+           llvm::is_contained({spv::Op::OpDecorate, spv::Op::OpDecorateId,
+                               spv::Op::OpDecorateString},
+                              dialect::opcodeOf(user));
+  };
+  return llvm::any_of(op->getDiscardableAttrs(), isIt) ||
+         llvm::any_of(op->getUsers(), decorates);
+}
+
+bool canComputeWith(Value value, Operation *user) {
+  Type type = getElementTypeOrSelf(value);
+  Operation *definition = value.getDefiningOp();
+  if (!type.isIntOrFloat() ||
+      (definition && dialect::opcodeOf(definition) == spv::Op::OpFConvert &&
+       mayHaveDecoration(definition, spirv::Decoration::FPRoundingMode)))
     return false;
   unsigned width = type.getIntOrFloatBitWidth();
   spirv::VerCapExtAttr requirements = requirementsOf(user);

@@ -122,3 +122,39 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader, StorageBuffer16B
     spirv.ReturnValue %b : i32
   }
 }
+
+// The version that is deduced later may be too old for a select of vectors.
+// CHECK-LABEL: @unknown_version
+// CHECK-NOT: spirv.Select
+spirv.module Logical GLSL450 {
+  spirv.func @unknown_version(%c: i1, %p: !spirv.ptr<vector<2xf32>, Function>, %a: vector<2xf32>, %b: vector<2xf32>) "None" {
+    spirv.mlir.selection {
+      spirv.BranchConditional %c, ^then, ^else
+    ^then:
+      spirv.Store "Function" %p, %a : vector<2xf32>
+      spirv.Branch ^merge
+    ^else:
+      spirv.Store "Function" %p, %b : vector<2xf32>
+      spirv.Branch ^merge
+    ^merge:
+      spirv.mlir.merge
+    }
+    spirv.Return
+  }
+}
+
+// CHECK-LABEL: @poison
+// CHECK-NOT: spirv.IAdd %
+// CHECK: spirv.IAddCarry
+// CHECK: spirv.SMulExtended
+// CHECK: spirv.UMulExtended
+!pair = !spirv.struct<(i32, i32)>
+func.func @poison(%x: i32) -> (i32, !pair, !pair, !pair) {
+  %poison = ub.poison : i32
+  %three = spirv.Constant 3 : i32
+  %sum = spirv.IAdd %x, %poison : i32
+  %a = spirv.IAddCarry %sum, %three : !pair
+  %b = spirv.SMulExtended %poison, %three : !pair
+  %c = spirv.UMulExtended %three, %poison : !pair
+  return %sum, %a, %b, %c : i32, !pair, !pair, !pair
+}
