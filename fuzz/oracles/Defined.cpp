@@ -59,10 +59,16 @@ std::optional<Failure> findFault(const TestProgram &program,
     if (outcome.status != Status::Fault)
       continue;
     std::string place = outcome.location.empty() ? "" : outcome.location + ": ";
+    // A race may hide a fault, which a reduction must not add.
+    bool hidesFault =
+        outcome.rule == "data-race" &&
+        runtime::interpret(*module, testCase.launch, {.maxSteps = kMaxSteps})
+                .status != Status::Computed;
     return Failure{.cause =
                        causeOf("fault", outcome.rule.empty() ? outcome.message
                                                              : outcome.rule),
                    .message = printable(place + outcome.message) + "\n",
+                   .errors = hidesFault ? 2U : 1U,
                    .launch = formatLaunch(testCase.launch),
                    // A binary's instructions move as it shrinks.
                    .place = program.module ? outcome.location : ""};

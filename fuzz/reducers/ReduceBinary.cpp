@@ -42,6 +42,8 @@ struct Draft {
 
   const binary::Module &module;
   std::vector<Line> lines;
+  /// New constants, which go before the first function.
+  binary::Words constants;
 };
 
 SmallVector<Id> Draft::targetsAt(size_t index) const {
@@ -77,8 +79,17 @@ void eraseFunctions(Draft &draft, Window &window) {
       draft.erase(begin, end + 1);
 }
 
+Op typeOpcodeOf(const binary::Module &module, const Instruction &inst) {
+  const Instruction *type = module.definition(inst.type);
+  return type ? type->opcode() : Op::OpNop;
+}
+
 void cutBranches(Draft &draft, Window &window) {
+  bool isVoid = false;
   for (size_t index = 1; index < draft.lines.size(); ++index) {
+    if (const Instruction &inst = draft.module.instructions()[index];
+        inst.opcode() == Op::OpFunction)
+      isVoid = typeOpcodeOf(draft.module, inst) == Op::OpTypeVoid;
     SmallVector<Id> targets = draft.targetsAt(index);
     if (targets.empty())
       continue;
@@ -90,7 +101,7 @@ void cutBranches(Draft &draft, Window &window) {
       if (target)
         draft.replace(index, Op::OpBranch, target);
       else
-        draft.replace(index, Op::OpUnreachable, {});
+        draft.replace(index, isVoid ? Op::OpReturn : Op::OpUnreachable, {});
       Op merge = draft.opcodeAt(index - 1);
       if (merge == Op::OpSelectionMerge ||
           (merge == Op::OpLoopMerge && !target))
@@ -120,6 +131,18 @@ void skipBlocks(Draft &draft, Window &window) {
   }
 }
 
+/// The id that a decoration or an execution mode applies to, or else zero. Such
+/// an instruction goes only with that id: without it a client API may refuse
+/// the module, or a driver may rightly compute something else.
+Id qualifiedBy(const Instruction &inst) {
+  return is_contained({Op::OpDecorate, Op::OpDecorateId, Op::OpDecorateString,
+                       Op::OpMemberDecorate, Op::OpMemberDecorateString,
+                       Op::OpExecutionMode, Op::OpExecutionModeId},
+                      inst.opcode())
+             ? inst[1]
+             : 0;
+}
+
 void eraseInstructions(Draft &draft, Window &window) {
   ArrayRef<Instruction> all = draft.module.instructions();
   for (auto [index, inst] : enumerate(all)) {
@@ -128,20 +151,44 @@ void eraseInstructions(Draft &draft, Window &window) {
                    is_contained({Op::OpLabel, Op::OpFunction, Op::OpFunctionEnd,
                                  Op::OpFunctionParameter, Op::OpMemoryModel},
                                 inst.opcode());
-    // Vulkan refuses a shader without one. It goes with its function.
-    bool isGroupSize = inst.opcode() == Op::OpExecutionMode &&
-                       inst[2] == uint32_t(spv::ExecutionMode::LocalSize);
-    if (!isFrame && !isGroupSize && window.takesNext())
+    if (!isFrame && !draft.module.definition(qualifiedBy(inst)) &&
+        window.takesNext())
       draft.lines[index].clear();
   }
 }
 
-void undefineValues(Draft &draft, Window &window) {
+/// Replaces a result by zero or, for an integer, by one. Unlike OpUndef, which
+/// is left for the types without constants, these keep the module defined.
+void replaceValue(Draft &draft, const Instruction &inst, Window &window) {
+  size_t index = draft.module.indexOf(inst);
+  Op type = typeOpcodeOf(draft.module, inst);
+  Line operands = {inst.type, inst.result};
+  if (!is_contained({Op::OpTypeBool, Op::OpTypeInt, Op::OpTypeFloat,
+                     Op::OpTypeVector, Op::OpTypeMatrix, Op::OpTypeArray,
+                     Op::OpTypeStruct},
+                    type)) {
+    if (window.takesNext())
+      draft.replace(index, Op::OpUndef, operands);
+    return;
+  }
+  if (window.takesNext()) {
+    binary::appendInstruction(draft.constants, Op::OpConstantNull, operands);
+  } else if (type == Op::OpTypeInt && window.takesNext()) {
+    operands.push_back(1);
+    operands.resize(2 + draft.module.caseWords(inst.result));
+    binary::appendInstruction(draft.constants, Op::OpConstant, operands);
+  } else {
+    return;
+  }
+  draft.lines[index].clear();
+}
+
+void replaceValues(Draft &draft, Window &window) {
   for (auto [begin, end] : draft.runsFrom(Op::OpLabel))
     for (size_t index = begin; index < end; ++index)
       if (const Instruction &inst = draft.module.instructions()[index];
-          inst.type && inst.size() > 3 && window.takesNext())
-        draft.replace(index, Op::OpUndef, {inst.type, inst.result});
+          inst.type && inst.size() > 3)
+        replaceValue(draft, inst, window);
 }
 
 void mendPhis(Draft &draft) {
@@ -173,14 +220,33 @@ binary::Words assemble(Draft &draft) {
   };
   binary::Words words(module.words().take_front(binary::kHeaderWords));
   for (auto [inst, line] : zip_equal(module.instructions(), draft.lines)) {
-    bool describesId =
-        is_contained({Op::OpName, Op::OpMemberName, Op::OpDecorate,
-                      Op::OpMemberDecorate, Op::OpExecutionMode},
-                     inst.opcode());
-    if (!describesId || !isGone(inst[1]))
-      words.append(line.begin(), line.end());
+    Op opcode = inst.opcode();
+    if (opcode == Op::OpFunction)
+      append_range(words, std::exchange(draft.constants, {}));
+    bool isName = opcode == Op::OpName || opcode == Op::OpMemberName;
+    if (line.empty() || isGone(isName ? inst[1] : qualifiedBy(inst)))
+      continue;
+    if (opcode != Op::OpEntryPoint) {
+      append_range(words, line);
+    } else if (!isGone(inst[2])) {
+      size_t interface = 4 + inst.stringAt(3).size() / sizeof(uint32_t);
+      Line operands(inst.words().take_front(interface).drop_front());
+      append_range(operands, make_filter_range(inst.from(interface),
+                                               std::not_fn(isGone)));
+      binary::appendInstruction(words, opcode, operands);
+    }
   }
   return words;
+}
+
+/// An instruction weighs more in a function, so that any may give way to a
+/// constant.
+size_t weightOf(const binary::Module &module) {
+  ArrayRef<Instruction> code =
+      module.instructions().drop_until([](const Instruction &inst) {
+        return inst.opcode() == Op::OpFunction;
+      });
+  return module.words().size() + 2 * code.size();
 }
 
 } // namespace
@@ -193,16 +259,18 @@ binary::Module reduceBinary(binary::Module module,
   };
   constexpr Pass kPasses[] = {
       {eraseFunctions, false},    {cutBranches, true},     {eraseBlocks, true},
-      {eraseInstructions, false}, {undefineValues, false}, {skipBlocks, true}};
+      {eraseInstructions, false}, {replaceValues, false}, {skipBlocks, true}};
   searchWindows(std::size(kPasses), [&](size_t pass, Window &window) {
     Draft draft(module);
     kPasses[pass].run(draft, window);
     if (kPasses[pass].removesEdges)
       mendPhis(draft);
-    binary::Words words = assemble(draft);
-    if (words.size() >= module.words().size() || !stillFails(words))
+    auto candidate = expectedToOptional(binary::Module::parse(assemble(draft)));
+    if (!candidate || weightOf(*candidate) >= weightOf(module) ||
+        !stillFails(candidate->words()))
       return false;
-    return !errorToBool(binary::Module::parse(words).moveInto(module));
+    module = std::move(*candidate);
+    return true;
   });
   return module;
 }

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "dialect/Consistency.h"
 #include "fuzz/oracles/TestProgram.h"
 #include "fuzz/reducers/Reduce.h"
 
@@ -51,21 +52,27 @@ void detach(Value value, unsigned number) {
                : spirv::UndefOp::create(b, value.getLoc(), type).getResult());
 }
 
-/// An entry point goes with its execution modes. It keeps its group size,
-/// without which Vulkan refuses it and other invocations would run.
+/// The name of the function that a stock or raw execution mode applies to.
+std::optional<StringRef> functionOfMode(Operation &op) {
+  if (auto mode = dyn_cast<spirv::ExecutionModeOp>(op))
+    return mode.getFn();
+  if (op.getName().getStringRef().starts_with("spirv.raw.ExecutionMode"))
+    if (auto function = dialect::rawOperandAt(&op, 0))
+      return function->text;
+  return std::nullopt;
+}
+
+/// An execution mode goes only with its entry point. Without it a client API
+/// may refuse the module, or a driver may rightly compute something else.
 void eraseGlobals(spirv::ModuleOp module, Window &window) {
-  DenseSet<StringRef> erasedEntries;
-  for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
-    auto mode = dyn_cast<spirv::ExecutionModeOp>(op);
-    bool isGroupSize =
-        mode && mode.getExecutionMode() == spirv::ExecutionMode::LocalSize;
-    if ((isGroupSize || !window.takesNext()) &&
-        !(mode && erasedEntries.contains(mode.getFn())))
-      continue;
-    if (auto entry = dyn_cast<spirv::EntryPointOp>(op))
-      erasedEntries.insert(entry.getFn());
-    op.erase();
-  }
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
+    if (!functionOfMode(op) && window.takesNext())
+      op.erase();
+  DenseSet<StringRef> entries = dialect::entryFunctionsOf(module);
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
+    if (auto function = functionOfMode(op);
+        function && !entries.contains(*function))
+      op.erase();
 }
 
 void eraseOps(spirv::ModuleOp module, Window &window) {

@@ -8,6 +8,8 @@
 #include "fuzz/reducers/Reduce.h"
 #include "support/FindingText.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 using namespace llvm;
 using spvflow::equivalence::Subject;
 using spvflow::runtime::Launch;
@@ -27,8 +29,8 @@ public:
 
 private:
   void watchFirstDifference(const Outcome &before, const Outcome &after);
-  /// The watched element's value or the kind of fault, for each launch.
-  std::vector<std::string> observe(Subject &subject) const;
+  /// The watched element's value or the kind of fault.
+  std::string observe(Subject &subject, const Launch &launch) const;
 
   std::vector<Launch> launches;
   /// The input and its element. There is none if the second module faults.
@@ -72,33 +74,31 @@ void PairReducer::watchFirstDifference(const Outcome &before,
   }
 }
 
-std::vector<std::string> PairReducer::observe(Subject &subject) const {
-  std::vector<std::string> observations;
-  for (const Launch &launch : launches) {
-    Outcome outcome = interpretStrictly(subject.module(), launch);
-    if (outcome.status != Status::Computed)
-      observations.push_back(causeOf("fault", outcome.message));
-    else if (watched)
-      observations.push_back(std::to_string(
-          elementAt(outcome.values[watched->first], watched->second)));
-    else
-      observations.emplace_back();
-  }
-  return observations;
+std::string PairReducer::observe(Subject &subject, const Launch &launch) const {
+  Outcome outcome = interpretStrictly(subject.module(), launch);
+  if (outcome.status != Status::Computed)
+    return causeOf("fault", outcome.message);
+  return watched ? std::to_string(elementAt(outcome.values[watched->first],
+                                            watched->second))
+                 : "";
 }
 
 void PairReducer::reduce(TestProgram &program, const TestProgram &other,
                          bool isBefore, function_ref<bool()> shouldStop) const {
   std::unique_ptr<Subject> original = subjectOf(program),
                            fixed = subjectOf(other);
-  std::vector<std::string> expected = observe(*original);
+  auto expected = map_to_vector(launches, [&](const Launch &launch) {
+    return observe(*original, launch);
+  });
   bool isValid = !original->invalidity();
   original.reset();
   reduceProgram(program, [&](const TestProgram &candidate) {
     auto subject = shouldStop() ? nullptr : subjectOf(candidate);
-    if (!subject || (isValid && subject->invalidity()) || !subject->module() ||
-        observe(*subject) != expected)
+    if (!subject || (isValid && subject->invalidity()) || !subject->module())
       return false;
+    for (auto [launch, observation] : zip_equal(launches, expected))
+      if (observe(*subject, launch) != observation)
+        return false;
     auto comparison = expectedToOptional(equivalence::compare(
         isBefore ? *subject : *fixed, isBefore ? *fixed : *subject,
         {.launches = {launches.front()}},
