@@ -242,10 +242,8 @@ binary::Words assemble(Draft &draft) {
 /// An instruction weighs more in a function, so that any may give way to a
 /// constant.
 size_t weightOf(const binary::Module &module) {
-  ArrayRef<Instruction> code =
-      module.instructions().drop_until([](const Instruction &inst) {
-        return inst.opcode() == Op::OpFunction;
-      });
+  ArrayRef<Instruction> code = module.instructions().drop_until(
+      [](const Instruction &inst) { return inst.opcode() == Op::OpFunction; });
   return module.words().size() + 2 * code.size();
 }
 
@@ -258,7 +256,7 @@ binary::Module reduceBinary(binary::Module module,
     bool removesEdges;
   };
   constexpr Pass kPasses[] = {
-      {eraseFunctions, false},    {cutBranches, true},     {eraseBlocks, true},
+      {eraseFunctions, false},    {cutBranches, true},    {eraseBlocks, true},
       {eraseInstructions, false}, {replaceValues, false}, {skipBlocks, true}};
   searchWindows(std::size(kPasses), [&](size_t pass, Window &window) {
     Draft draft(module);
