@@ -124,6 +124,24 @@ static void requireSoundSteps(Judge &judge, const TestProgram &original,
   };
 }
 
+/// Why the device runs none of the program's launches; empty if it runs one.
+static std::string findDeviceExcuse(const TestProgram &program,
+                                    Investigator &investigator) {
+  if (program.testCases.empty())
+    return "the file has no launch comment, which only MLIR text and assembly "
+           "can hold";
+  Oracles &oracles = investigator.oracles;
+  Judge isIdle{[&](const TestProgram &each) -> std::optional<Failure> {
+    oracles.tally = {};
+    oracles.deviceExcuse = "no launch has exactly one correct result";
+    oracles.judge(each);
+    if (oracles.tally.ranOnDevice)
+      return std::nullopt;
+    return Failure{.message = oracles.deviceExcuse};
+  }};
+  return investigator.judge(program, isIdle).value_or(Failure()).message;
+}
+
 Expected<FuzzReport> reduceFile(const Input &input,
                                 const ReductionOptions &options) {
   Investigator investigator(options.investigation, /*isolates=*/true);
@@ -152,8 +170,11 @@ Expected<FuzzReport> reduceFile(const Input &input,
   if (!program)
     return program.takeError();
   FuzzReport report;
-  if (!failure && (input.isMlir() || !fails(*program)))
+  if (!failure && (input.isMlir() || !fails(*program))) {
+    if (!options.investigation.oracles.device.empty())
+      report.deviceExcuse = findDeviceExcuse(*program, investigator);
     return report;
+  }
   if (failure->isPastLimit)
     return createStringError(
         "the module exceeds a limit, so there is no bug to reduce:\n" +

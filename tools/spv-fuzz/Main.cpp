@@ -264,6 +264,10 @@ ExitStatus reduce(const InvestigationOptions &investigation) {
                                       : reduceFile(*input, options);
   if (!report)
     return complain(report.takeError(), kBadCall, reduced);
+  if (!report->deviceExcuse.empty())
+    return complain(
+        createStringError("nothing ran on the device: " + report->deviceExcuse),
+        kNoVerdict, reduced);
   FuzzConsole console(folder, std::nullopt);
   console.add(*report);
   if (report->findings.empty())
