@@ -2,6 +2,7 @@
 
 #include "cfg/transforms/FitRegions.h"
 
+#include "cfg/FlatValues.h"
 #include "cfg/transforms/RemoveIllegalPhis.h"
 #include "cfg/transforms/RestoreDominance.h"
 #include "cfg/transforms/RouteExits.h"
@@ -100,7 +101,8 @@ bool keepAlive(FlatFunction &function, FlatModule &module) {
 
 /// The pointer of the one store that a block makes on its way to `merge`, if it
 /// does nothing else; otherwise zero.
-Id soleStore(const FlatFunction &function, BlockIndex block, BlockIndex merge) {
+Id soleStore(const FlatFunction &function, const FlatModule &module,
+             BlockIndex block, BlockIndex merge) {
   const FlatBlock &data = function[block];
   if (data.branch.kind != BranchKind::Plain ||
       data.branch.edges[0].target != merge)
@@ -111,7 +113,8 @@ Id soleStore(const FlatFunction &function, BlockIndex block, BlockIndex merge) {
     spv::Op opcode = binary::opcodeOf(rest[0]);
     if (opcode == spv::Op::OpStore && !pointer)
       pointer = rest[1];
-    else if (opcode != spv::Op::OpLine && opcode != spv::Op::OpNoLine)
+    else if (opcode != spv::Op::OpLine && opcode != spv::Op::OpNoLine &&
+             operandContext(rest, module).extSet != binary::ExtSet::DebugInfo)
       return 0;
   }
   return pointer;
@@ -119,7 +122,8 @@ Id soleStore(const FlatFunction &function, BlockIndex block, BlockIndex merge) {
 
 /// Adds a block to each if/else with results whose arms just store to one
 /// place.
-bool keepResults(FlatFunction &function, const ConstructTree &tree) {
+bool keepResults(FlatFunction &function, const FlatModule &module,
+                 const ConstructTree &tree) {
   size_t before = function.size();
   for (const ConstructTree::Construct &construct : tree.constructs()) {
     const FlatBlock &header = function[construct.head];
@@ -127,9 +131,10 @@ bool keepResults(FlatFunction &function, const ConstructTree &tree) {
         function[header.merge.block].parameters.empty())
       continue;
     BlockIndex first = header.branch.edges[0].target;
-    Id pointer = soleStore(function, first, header.merge.block);
-    if (pointer && pointer == soleStore(function, header.branch.edges[1].target,
-                                        header.merge.block))
+    Id pointer = soleStore(function, module, first, header.merge.block);
+    if (pointer &&
+        pointer == soleStore(function, module, header.branch.edges[1].target,
+                             header.merge.block))
       function.splitEdge({first, 0});
   }
   return function.size() != before;
@@ -172,7 +177,7 @@ std::variant<ConstructTree, FlatProblem> fitRegions(FlatFunction &function,
     straightenContinues(function, tree);
   bool losesDominance = tree.closeDeadEnds(function, module);
   losesDominance |= routeExits(function, module, tree);
-  bool changed = keepResults(function, tree);
+  bool changed = keepResults(function, module, tree);
   changed |= hasDead && keepAlive(function, module);
   if (!changed && !losesDominance)
     return tree;
