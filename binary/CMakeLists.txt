@@ -15,6 +15,7 @@ spvflow_add_library(binary PCH llvm
     AssemblyMap.cpp
     Availability.cpp
     Capabilities.cpp
+    DebugSets.cpp
     Grammar.cpp
     Module.cpp
     Names.cpp

@@ -2,6 +2,8 @@
 
 #include "binary/Names.h"
 
+#include "binary/DebugSets.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/bit.h"
@@ -34,6 +36,12 @@ std::string maskName(const EnumKind &kind, uint32_t mask) {
   while ((mask &= mask - 1))
     text += "|" + enumerantName(kind, mask & -mask);
   return text;
+}
+
+/// Whether the word is an id among the operands of a debug instruction.
+bool isDebugId(const Module &module, const Instruction &inst, size_t offset) {
+  std::optional<DebugLayout> layout = DebugLayout::of(module, inst);
+  return layout && layout->isId(offset - kFirstExtOperand);
 }
 
 std::string widthSuffix(uint32_t bits) {
@@ -154,7 +162,13 @@ std::string Names::printOperand(const Instruction &inst,
     if (const InstructionInfo *info =
             findExtInstruction(module.extSet(inst[3]), word))
       return info->name.str();
+    if (StringRef name = debugOpName(static_cast<DebugOp>(word));
+        !name.empty() && !debugSetOf(module, inst).empty())
+      return name.str();
     return utostr(word);
+  case OperandClass::Literal:
+    return isDebugId(module, inst, operand.offset) ? (*this)(word)
+                                                   : utostr(word);
   default:
     return printLiteral(inst, operand);
   }

@@ -17,10 +17,12 @@ namespace raw = dialect::raw;
 class RegionBuilder {
 public:
   RegionBuilder(const cfg::FlatFunction &function, const ConstructTree *tree,
-                size_t offset, Block *entry, OpFactory &factory)
+                size_t offset, Block *entry, OpFactory &factory,
+                Locator *locator)
       : function(function), tree(tree), offset(offset), factory(factory),
-        values(factory.values), source(factory.globals.source),
-        builder(source.context), blocks(function.size()), current(entry) {}
+        locator(locator), values(factory.values),
+        source(factory.globals.source), builder(source.context),
+        blocks(function.size()), current(entry) {}
   ~RegionBuilder();
 
   void run();
@@ -55,6 +57,7 @@ private:
   const ConstructTree *tree;
   size_t offset;
   OpFactory &factory;
+  Locator *locator;
   Values &values;
   Source &source;
   OpBuilder builder;
@@ -92,10 +95,15 @@ Block *RegionBuilder::blockFor(BlockIndex block) {
 
 void RegionBuilder::begin(BlockIndex block) {
   bool isMerge = tree && tree->mergedAt(block) != ConstructTree::kNone;
-  if (!isMerge && continuesChain(block))
+  bool isNew = isMerge || !continuesChain(block);
+  if (locator)
+    locator->startBlock(function[block], offset, isNew);
+  if (!isNew)
     return;
   Operation *parent = values.innermost();
   current = blockFor(block);
+  if (locator)
+    locator->locatePhis(function[block], current);
   parent->getRegion(0).push_back(current);
   ValueRange given = current->getArguments();
   if (isMerge) {
@@ -130,6 +138,8 @@ void RegionBuilder::buildBody(BlockIndex block) {
     }
     if (!source.failed())
       factory.build(words, current);
+    if (locator && !source.failed())
+      locator->locateInstruction(words, current);
   });
   source.current = offset + data.origin;
 }
@@ -243,12 +253,17 @@ void RegionBuilder::end(BlockIndex block) {
       openRegion(edge.target);
     } else if (staysInside && continuesChain(edge.target)) {
       for (auto [parameter, argument] :
-           llvm::zip(function[edge.target].parameters, edge.arguments))
+           llvm::zip(function[edge.target].parameters, edge.arguments)) {
         factory.definePhi(parameter.id, values.get(argument), current);
+        if (locator)
+          locator->aliasPhi(parameter.id, argument);
+      }
       return;
     }
   }
   buildBranch(data.branch);
+  if (locator)
+    locator->locateTerminator(&current->back());
 }
 
 void RegionBuilder::numberLabels(ArrayRef<BlockIndex> order) {
@@ -270,8 +285,11 @@ void RegionBuilder::markMerge(const cfg::FlatMerge &merge) {
 }
 
 void RegionBuilder::run() {
-  if (function.size() == 1)
+  if (function.size() == 1) {
+    if (locator)
+      locator->startBlock(function[0], offset, /*isNew=*/true);
     return buildBody(0);
+  }
   branchName = nameOf<spirv::BranchOp>();
   conditionalName = nameOf<spirv::BranchConditionalOp>();
   mergeName = nameOf<spirv::MergeOp>();
@@ -285,6 +303,8 @@ void RegionBuilder::run() {
     source.line = {};
     if (block != 0)
       begin(block);
+    else if (locator)
+      locator->startBlock(function[0], offset, /*isNew=*/true);
     if (IntegerAttr label = labels.lookup(block)) {
       OperationState state(unknown, raw::kLabelOp);
       state.addAttribute(raw::kLabel, label);
@@ -300,8 +320,9 @@ void RegionBuilder::run() {
 } // namespace
 
 void buildRegions(const cfg::FlatFunction &function, const ConstructTree *tree,
-                  size_t offset, Block *entry, OpFactory &factory) {
-  RegionBuilder(function, tree, offset, entry, factory).run();
+                  size_t offset, Block *entry, OpFactory &factory,
+                  Locator *locator) {
+  RegionBuilder(function, tree, offset, entry, factory, locator).run();
 }
 
 } // namespace spvflow::deserializer

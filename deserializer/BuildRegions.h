@@ -11,6 +11,7 @@
 
 #include "cfg/ConstructTree.h"
 #include "deserializer/BuildOps.h"
+#include "deserializer/Locator.h"
 
 namespace spvflow::deserializer {
 
@@ -19,7 +20,7 @@ namespace spvflow::deserializer {
 /// is where the function starts in the binary.
 void buildRegions(const cfg::FlatFunction &function,
                   const cfg::ConstructTree *tree, size_t offset,
-                  mlir::Block *entry, OpFactory &factory);
+                  mlir::Block *entry, OpFactory &factory, Locator *locator);
 
 } // namespace spvflow::deserializer
 

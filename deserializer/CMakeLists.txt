@@ -3,9 +3,12 @@ spvflow_add_library(deserializer PCH mlir
     BuildOps.cpp
     BuildRegions.cpp
     Constants.cpp
+    DebugInfo.cpp
     Deserialize.cpp
     Functions.cpp
+    GlobalNames.cpp
     Globals.cpp
+    Locator.cpp
     Materialize.cpp
     ReadBlocks.cpp
     Source.cpp

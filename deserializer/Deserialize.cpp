@@ -9,6 +9,7 @@
 #include "binary/LongComposites.h"
 #include "cfg/rules/Check.h"
 #include "deserializer/Functions.h"
+#include "deserializer/GlobalNames.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 
@@ -100,8 +101,11 @@ OwningOpRef<spirv::ModuleOp> createModule(Source &source) {
 class ModuleReader {
 public:
   ModuleReader(Source &source, spirv::ModuleOp module)
-      : source(source), globals(source, module), functions(globals),
-        builder(source.context) {}
+      : source(source), module(module), globals(source, module),
+        debugInfo(source.keepsDebugInfo()
+                      ? std::make_unique<DebugCollector>(globals)
+                      : nullptr),
+        functions(globals, debugInfo.get()), builder(source.context) {}
 
   void run();
 
@@ -112,7 +116,9 @@ private:
   void readExecutionMode(const Instruction &inst);
 
   Source &source;
+  spirv::ModuleOp module;
   Globals globals;
+  std::unique_ptr<DebugCollector> debugInfo;
   FunctionReader functions;
   OpBuilder builder;
   /// Entry points and execution modes, which follow the functions in the
@@ -165,7 +171,7 @@ void ModuleReader::readGlobal(const Instruction &inst) {
         !source.annotationsOf(inst.result).empty() && !source.options.stockOnly)
       globals.symbol(inst.result);
     return;
-  // Read elsewhere, or debug information.
+  // Read elsewhere.
   case Op::OpCapability:
   case Op::OpExtension:
   case Op::OpExtInstImport:
@@ -288,6 +294,11 @@ void ModuleReader::run() {
       readExecutionMode(*inst);
   }
   globals.keepUnusedTypes();
+  if (source.failed())
+    return;
+  keepGlobalNames(globals, module);
+  if (debugInfo)
+    debugInfo->finish(module);
 }
 } // namespace
 } // namespace spvflow::deserializer

@@ -170,7 +170,13 @@ void FunctionReader::readFunction(ArrayRef<Instruction> instructions) {
   spirv::FuncOp function = declare(instructions.front(), parameters);
   if (!function)
     return;
+  auto locateParameters = [&] {
+    if (locator)
+      for (auto [index, parameter] : llvm::enumerate(parameters))
+        locator->locateParameter(function, index, parameter->result);
+  };
   if (next->opcode() == Op::OpFunctionEnd) {
+    locateParameters();
     spirv::LinkageAttributesAttr linkage = function.getLinkageAttributesAttr();
     if (!linkage ||
         linkage.getLinkageType().getValue() != spirv::LinkageType::Import)
@@ -184,9 +190,11 @@ void FunctionReader::readFunction(ArrayRef<Instruction> instructions) {
        llvm::zip(parameters, function.getArgumentTypes()))
     factory.values.define(parameter->result,
                           entry->addArgument(type, source.location()));
+  locateParameters();
   std::optional<ConstructTree> tree = shape(instructions);
   if (!source.failed())
-    buildRegions(flat, tree ? &*tree : nullptr, offset, entry, factory);
+    buildRegions(flat, tree ? &*tree : nullptr, offset, entry, factory,
+                 locator.get());
   if (!source.failed())
     factory.values.finish();
 }

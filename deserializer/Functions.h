@@ -5,6 +5,7 @@
 
 #include "cfg/ConstructTree.h"
 #include "deserializer/BuildOps.h"
+#include "deserializer/Locator.h"
 #include "deserializer/ReadBlocks.h"
 
 namespace spvflow::deserializer {
@@ -16,9 +17,13 @@ namespace spvflow::deserializer {
 /// and keeps its buffers from one to the next.
 class FunctionReader {
 public:
-  explicit FunctionReader(Globals &globals)
+  /// `collector` is null unless debug information is kept.
+  FunctionReader(Globals &globals, DebugCollector *collector)
       : globals(globals), source(globals.source), factory(globals),
-        reader(source), builder(source.context) {}
+        reader(source), builder(source.context) {
+    if (Locator::isNeeded(source))
+      locator = std::make_unique<Locator>(globals, collector);
+  }
 
   /// Each takes the instructions up to and including the one that ends it, and
   /// appends an op to the module.
@@ -37,6 +42,7 @@ private:
   Source &source;
   OpFactory factory;
   BlockReader reader;
+  std::unique_ptr<Locator> locator;
   mlir::OpBuilder builder;
   cfg::FlatFunction flat;
   /// Found when first needed.

@@ -3,6 +3,7 @@
 #include "deserializer/Globals.h"
 #include "binary/LongComposites.h"
 #include "binary/TypeDepth.h"
+#include "dialect/Names.h"
 
 using namespace mlir;
 using spvflow::binary::OperandClass;
@@ -35,6 +36,11 @@ void Globals::append(Operation *op) {
   module.getBody()->push_back(op);
   if (!firstAppended)
     firstAppended = op;
+}
+
+void Globals::noteNamedLocation() {
+  if (!std::exchange(hasNamedLocation, true) && !source.options.stockOnly)
+    module->setAttr(raw::kNamedLocations, builder.getUnitAttr());
 }
 
 RawOperand Globals::idOperand(Id id) {

@@ -56,6 +56,17 @@ public:
   /// Null for a function or graph.
   mlir::Operation *symbolOp(Id id);
 
+  /// These translate nothing, and give null for what has not been asked for.
+  mlir::Type findType(Id id) const { return types[id]; }
+  ConstantValue findConstant(Id id) const { return constants.lookup(id); }
+  mlir::FlatSymbolRefAttr findSymbol(Id id) const {
+    Symbol entry = symbols.lookup(id);
+    return entry.isStarted ? entry.name : nullptr;
+  }
+
+  /// Says that a location somewhere in the module holds a name.
+  void noteNamedLocation();
+
   /// Adds an op after all others. Those that `symbol` adds come before the
   /// first.
   void append(mlir::Operation *op);
@@ -69,6 +80,8 @@ public:
   mlir::OperationState rawState(
       WordsRef words,
       llvm::function_ref<bool(Id, mlir::OperationState &)> isValue = nullptr);
+  /// The operand of a raw op for a module-level id.
+  dialect::RawOperand idOperand(Id id);
   /// The `operands` list for `words` from word `first` on.
   mlir::ArrayAttr spellOperands(WordsRef words, size_t first,
                                 llvm::function_ref<bool(Id)> isValue = nullptr);
@@ -92,7 +105,6 @@ private:
 
   // Globals.cpp
   bool isTooDeep();
-  dialect::RawOperand idOperand(Id id);
   void appendContinuations(const Instruction &inst,
                            mlir::OperationState &state);
   void addGlobal(mlir::Operation *op);
@@ -132,6 +144,7 @@ private:
   mlir::OpBuilder builder;
   mlir::Operation *firstAppended = nullptr;
   unsigned depth = 0, specDepth = 0;
+  bool hasNamedLocation = false;
 
   std::vector<mlir::Type> types;
   /// How many types the text of each holds.

@@ -88,8 +88,13 @@ Operation *OpFactory::materialize(const Instruction &inst) {
       isa<NoneType>(globals.type(inst.type)))
     return nullptr;
   Type type = globals.valueType(inst.type);
-  if (Operation *op = stockValue(inst, type))
+  if (Operation *op = stockValue(inst, type)) {
+    if (std::optional<StringRef> name = source.findName(inst.result)) {
+      op->setLoc(NameLoc::get(builder.getStringAttr(*name), op->getLoc()));
+      globals.noteNamedLocation();
+    }
     return op;
+  }
   ConstantValue value = globals.constant(inst.result);
   if (value.isStock) {
     Operation *op = create(constantName, type, {});

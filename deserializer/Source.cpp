@@ -57,8 +57,15 @@ void Source::index(const Instruction &inst) {
     addressing = static_cast<spv::AddressingModel>(inst[1]);
     break;
   case Op::OpName:
-    if (module.definition(inst[1]))
+    if (options.keepNames && module.definition(inst[1]))
       names.try_emplace(inst[1], inst.stringAt(2));
+    break;
+  case Op::OpMemberName:
+    if (options.keepNames && !options.stockOnly && module.definition(inst[1]))
+      namedStructs.insert(inst[1]);
+    break;
+  case Op::OpExtInstImport:
+    importsDebugSet |= module.extSet(inst.result) == binary::ExtSet::DebugInfo;
     break;
   case Op::OpDecorate:
   case Op::OpDecorateId:
@@ -114,6 +121,17 @@ void Source::applyGroup(const Instruction &inst) {
       annotate(inst[at],
                {each.inst, toMembers ? inst[at + 1] : Annotation::kWhole,
                 each.words});
+}
+
+std::optional<StringRef> Source::findName(Id id) const {
+  auto found = names.find(id);
+  if (found == names.end() || !llvm::json::isUTF8(found->second))
+    return std::nullopt;
+  return found->second;
+}
+
+bool Source::hasLocalNames() const {
+  return any_of(names, [&](const auto &each) { return !isGlobal[each.first]; });
 }
 
 InFlightDiagnostic Source::error() {

@@ -88,7 +88,18 @@ public:
   void checkEncoding(llvm::StringRef text);
 
   llvm::StringRef nameOf(Id id) const { return names.lookup(id); }
+  /// Nothing if the id has no name that could be written back.
+  std::optional<llvm::StringRef> findName(Id id) const;
   size_t nameCount() const { return names.size(); }
+  /// Whether something in a function has a name.
+  bool hasLocalNames() const;
+  /// Whether an OpMemberName is about this struct.
+  bool hasMemberNames(Id type) const { return namedStructs.contains(type); }
+  /// Whether the module imports a set of debug instructions.
+  bool hasDebugSet() const { return importsDebugSet; }
+  bool keepsDebugInfo() const {
+    return options.keepDebugInfo && !options.stockOnly;
+  }
   /// The ids that have annotations, in no order.
   auto annotatedIds() const { return llvm::make_first_range(annotations); }
   llvm::ArrayRef<Annotation> annotationsOf(Id id) const {
@@ -143,6 +154,7 @@ private:
 
   mlir::Location unknown;
   bool hasFailed = false;
+  bool importsDebugSet = false;
   mutable std::optional<bool> copiesLogically;
   Id nextId;
   spv::AddressingModel addressing = spv::AddressingModel::Logical;
@@ -152,7 +164,7 @@ private:
   llvm::SmallDenseMap<Id, llvm::SmallVector<Annotation, 2>, 16> annotations;
   size_t annotationCount = 0;
   llvm::BitVector isAnnotated, isGlobal;
-  llvm::DenseSet<Id> forwardPointees, appliedGroups;
+  llvm::DenseSet<Id> forwardPointees, appliedGroups, namedStructs;
 
   struct Invented {
     std::array<uint32_t, 3> words;

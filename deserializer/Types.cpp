@@ -247,7 +247,8 @@ Type Globals::structType(const Instruction &inst) {
   if (named && !setBody())
     source.error() << "the context already has another struct named "
                    << named.getIdentifier();
-  if (!named && base == "_" && body.others.empty()) {
+  if (!named && base == "_" && body.others.empty() &&
+      !source.hasMemberNames(inst.result)) {
     Type literal = members.empty()
                        ? spirv::StructType::getEmpty(source.context)
                        : spirv::StructType::get(members, body.offsets,

@@ -12,6 +12,7 @@ add_custom_command(OUTPUT OpTable.inc
 spvflow_add_library(dialect PCH mlir
   SOURCES
     Consistency.cpp
+    DebugInfo.cpp
     Decorations.cpp
     Diagnostics.cpp
     ImpliedBlocks.cpp

@@ -8,6 +8,7 @@ spvflow_add_library(input PCH mlir
     Input.cpp
     Limits.cpp
     LoadModule.cpp
+    NameLocations.cpp
     OpUses.cpp
     OlderBytecode.cpp
     Parse.cpp

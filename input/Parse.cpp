@@ -7,6 +7,7 @@
 #include "input/Faults.h"
 #include "input/HostCode.h"
 #include "input/Limits.h"
+#include "input/NameLocations.h"
 #include "input/OlderBytecode.h"
 #include "input/OtherReleases.h"
 #include "support/ChildProcess.h"
@@ -124,6 +125,7 @@ static std::unique_ptr<Block> parseText(const Input &input, std::string text,
   constexpr unsigned kMaxErrors = 20;
   auto file = StringAttr::get(context, input.name);
   dialect::respellSwitches(text);
+  locateNamedOps(text, input.name);
   if (std::optional<Excess> excess = findExcess(text, kMaxInputNesting)) {
     emitError(locateOffset(file, text, excess->offset), excess->describe());
     return nullptr;

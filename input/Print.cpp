@@ -2,8 +2,10 @@
 
 #include "input/Print.h"
 
+#include "dialect/Names.h"
 #include "dialect/Workarounds.h"
 #include "input/Aliases.h"
+#include "input/NameLocations.h"
 
 using namespace mlir;
 
@@ -53,13 +55,22 @@ static bool needsGenericForm(Operation *module) {
   return module->walk(look).wasInterrupted();
 }
 
-std::string printModule(Operation *module) {
+std::string printModule(Operation *module, std::optional<bool> withLocations) {
   OpPrintingFlags flags;
+  if (withLocations && *withLocations != flags.shouldPrintDebugInfo())
+    flags.enableDebugInfo(*withLocations);
+  bool printsOnlyNames = !flags.shouldPrintDebugInfo() &&
+                         module->hasAttr(dialect::raw::kNamedLocations);
+  if (printsOnlyNames)
+    flags.enableDebugInfo();
+  flags.printNameLocAsPrefix();
   if (needsGenericForm(module))
     flags.printGenericOpForm();
   std::string text;
   ShallowStream out(text);
   printWithAliases(module, out, flags.assumeVerified());
+  if (printsOnlyNames)
+    text = keepOnlyNames(text);
   dialect::respellSwitches(text);
   return text;
 }

@@ -12,7 +12,10 @@ namespace spvflow::input {
 /// Prints a verified op under the command line's --mlir-print-* flags. It uses
 /// the generic form if the custom syntax would lose something. The text is
 /// linear in the op: it has aliases, and indents by 80 columns at most.
-std::string printModule(mlir::Operation *module);
+/// `withLocations` overrides --mlir-print-debuginfo. The names of values are
+/// printed either way.
+std::string printModule(mlir::Operation *module,
+                        std::optional<bool> withLocations = {});
 
 } // namespace spvflow::input
 

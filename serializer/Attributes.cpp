@@ -2,7 +2,9 @@
 
 #include "serializer/Attributes.h"
 
+#include "dialect/DebugInfo.h"
 #include "dialect/Decorations.h"
+#include "dialect/Names.h"
 
 using namespace mlir;
 
@@ -21,8 +23,14 @@ static bool readsOwnAttribute(Operation *op, StringRef name, bool isDecorated) {
     return isa<spirv::GlobalVariableOp>(op);
   if (name == raw::kNoBlock)
     return isa<spirv::GlobalVariableOp, spirv::ModuleOp>(op);
-  return (name == raw::kCapabilities || name == raw::kExtensions) &&
-         isa<spirv::ModuleOp>(op);
+  if (name == raw::kName)
+    return isDecorated && op->getNumResults() &&
+           !isa<spirv::SpecConstantOperationOp>(op->getParentOp());
+  return isa<spirv::ModuleOp>(op) &&
+         llvm::is_contained<StringRef>({raw::kCapabilities, raw::kExtensions,
+                                        raw::kNames, raw::kMemberNames,
+                                        raw::kNamedLocations, raw::kDebugInfo},
+                                       name);
 }
 
 /// Why the attribute is dropped; null if it is written or means nothing.

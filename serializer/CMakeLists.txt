@@ -3,12 +3,15 @@ spvflow_add_library(serializer PCH mlir
     Attributes.cpp
     Constants.cpp
     Convergence.cpp
+    DebugInfo.cpp
     Declarations.cpp
     EmitBlocks.cpp
     Flatten.cpp
     Functions.cpp
     Instructions.cpp
     ModuleWriter.cpp
+    Names.cpp
+    PlaceDebugInfo.cpp
     Serialize.cpp
     Symbols.cpp
     Types.cpp

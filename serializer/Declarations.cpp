@@ -6,6 +6,7 @@
 #include "binary/Operands.h"
 #include "binary/TypeDepth.h"
 #include "cfg/FlatValues.h"
+#include "dialect/Names.h"
 #include "serializer/Attributes.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -187,6 +188,9 @@ void Declarations::decorateFromOp(Id target) {
   emitDecorations(target, encoded);
   if (!encoded.empty())
     decorationsOf[target].append(encoded);
+  if (writer.current->getNumResults())
+    writer.nameByAttribute(
+        target, writer.current->getDiscardableAttr(dialect::raw::kName));
 }
 
 Id Declarations::internDecorated(Op opcode, Id type,

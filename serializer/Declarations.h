@@ -53,6 +53,15 @@ public:
   /// The literal words of an integer in a constant or a case.
   uint64_t literal(const llvm::APInt &value, mlir::Type type) const;
 
+  /// These declare nothing, and give zero for what has not been declared.
+  Id findSymbol(mlir::StringAttr name) const {
+    return symbols.lookup(name).id.value_or(0);
+  }
+  Id findConstant(mlir::Attribute value, mlir::Type type) const {
+    return constants.lookup({value, type});
+  }
+  const auto &declaredTypes() const { return types; }
+
   /// Writes a module-level op other than a function or graph.
   void writeGlobal(mlir::Operation *op);
 
@@ -64,7 +73,7 @@ public:
 
   void decorateParameter(Id target,
                          llvm::ArrayRef<dialect::Decoration> decorations);
-  /// Gives `target` the decorations of the current op.
+  /// Gives `target` the decorations and the name of the current op.
   void decorateFromOp(Id target);
   /// Declares a constant that has the decorations of all of `ops`, unless an
   /// equal one has been declared.

@@ -8,6 +8,7 @@
 #include "cfg/transforms/OrderCases.h"
 #include "cfg/transforms/RemoveIllegalPhis.h"
 #include "cfg/transforms/structurize/Structurize.h"
+#include "dialect/Names.h"
 #include "serializer/EmitBlocks.h"
 
 using namespace mlir;
@@ -163,6 +164,8 @@ void FunctionWriter::writeParameters(spirv::FuncOp function, WordSink &words) {
     if (failed(dialect::readParameterDecorations(function, index, decorations)))
       return writer.fail();
     declarations.decorateParameter(parameter.id, decorations);
+    writer.nameByAttribute(parameter.id,
+                           function.getArgAttr(index, dialect::raw::kName));
   }
 }
 
@@ -193,15 +196,21 @@ void FunctionWriter::write(spirv::FuncOp function) {
   writer.current = function;
   Words &words = writer[function.isExternal() ? Section::FunctionDeclarations
                                               : Section::Functions];
+  size_t start = words.size();
   writer.mark(words, function.getLoc(), /*mayBeLine=*/true);
   binary::appendInstruction(
       words, Op::OpFunction,
       {writer.declaration(signature)[2], id, *control, signature});
   writeParameters(function, words);
+  auto emit = [&](ArrayRef<BlockIndex> order) {
+    emitBlocks(source, order, writer, words);
+    if (onWritten && !writer.failed())
+      onWritten({function, source, order, instructions, start});
+  };
   if (!function.isExternal() && source.flat.size() == 1)
-    emitBlocks(source, BlockIndex(0), writer, words);
+    emit(BlockIndex(0));
   else if (!function.isExternal())
-    emitBlocks(source, makeLegal(), writer, words);
+    emit(makeLegal());
   words.push_back(binary::firstWord(Op::OpFunctionEnd, 1));
 }
 

@@ -5,6 +5,7 @@
 
 #include "cfg/ConstructTree.h"
 #include "serializer/Convergence.h"
+#include "serializer/WrittenFunction.h"
 
 namespace spvflow::serializer {
 
@@ -19,6 +20,9 @@ public:
 
   void write(mlir::spirv::FuncOp function);
   void write(mlir::spirv::GraphARMOp graph);
+
+  /// If set, is given each function that has a body.
+  std::function<void(const WrittenFunction &)> onWritten;
 
 private:
   void refuse(const cfg::FlatProblem &problem, llvm::StringRef advice = {});

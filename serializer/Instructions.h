@@ -27,6 +27,11 @@ public:
     Id id = ids.lookup(value.getImpl());
     return id != dialect::PointerMap::kAbsent ? id : liftOnUse(value);
   }
+  /// Zero if the value has none, as in code that no path reaches.
+  Id findId(mlir::Value value) const {
+    Id id = ids.lookup(value.getImpl());
+    return id != dialect::PointerMap::kAbsent ? id : 0;
+  }
   void define(mlir::Value value, Id id) { ids[value.getImpl()] = id; }
 
   /// Appends the op's instruction to `code`, unless it belongs elsewhere, as a

@@ -5,6 +5,8 @@
 #include "binary/Grammar.h"
 #include "binary/LongComposites.h"
 #include "cfg/FlatValues.h"
+#include "dialect/DebugInfo.h"
+#include "dialect/Names.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -144,15 +146,24 @@ Id ModuleWriter::debugString(StringRef text) {
   return entry->second;
 }
 
-void ModuleWriter::name(Id id, StringRef text) {
+void ModuleWriter::name(Id id, StringRef text, std::optional<uint32_t> member) {
   // A name is only debug information, so one that does not fit is left out.
   if (!options.emitSymbolName || text.size() > binary::kMaxStringCharacters ||
       text.contains('\0'))
     return;
   checkEncoding(text);
   SmallVector<uint32_t, 16> operands{id};
+  if (member)
+    operands.push_back(*member);
   binary::appendString(operands, text);
-  emit(Section::Names, Op::OpName, operands);
+  emit(Section::Names, member ? Op::OpMemberName : Op::OpName, operands);
+}
+
+void ModuleWriter::nameByAttribute(Id id, Attribute value) {
+  if (auto text = dyn_cast_or_null<StringAttr>(value))
+    name(id, text);
+  else if (value)
+    error() << "'" << dialect::raw::kName << "' must be a string";
 }
 
 void ModuleWriter::appendMark(WordSink &words, Location location,
@@ -160,7 +171,7 @@ void ModuleWriter::appendMark(WordSink &words, Location location,
   binary::appendInstruction(
       words, Op::OpLine, {0, static_cast<uint32_t>(marks.size()), mayBeLine});
   marks.push_back({location, mayBeLine && options.emitDebugInfo
-                                 ? location->findInstanceOf<FileLineColLoc>()
+                                 ? dialect::opLineIn(location)
                                  : FileLineColLoc()});
 }
 

@@ -93,13 +93,20 @@ public:
 
   Id import(llvm::StringRef name);
   Id debugString(llvm::StringRef text);
-  void name(Id id, llvm::StringRef text);
+  /// An OpName, or an OpMemberName if there is a `member`.
+  void name(Id id, llvm::StringRef text, std::optional<uint32_t> member = {});
+  /// Takes the value of a spvflow.name attribute, or null.
+  void nameByAttribute(Id id, mlir::Attribute value);
 
   /// Notes in `words` that what follows comes from `location`. The note has the
   /// form of an OpLine, and `finish` removes it or makes it a real one.
   void mark(WordSink &words, mlir::Location location, bool mayBeLine) {
     if (tracksLocations)
       appendMark(words, location, mayBeLine);
+  }
+  static constexpr size_t kMarkWords = 4;
+  mlir::Location locationOfMark(llvm::ArrayRef<uint32_t> words) const {
+    return marks[words[2]].location;
   }
   const bool tracksLocations;
   void noteAddedLabel(Id label) {

@@ -3,7 +3,9 @@
 #include "spvflow/serializer/Serialize.h"
 
 #include "dialect/OpTable.h"
+#include "serializer/DebugInfo.h"
 #include "serializer/Functions.h"
+#include "serializer/Names.h"
 
 using namespace mlir;
 
@@ -24,7 +26,16 @@ LogicalResult serialize(spirv::ModuleOp module,
     else if (!writer.failed())
       declarations.writeGlobal(&op);
   }
+  serializer::NameWriter names(module, declarations);
+  auto debugInfo = serializer::DebugWriter::create(module, declarations);
   serializer::FunctionWriter functions(module, declarations);
+  if (names.readsLocations() || debugInfo)
+    functions.onWritten = [&](const serializer::WrittenFunction &function) {
+      if (names.readsLocations())
+        names.addFunction(function);
+      if (debugInfo)
+        debugInfo->addFunction(function);
+    };
   for (Operation *op : bodies) {
     if (writer.failed())
       break;
@@ -35,6 +46,9 @@ LogicalResult serialize(spirv::ModuleOp module,
       functions.write(cast<spirv::GraphARMOp>(op));
   }
   writer.current = module;
+  names.finish();
+  if (debugInfo)
+    debugInfo->finish();
   return writer.finish(declarations.version(), binary);
 }
 

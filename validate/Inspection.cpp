@@ -2,6 +2,7 @@
 
 #include "validate/Inspection.h"
 
+#include "binary/DebugSets.h"
 #include "cfg/rules/Check.h"
 #include "dialect/Diagnostics.h"
 
@@ -72,6 +73,18 @@ Place Inspection::placeOf(size_t instruction) const {
   return place;
 }
 
+/// Adds a note on the line that the instruction was compiled from, if the
+/// module tells that and the finding does not.
+static void noteSourceLine(const binary::Module &module, size_t instruction,
+                           Finding &finding) {
+  std::optional<binary::SourceLine> source;
+  if (instruction < module.instructions().size())
+    source = binary::findSourceLine(module, instruction);
+  if (source && source->file != finding.place.file)
+    finding.notes.push_back({{source->file.str(), source->line, source->column},
+                             "it was compiled from this line"});
+}
+
 std::vector<Finding> Inspection::runRules() {
   std::vector<Finding> findings;
   for (const cfg::Violation &found : cfg::check(subject, idNames)) {
@@ -80,6 +93,7 @@ std::vector<Finding> Inspection::runRules() {
                     cfg::ruleName(found.rule).str()};
     for (const cfg::Remark &note : found.notes)
       finding.notes.push_back({placeOf(note.instruction), note.message});
+    noteSourceLine(subject, found.instruction, finding);
     marks.push_back({found.instruction, found.edgeTarget, finding.rule});
     if (found.isError()) {
       explained.push_back(found.instruction);
@@ -113,9 +127,11 @@ Finding Inspection::locate(const binary::Validation &error) const {
   // The message ends with the instruction, which the place gives better.
   if (error.instruction)
     message = message.rsplit("\n  ").first.rtrim();
-  return {{placeOf(error.instruction.value_or(SIZE_MAX)), message.str()},
-          Severity::Error,
-          "spirv-val"};
+  size_t instruction = error.instruction.value_or(SIZE_MAX);
+  Finding finding{
+      {placeOf(instruction), message.str()}, Severity::Error, "spirv-val"};
+  noteSourceLine(subject, instruction, finding);
+  return finding;
 }
 
 LogicalResult Inspection::runAndEmit(mlir::MLIRContext *context,

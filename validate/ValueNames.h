@@ -19,10 +19,17 @@ public:
       : file(file), text(text) {}
 
   /// The name, without its "%", of the block argument or the op's one result
-  /// at `location`; empty if the text does not show it.
+  /// at `location`. It is the text's, or else the location's own; empty if
+  /// neither has one.
   llvm::StringRef at(mlir::Location location) const;
+  /// The name, without its "^", of the block whose first op is at `location`;
+  /// empty if the text does not show it.
+  llvm::StringRef blockBefore(mlir::Location location) const;
 
 private:
+  /// Null unless the location is on one of the text's lines.
+  mlir::FileLineColLoc findPlace(mlir::Location location) const;
+
   llvm::StringRef file;
   llvm::StringRef text;
   mutable std::vector<llvm::StringRef> lines;

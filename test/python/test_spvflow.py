@@ -246,3 +246,14 @@ def test_damaged_input_gives_a_result_or_an_error(binary, capfd):
                 assert error.findings
                 refused += 1
     assert refused and capfd.readouterr() == ("", "")
+
+
+def test_debug_information_is_kept_or_stripped_on_request():
+    kernel = ROOT / "test" / "lit" / "debug-information" / "kernel.spvasm"
+    producer = b"Debug info producer"
+    text = spvflow.deserialize(kernel, debug_info=True)
+    assert producer in spvflow.serialize(text, debug_info=True, validate=True)
+    short = spvflow.serialize(spvflow.deserialize(kernel))
+    assert b"square" in short and producer not in short
+    assert b"square" not in spvflow.serialize(text, debug_info=True, strip_debug=True)
+    assert "square" not in spvflow.deserialize(kernel, strip_debug=True)

@@ -31,9 +31,11 @@ struct Figure {
 /// Draws an MLIR function with its regions opened up.
 class SourcePainter {
 public:
-  SourcePainter(spirv::FuncOp function, const Faults &faults)
+  SourcePainter(spirv::FuncOp function, const validate::ValueNames &written,
+                const Faults &faults)
       : names(function, OpPrintingFlags().useLocalScope().assumeVerified()),
-        faults(faults), figure{"@" + function.getName().str()} {
+        written(written), faults(faults),
+        figure{"@" + function.getName().str()} {
     for (Block &block : function.getBody())
       paint(block, std::nullopt);
   }
@@ -50,7 +52,9 @@ private:
   void paintEdges(Operation &op, unsigned node, ArrayRef<const Place *> here);
   void paint(Block &block, std::optional<unsigned> afterRegion);
 
+  /// The printer's names serve where the text shows none.
   AsmState names;
+  const validate::ValueNames &written;
   const Faults &faults;
   Figure figure;
   DenseMap<Block *, unsigned> nodes;
@@ -60,7 +64,10 @@ std::vector<std::string> SourcePainter::spell(ValueRange values) {
   std::vector<std::string> spelled;
   for (Value value : values) {
     llvm::raw_string_ostream out(spelled.emplace_back());
-    value.printAsOperand(out, names);
+    if (StringRef name = written.at(value.getLoc()); !name.empty())
+      out << '%' << name;
+    else
+      value.printAsOperand(out, names);
   }
   return spelled;
 }
@@ -80,6 +87,9 @@ unsigned SourcePainter::nodeOf(Block *block) {
   llvm::raw_string_ostream out(label);
   if (block->isEntryBlock())
     out << block->getParentOp()->getName().getStringRef().rsplit('.').second;
+  else if (StringRef name = written.blockBefore(block->front().getLoc());
+           !name.empty())
+    out << '^' << name;
   else
     block->printAsOperand(out, names);
   if (!block->isEntryBlock() && block->getNumArguments())
@@ -163,11 +173,11 @@ struct Form {
 };
 
 Form paintForm(StringRef caption, spirv::ModuleOp module,
-               const Faults &faults) {
+               const validate::ValueNames &names, const Faults &faults) {
   Form form{caption};
   for (auto function : module.getOps<spirv::FuncOp>())
     if (!function.isExternal())
-      form.functions.push_back(SourcePainter(function, faults).take());
+      form.functions.push_back(SourcePainter(function, names, faults).take());
   return form;
 }
 
@@ -205,7 +215,8 @@ std::string drawFigures(const validate::Trip &trip,
   }
   SmallVector<Form, 3> forms;
   if (trip.source)
-    forms.push_back(paintForm("The source", trip.source, faults));
+    forms.push_back(
+        paintForm("The source", trip.source, trip.sourceNames, faults));
   if (trip.first)
     forms.push_back(paintForm(trip.source ? "Its binary" : "The input",
                               *trip.first, faults));

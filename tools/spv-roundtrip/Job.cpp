@@ -18,7 +18,7 @@ namespace spvflow::tools {
 /// What an earlier run kept would pass for this one's.
 static void removeKeptFiles(StringRef folder) {
   const Regex kept("/(module[0-9]+-)?[0-4]-(input|source|first|reread|second|"
-                   "third|reference|optimized)\\.(mlir|spv)$");
+                   "third|reference|optimized)(-debug)?\\.(mlir|spv)$");
   std::error_code failure;
   for (sys::fs::directory_iterator entry(folder, failure), end;
        !failure && entry != end; entry.increment(failure))

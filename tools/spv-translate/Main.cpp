@@ -63,13 +63,17 @@ cl::opt<mlir::GreedySimplifyRegionLevel> canonicalizeLevel(
                           "Fold, and erase dead code"),
                clEnumValN(mlir::GreedySimplifyRegionLevel::Aggressive,
                           "aggressive", "Also merge identical blocks")));
-cl::opt<bool> debugInfo("emit-debug-info", cl::cat(category()),
-                        cl::desc("Write locations as OpLine"));
+cl::opt<bool>
+    debugInfo("emit-debug-info", cl::cat(category()),
+              cl::desc("Write locations as OpLine, and the debug information "
+                       "that --mlir-print-debuginfo kept"));
 cl::alias debugInfoAlias("g", cl::aliasopt(debugInfo), cl::cat(category()),
                          cl::NotHidden, cl::desc("Same as --emit-debug-info"));
 cl::opt<bool> symbolNames("emit-symbol-names", cl::init(true),
                           cl::cat(category()),
                           cl::desc("Write names as OpName (default: true)"));
+cl::opt<bool> stripDebug("strip-debug", cl::cat(category()),
+                         cl::desc("Drop all names and debug information"));
 cl::opt<bool> stockOnly("stock-only", cl::cat(category()),
                         cl::desc("Refuse a binary that needs a raw spelling"));
 cl::opt<bool> structuredRegions(
@@ -111,6 +115,9 @@ TranslateOptions gatherOptions(Translation translation) {
                                              .structurize = structurize},
                            .structuredRegions = structuredRegions,
                            .stockOnly = stockOnly,
+                           .printsLocations =
+                               mlir::OpPrintingFlags().shouldPrintDebugInfo(),
+                           .stripDebug = stripDebug,
                            .copyPrefix = copyPrefix};
   if (validateFlag || !targetEnv.empty())
     options.validation = {.targetEnv = targetEnv};

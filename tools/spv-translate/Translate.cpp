@@ -2,9 +2,11 @@
 
 #include "tools/spv-translate/Translate.h"
 
+#include "dialect/DebugInfo.h"
 #include "input/Print.h"
 #include "tools/support/Tool.h"
 #include "validate/prover/Prove.h"
+#include "validate/roundtrip/Losses.h"
 #include "validate/roundtrip/Reread.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -36,6 +38,8 @@ private:
                                   raw_ostream &out);
   LogicalResult saveCopy(ArrayRef<uint32_t> words);
   void canonicalizeIfAsked(spirv::ModuleOp module);
+  void noteDebugInfoLeftOut(const binary::Module &module);
+  SerializationOptions serializationFor(spirv::ModuleOp module);
 
   const input::Input &input;
   MLIRContext *context;
@@ -97,20 +101,39 @@ void Translator::canonicalizeIfAsked(spirv::ModuleOp module) {
 
 LogicalResult Translator::printAsMlir(const validate::Inspection &inspection,
                                       MLIRContext *target, raw_ostream &out) {
+  bool withLocations = options.printsLocations && !options.stripDebug;
   TimingScope scope = timing.nest("Deserialize");
   OwningOpRef<spirv::ModuleOp> module = validate::deserializeInspected(
       inspection, target,
       [&](const Finding &finding) { dialect::emit(finding, target); },
       {.enableControlFlowStructurization = options.structuredRegions,
-       .stockOnly = options.stockOnly});
+       .stockOnly = options.stockOnly,
+       .keepNames = !options.stripDebug,
+       .keepDebugInfo = withLocations});
   scope.stop();
   if (!module || failed(prove(*module, inspection, /*isDeserialized=*/true)))
     return failure();
   if (options.translation == Translation::Deserialize)
     canonicalizeIfAsked(*module);
   scope = timing.nest("Print");
-  out << input::printModule(*module);
+  out << input::printModule(*module, withLocations);
   return success();
+}
+
+void Translator::noteDebugInfoLeftOut(const binary::Module &module) {
+  if (options.stripDebug || (options.printsLocations && !options.stockOnly))
+    return;
+  validate::DebugContents contents(module);
+  // Even stock MLIR has locations for these.
+  if (options.printsLocations)
+    llvm::erase_if(contents.counts,
+                   [](const auto &each) { return each.first == "OpLine"; });
+  if (!contents.isEmpty())
+    emitRemark(file) << "debug instructions are left out: "
+                     << contents.describe()
+                     << (options.stockOnly
+                             ? "; --stock-only has no place for them"
+                             : "; --mlir-print-debuginfo keeps them");
 }
 
 LogicalResult Translator::fromBinary(raw_ostream &out) {
@@ -131,9 +154,22 @@ LogicalResult Translator::fromBinary(raw_ostream &out) {
   validate::Inspection inspection(*module, input.name);
   if (input.kind == input::InputKind::Assembly)
     inspection.setAssembly(input.contents);
-  if (failed(validateBinary(inspection)))
+  if (failed(validateBinary(inspection)) ||
+      failed(printAsMlir(inspection, context, out)))
     return failure();
-  return printAsMlir(inspection, context, out);
+  noteDebugInfoLeftOut(*module);
+  return success();
+}
+
+SerializationOptions Translator::serializationFor(spirv::ModuleOp module) {
+  SerializationOptions chosen = options.serialization;
+  chosen.emitDebugInfo |= options.translation == Translation::RoundTripDebug;
+  if (options.stripDebug)
+    chosen.emitSymbolName = chosen.emitDebugInfo = false;
+  else if (!chosen.emitDebugInfo && dialect::hasDebugInfo(module))
+    emitRemark(file,
+               "the module's debug instructions are left out; -g writes them");
+  return chosen;
 }
 
 LogicalResult Translator::fromMlir(raw_ostream &out) {
@@ -150,10 +186,8 @@ LogicalResult Translator::fromMlir(raw_ostream &out) {
   bool endsInBinary = options.translation == Translation::Serialize;
   bool isInspected = options.validation || !endsInBinary;
   SourceMap map;
-  SerializationOptions serialization = options.serialization;
+  SerializationOptions serialization = serializationFor(*source);
   serialization.sourceMap = isInspected ? &map : nullptr;
-  serialization.emitDebugInfo |=
-      options.translation == Translation::RoundTripDebug;
   binary::Words words;
   if (failed(serialize(*source, words, serialization)))
     return failure();

@@ -21,6 +21,10 @@ struct TranslateOptions {
   SerializationOptions serialization;
   bool structuredRegions = true;
   bool stockOnly = false;
+  /// Whether MLIR is printed with its locations, which hold debug information.
+  bool printsLocations = false;
+  /// Drops all names and debug information, whatever the other options say.
+  bool stripDebug = false;
   /// Set if binaries are to be validated.
   std::optional<binary::ValidationOptions> validation;
   /// If not empty, each binary also goes to a new file that starts so.

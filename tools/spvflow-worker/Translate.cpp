@@ -13,6 +13,7 @@ static void translate(Call &call, tools::TranslateOptions options) {
   binary::ValidationOptions validation = call.validationOptions();
   if (call.flag("validate", /*byDefault=*/!validation.targetEnv.empty()))
     options.validation = validation;
+  options.stripDebug = call.flag("strip-debug");
   if (!call.start())
     return;
   std::string output;
@@ -47,7 +48,8 @@ void deserialize(Call &call) {
   }
   translate(call, {.translation = tools::Translation::Deserialize,
                    .structuredRegions = call.flag("structured", true),
-                   .stockOnly = call.flag("stock-only")});
+                   .stockOnly = call.flag("stock-only"),
+                   .printsLocations = call.flag("debug-info")});
 }
 
 } // namespace spvflow::worker

@@ -29,6 +29,7 @@ public:
     checkTranslation(second, Stage::Reserialize, Stage::Reserialize);
   }
 
+  bool inputHasFaults() const { return inputFaults.has_value(); }
   /// Whether the input breaks one of our own rules.
   bool inputBreaksRule() const { return isRuleBroken; }
 

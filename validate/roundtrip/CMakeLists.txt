@@ -3,6 +3,7 @@ spvflow_add_library(validate PCH mlir
     BinaryChecker.cpp
     ExternalCommand.cpp
     InputFaults.cpp
+    Losses.cpp
     OptimizerAudit.cpp
     Reread.cpp
     RoundTrip.cpp

@@ -3,6 +3,7 @@
 #include "validate/roundtrip/RoundTrip.h"
 
 #include "dialect/Diagnostics.h"
+#include "dialect/Names.h"
 #include "dialect/Verify.h"
 #include "dialect/Workarounds.h"
 #include "input/Print.h"
@@ -10,12 +11,15 @@
 #include "support/FindingText.h"
 #include "validate/prover/Prove.h"
 #include "validate/roundtrip/BinaryChecker.h"
+#include "validate/roundtrip/Losses.h"
 #include "validate/roundtrip/OptimizerAudit.h"
 #include "validate/roundtrip/Reread.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
+
+#include <deque>
 
 using namespace mlir;
 using spvflow::equivalence::Subject;
@@ -60,16 +64,21 @@ private:
   OwnedModule optimizeMlir(spirv::ModuleOp source);
   void optimizeBinary(const TripBinary &binary);
   OwnedBinary adopt(llvm::Expected<binary::Module> module, StringRef name);
-  OwnedBinary serializeOurs(spirv::ModuleOp module, StringRef form);
+  OwnedBinary serializeOurs(spirv::ModuleOp module, StringRef form,
+                            bool withDebugInfo = false);
+  ValueNames namesIn(spirv::ModuleOp module) const;
   OwnedBinary serializeTheirs(spirv::ModuleOp module);
   BinaryChecker makeChecker();
   void makeInputFaultsFatal();
-  OwnedModule read(const TripBinary &binary) {
+  OwnedModule read(const TripBinary &binary, bool withDebugInfo = false) {
     return deserializeInspected(
         binary.inspection, context,
-        [this](Finding finding) { add(std::move(finding)); });
+        [this](Finding finding) { add(std::move(finding)); },
+        {.keepDebugInfo = withDebugInfo});
   }
-  OwnedModule reread(const TripBinary &binary, StringRef form);
+  OwnedModule reread(const TripBinary &binary, StringRef form,
+                     bool withDebugInfo = false);
+  void reportLosses(const Trip &trip, BinaryChecker &checker);
   void requireFixedPoint(const TripBinary &second, bool mayChangeOnce);
   void proveLeg(spirv::ModuleOp module, const TripBinary *binary,
                 bool isDeserialized);
@@ -81,7 +90,7 @@ private:
   const RoundTripOptions &options;
   RoundTripResult result;
   /// The texts that were read or printed.
-  std::vector<input::Input> printed;
+  std::deque<input::Input> printed;
   const input::Input *original = nullptr;
   /// Sets apart the files of an input's several modules.
   std::string prefix;
@@ -195,17 +204,28 @@ OwnedBinary Pipeline::adopt(llvm::Expected<binary::Module> module,
   return nullptr;
 }
 
-OwnedBinary Pipeline::serializeOurs(spirv::ModuleOp module, StringRef form) {
+/// The names that the module's values have in the text that it was read from.
+ValueNames Pipeline::namesIn(spirv::ModuleOp module) const {
+  const input::Input *text = original;
+  for (const input::Input &each : printed)
+    if (each.name == dialect::placeOf(module.getLoc(), "").file)
+      text = &each;
+  return text ? ValueNames(text->name, text->contents) : ValueNames();
+}
+
+OwnedBinary Pipeline::serializeOurs(spirv::ModuleOp module, StringRef form,
+                                    bool withDebugInfo) {
   binary::Words words;
   SourceMap map;
-  if (failed(
-          serialize(module, words,
-                    {.structurize = options.structurize, .sourceMap = &map})))
+  if (failed(serialize(module, words,
+                       {.emitDebugInfo = withDebugInfo,
+                        .structurize = options.structurize,
+                        .sourceMap = &map})))
     return nullptr;
   keep(form, binary::bytesOf(words));
   OwnedBinary made = adopt(binary::Module::parse(words), nameOf(form));
   if (made) {
-    made->inspection.setLocations(map.instructions);
+    made->inspection.setLocations(map.instructions, namesIn(module));
     made->map = std::move(map);
   }
   return made;
@@ -213,8 +233,13 @@ OwnedBinary Pipeline::serializeOurs(spirv::ModuleOp module, StringRef form) {
 
 OwnedBinary Pipeline::serializeTheirs(spirv::ModuleOp module) {
   constexpr StringLiteral kForm = "1-first.spv";
+  // MLIR's own serializer takes each attribute of a variable for a decoration.
+  OwnedModule plain = module.clone();
+  plain->walk([](spirv::VariableOp op) {
+    op->removeDiscardableAttr(dialect::raw::kName);
+  });
   llvm::Expected<std::string> bytes =
-      options.serializer->run(input::printModule(module));
+      options.serializer->run(input::printModule(*plain));
   if (!bytes) {
     emitError(module.getLoc(), toString(bytes.takeError()));
     return nullptr;
@@ -237,16 +262,17 @@ void Pipeline::makeInputFaultsFatal() {
     }
 }
 
-OwnedModule Pipeline::reread(const TripBinary &binary, StringRef form) {
+OwnedModule Pipeline::reread(const TripBinary &binary, StringRef form,
+                             bool withDebugInfo) {
   enter(Stage::Deserialize);
-  OwnedModule module = read(binary);
+  OwnedModule module = read(binary, withDebugInfo);
   if (!module) {
     makeInputFaultsFatal();
     return nullptr;
   }
   enter(Stage::Reparse);
-  printed.push_back(
-      {nameOf(form), input::InputKind::MlirText, input::printModule(*module)});
+  printed.push_back({nameOf(form), input::InputKind::MlirText,
+                     input::printModule(*module, withDebugInfo)});
   keep(form, printed.back().contents);
   return input::loadModule(printed.back(), context);
 }
@@ -272,18 +298,41 @@ void Pipeline::proveLeg(spirv::ModuleOp module, const TripBinary *binary,
   if (!module || !binary)
     return;
   enter(Stage::Prove);
-  const input::Input *text = original;
-  for (const input::Input &each : printed)
-    if (each.name == dialect::placeOf(module.getLoc(), "").file)
-      text = &each;
   Proof proof =
-      prove(module, binary->inspection,
-            {isDeserialized,
-             text ? ValueNames(text->name, text->contents) : ValueNames()});
+      prove(module, binary->inspection, {isDeserialized, namesIn(module)});
   if (proof.verdict != Proof::Proved &&
       (binary->isValid || proof.finding.place.edge))
     result.findings.push_back(
         {std::move(proof.finding), stage, proof.verdict == Proof::Unknown});
+}
+
+void Pipeline::reportLosses(const Trip &trip, BinaryChecker &checker) {
+  const Inspection &first = trip.first->inspection;
+  enter(Stage::Reserialize);
+  if (std::optional<Finding> loss = findLostNames(first, trip.second->module))
+    add(std::move(*loss));
+  DebugContents contents(first.module());
+  if (contents.isEmpty())
+    return;
+  OwnedModule module =
+      reread(*trip.first, "2-reread-debug.mlir", /*withDebugInfo=*/true);
+  if (!module)
+    return;
+  enter(Stage::Reserialize);
+  OwnedBinary second =
+      serializeOurs(*module, "3-second-debug.spv", /*withDebugInfo=*/true);
+  if (!second)
+    return;
+  if (std::optional<Finding> loss = findLostDebugInfo(first, second->module))
+    add(std::move(*loss));
+  if (!contents.describesCode)
+    return;
+  // Errors in debug instructions cannot be matched with those of the input.
+  if (checker.inputHasFaults())
+    second->isValid = true;
+  else
+    checker.checkSecond(*second);
+  proveLeg(trip.reread, second.get(), /*isDeserialized=*/false);
 }
 
 void Pipeline::runFromFirst(Trip &trip, BinaryChecker &checker) {
@@ -311,6 +360,10 @@ void Pipeline::runFromFirst(Trip &trip, BinaryChecker &checker) {
   proveLeg(trip.source, trip.first.get(), /*isDeserialized=*/false);
   proveLeg(trip.reread, trip.first.get(), /*isDeserialized=*/true);
   proveLeg(trip.reread, trip.second.get(), /*isDeserialized=*/false);
+  if (trip.second && trip.second->isValid)
+    reportLosses(trip, checker);
+  if (trip.source)
+    trip.sourceNames = namesIn(trip.source);
   if (options.examine)
     options.examine(trip, result);
 }

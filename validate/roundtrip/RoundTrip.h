@@ -7,6 +7,10 @@
 // `first` and `second`, and `third` must equal `second` word for word. The
 // prover compares each of the first three forms with the next.
 //
+// Debug information would take the place of the text's own locations. So if
+// `first` has any, it makes a trip of its own to `second`, with the same
+// checks.
+//
 // An error that the input already has is reported once, as the input's, and the
 // trip goes on if the input's meaning is clear. Any other error ends the trip.
 //
@@ -48,6 +52,8 @@ struct Trip {
   std::unique_ptr<TripBinary> first;
   mlir::spirv::ModuleOp reread;
   std::unique_ptr<TripBinary> second;
+  /// What the text of `source` calls its values and blocks.
+  ValueNames sourceNames;
 };
 
 /// The canonicalizer's `region-simplify` level; `Aggressive` merges blocks.

@@ -59,6 +59,7 @@ def serialize(
     target_env: str | None = None,
     debug_info: bool = False,
     symbol_names: bool = True,
+    strip_debug: bool = False,
     structurize: Literal["auto", "exact", "error", "never"] = "auto",
     timeout: float | None = None,
 ) -> bytes:
@@ -75,6 +76,7 @@ def serialize(
         target_env=target_env,
         debug_info=debug_info,
         symbol_names=symbol_names,
+        strip_debug=strip_debug,
         structurize=structurize,
         timeout=timeout,
     )
@@ -89,12 +91,18 @@ def deserialize(
     structured: bool = True,
     stock_only: bool = False,
     generic: bool = False,
+    debug_info: bool = False,
+    strip_debug: bool = False,
     timeout: float | None = None,
 ) -> str:
     """Returns the MLIR text of a binary or of assembly, or raises Error.
 
     `generic` gives generic form. An older MLIR parses that, but silently drops
     the properties that it lacks, such as `built_in` before release 22.
+
+    With `debug_info` the text has locations that hold the debug information,
+    which `serialize` writes back if it is given `debug_info` too. `strip_debug`
+    drops that and all names, here and there.
     """
     reply = _native.call(
         "deserialize",
@@ -104,6 +112,8 @@ def deserialize(
         structured=structured,
         stock_only=stock_only,
         generic=generic,
+        debug_info=debug_info,
+        strip_debug=strip_debug,
         timeout=timeout,
     )
     return _require_success(reply).output.decode()

@@ -32,6 +32,13 @@ struct DeserializationOptions {
   /// If given, maps the binary to the module: an op that no OpLine covers gets
   /// the location that this returns for the index of its instruction.
   llvm::function_ref<mlir::Location(size_t instruction)> sourceMap;
+  /// Keep each OpName and OpMemberName. Otherwise only entry points have their
+  /// own names.
+  bool keepNames = true;
+  /// Keep OpSource, OpModuleProcessed and the instructions of the DebugInfo
+  /// sets, in locations. SerializationOptions::emitDebugInfo writes them back.
+  /// It has no effect with `stockOnly`.
+  bool keepDebugInfo = false;
 };
 
 /// Returns a module that verifies, or reports an error and returns null. Takes

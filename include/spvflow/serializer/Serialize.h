@@ -37,9 +37,10 @@ struct SourceMap {
 };
 
 struct SerializationOptions {
-  /// Write an OpName for each symbol and named struct.
+  /// Write the names of symbols, structs, members and named values.
   bool emitSymbolName = true;
-  /// Write an OpLine for each op with a file location.
+  /// Write an OpLine for each op with a file location, and the debug
+  /// information that the deserializer kept.
   bool emitDebugInfo = false;
   Structurize structurize = Structurize::Auto;
   /// Filled in on success, if given.
