@@ -14,33 +14,31 @@ std::vector<BlockIndex> structuredOrder(const FlatFunction &function,
   // target next, and the edges from last to first.
   struct Step {
     BlockIndex block;
-    uint32_t untried;
+    /// Whether all the block's successors have been tried.
+    bool isDone;
   };
   std::vector<BlockIndex> order(function.size());
   auto next = order.end();
   SmallVector<bool, 64> seen(function.size());
-  SmallVector<Step, 32> path;
-  auto enter = [&](BlockIndex block) {
-    seen[block] = true;
-    const FlatBlock &data = function[block];
-    path.push_back(
-        {block, static_cast<uint32_t>(data.branch.edges.size()) +
-                    (followMerges && data.merge.isDeclared() ? 2 : 0)});
+  SmallVector<Step, 64> steps{{0, false}};
+  auto tryLater = [&](BlockIndex block) {
+    if (block != kNoBlock && !seen[block])
+      steps.push_back({block, false});
   };
-  for (enter(0); !path.empty();) {
-    Step &step = path.back();
-    if (step.untried == 0) {
-      *--next = step.block;
-      path.pop_back();
+  while (!steps.empty()) {
+    auto [block, isDone] = steps.pop_back_val();
+    if (isDone)
+      *--next = block;
+    if (std::exchange(seen[block], true))
       continue;
+    steps.push_back({block, true});
+    const FlatBlock &data = function[block];
+    for (const FlatEdge &edge : data.branch.edges)
+      tryLater(edge.target);
+    if (followMerges && data.merge.isDeclared()) {
+      tryLater(data.merge.continueTarget);
+      tryLater(data.merge.block);
     }
-    const FlatBlock &data = function[step.block];
-    size_t index = --step.untried, edges = data.branch.edges.size();
-    BlockIndex target = index < edges    ? data.branch.edges[index].target
-                        : index == edges ? data.merge.continueTarget
-                                         : data.merge.block;
-    if (target != kNoBlock && !seen[target])
-      enter(target);
   }
   order.erase(order.begin(), next);
   return order;

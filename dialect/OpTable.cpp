@@ -2,8 +2,6 @@
 
 #include "dialect/OpTable.h"
 
-#include "dialect/PointerMap.h"
-
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 
 using namespace mlir;
@@ -59,17 +57,10 @@ const OpRow *rowAt(uint32_t key) {
 
 ArrayRef<OpRow> opRows() { return kRows; }
 
-const OpRow *findRow(Operation *op) {
-  static const PointerMap kIndices = [] {
-    PointerMap indices;
-    indices.reset(4 * std::size(kRows));
-    for (const OpRow &row : kRows)
-      indices[row.typeId().getAsOpaquePointer()] = &row - kRows;
-    return indices;
-  }();
-  uint32_t index =
-      kIndices.lookup(op->getName().getTypeID().getAsOpaquePointer());
-  return index == PointerMap::kAbsent ? nullptr : &kRows[index];
+RowsByTypeId::RowsByTypeId() {
+  static_assert(2 * std::size(kRows) <= kSlots, "the table must stay sparse");
+  for (const OpRow &row : kRows)
+    slots[find(row.typeId())] = {row.typeId().getAsOpaquePointer(), &row};
 }
 
 const OpRow *findRow(spv::Op opcode) {

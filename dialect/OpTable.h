@@ -13,6 +13,8 @@
 
 #include "mlir/IR/Operation.h"
 
+#include <array>
+
 namespace spvflow::dialect {
 
 /// The ops that their row does not fully describe, named as their classes are.
@@ -101,8 +103,32 @@ struct OpRow {
 
 llvm::ArrayRef<OpRow> opRows();
 
+/// The rows by their ops' TypeIDs. Those lie side by side in memory, so their
+/// addresses are a nearly perfect hash.
+class RowsByTypeId {
+public:
+  RowsByTypeId();
+  const OpRow *lookup(mlir::TypeID id) const { return slots[find(id)].second; }
+
+private:
+  static constexpr size_t kSlots = 2048;
+
+  size_t find(mlir::TypeID id) const {
+    const void *key = id.getAsOpaquePointer();
+    size_t index = reinterpret_cast<uintptr_t>(key) / alignof(uint64_t);
+    for (size_t step = 1;; index += step++)
+      if (const void *held = slots[index % kSlots].first; held == key || !held)
+        return index % kSlots;
+  }
+
+  std::array<std::pair<const void *, const OpRow *>, kSlots> slots;
+};
+
 /// Each takes constant time, and returns null if there is no such row.
-const OpRow *findRow(mlir::Operation *op);
+inline const OpRow *findRow(mlir::Operation *op) {
+  static const RowsByTypeId kRowsByTypeId;
+  return kRowsByTypeId.lookup(op->getName().getTypeID());
+}
 const OpRow *findRow(spv::Op opcode);
 const OpRow *findRow(binary::ExtSet set, uint32_t number);
 

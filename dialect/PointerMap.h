@@ -8,10 +8,10 @@
 
 namespace spvflow::dialect {
 
-/// Maps addresses to 32-bit numbers. Unlike llvm::DenseMap it keeps
-/// neighbouring addresses in neighbouring slots, so a walk over ops in the
-/// order in which they were made is also a walk over the table.
-/// docs/performance.md has the gain.
+/// Maps the addresses of values or blocks to 32-bit numbers. Unlike
+/// llvm::DenseMap it keeps neighbouring addresses in neighbouring slots, so a
+/// walk over ops in the order in which they were made is also a walk over the
+/// table. docs/performance.md has the gain.
 class PointerMap {
 public:
   static constexpr uint32_t kAbsent = ~0U;
@@ -35,14 +35,22 @@ public:
     return slot.value;
   }
 
+  /// Starts to load the slots of the keys near `address`.
+  void prefetch(uintptr_t address) const {
+    __builtin_prefetch(&slots[address / kBytesPerSlot & mask]);
+  }
+
 private:
+  /// Few of MLIR's values and blocks lie closer together than this.
+  static constexpr size_t kBytesPerSlot = 64;
+
   struct Slot {
     const void *key = nullptr;
     uint32_t value = kAbsent;
   };
 
   LLVM_ATTRIBUTE_NOINLINE uint32_t &growAndInsert(const void *key) {
-    llvm::SmallVector<Slot, 0> old = std::move(slots);
+    llvm::SmallVector<Slot, 0> old(slots.begin(), slots.end());
     reset(old.size() + 1);
     for (const Slot &slot : old)
       if (slot.key)
@@ -51,15 +59,14 @@ private:
   }
 
   size_t find(const void *key) const {
-    auto address = reinterpret_cast<uintptr_t>(key);
     // Steps grow, so that a probe soon leaves a cluster.
-    size_t index = (address >> 6) + (address & 63) * 0x9e3779b1U;
+    size_t index = reinterpret_cast<uintptr_t>(key) / kBytesPerSlot;
     for (size_t step = 1;; index += step++)
       if (const void *held = slots[index & mask].key; held == key || !held)
         return index & mask;
   }
 
-  llvm::SmallVector<Slot, 0> slots;
+  llvm::SmallVector<Slot, 256> slots;
   size_t mask = 0;
   /// How many more keys fit before the map must grow.
   size_t spare = 0;

@@ -28,33 +28,28 @@ Id Declarations::undef(Id type) {
   return writer.intern(Op::OpUndef, type, {}).first;
 }
 
-uint64_t Declarations::literal(const APInt &value, Type type) const {
-  unsigned width = type.getIntOrFloatBitWidth();
-  APInt bits = value.sextOrTrunc(width);
-  // The rest of the last word repeats the sign of a signed type, and is zero
-  // for all others.
-  unsigned padded = width > 32 ? 64 : 32;
-  bool isSigned =
-      type.isSignedInteger() && !hasCapability(spv::Capability::Kernel);
-  return (isSigned ? bits.sextOrTrunc(padded) : bits.zextOrTrunc(padded))
-      .getZExtValue();
+/// The bits of `value`, if it is a number of this type.
+static std::optional<APInt> bitsOf(Attribute value, Type type) {
+  if (auto integer = dyn_cast<IntegerAttr>(value);
+      integer && integer.getType() == type && isa<IntegerType>(type))
+    return integer.getValue();
+  if (auto real = dyn_cast<FloatAttr>(value); real && real.getType() == type)
+    return real.getValue().bitcastToAPInt();
+  return std::nullopt;
 }
 
 /// Appends the words of a number that is not a Boolean.
 bool Declarations::encodeScalar(Attribute value, Type type, WordSink &words) {
-  if (!isa<IntegerAttr, FloatAttr>(value) || !type.isIntOrFloat() ||
-      cast<TypedAttr>(value).getType() != type ||
-      type.getIntOrFloatBitWidth() > 64) {
+  std::optional<APInt> bits = bitsOf(value, type);
+  if (!bits || bits->getBitWidth() > 64) {
     writer.error() << value << " is not a SPIR-V constant of type " << type;
     return false;
   }
-  uint64_t bits = literal(
-      isa<FloatAttr>(value) ? cast<FloatAttr>(value).getValue().bitcastToAPInt()
-                            : cast<IntegerAttr>(value).getValue(),
-      type);
-  words.push_back(bits);
-  if (type.getIntOrFloatBitWidth() > 32)
-    words.push_back(bits >> 32);
+  uint64_t literal =
+      literalWords(bits->getZExtValue(), bits->getBitWidth(), isSigned(type));
+  words.push_back(literal);
+  if (bits->getBitWidth() > 32)
+    words.push_back(literal >> 32);
   return true;
 }
 

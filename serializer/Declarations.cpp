@@ -59,6 +59,7 @@ void Declarations::writeRequirements(spirv::ModuleOp module) {
       writer.error() << spelling << " names no capability";
   }
 
+  hasShader = capabilities.isShader();
   writer.hasLongComposites = hasCapability(binary::kLongComposites);
 
   hasDecorateString = versionWord >= binary::versionWord(4);

@@ -19,6 +19,15 @@
 
 namespace spvflow::serializer {
 
+/// The literal words of a number of `width` bits, in a constant or a case. The
+/// rest of the last word repeats the sign of a signed type, and is otherwise
+/// zero.
+inline uint64_t literalWords(uint64_t bits, unsigned width, bool isSigned) {
+  bits = isSigned ? llvm::SignExtend64(bits, width)
+                  : bits & llvm::maskTrailingOnes<uint64_t>(width);
+  return width > 32 ? bits : static_cast<uint32_t>(bits);
+}
+
 class Declarations final : public cfg::FlatModuleWithIntegers {
 public:
   /// Writes the capabilities, the extensions and the memory model.
@@ -27,7 +36,7 @@ public:
   ModuleWriter &writer;
 
   uint32_t version() const { return versionWord; }
-  bool isShader() const { return capabilities.isShader(); }
+  bool isShader() const { return hasShader; }
   /// Whether paths may meet only where the structure says so.
   bool reconvergesMaximally() const { return hasMaximalReconvergence; }
   /// Whether a conditional branch needs two targets.
@@ -50,8 +59,10 @@ public:
   Id integer(uint32_t value) override;
   Id integerType() override;
   Id symbol(mlir::StringAttr name);
-  /// The literal words of an integer in a constant or a case.
-  uint64_t literal(const llvm::APInt &value, mlir::Type type) const;
+  /// Whether the binary has `type` as a signed integer type. A Kernel has none.
+  bool isSigned(mlir::Type type) const {
+    return type.isSignedInteger() && !hasCapability(spv::Capability::Kernel);
+  }
 
   /// These declare nothing, and give zero for what has not been declared.
   Id findSymbol(mlir::StringAttr name) const {
@@ -145,11 +156,12 @@ private:
   uint32_t versionWord = 0;
   spv::AddressingModel addressing;
   binary::Capabilities capabilities;
+  bool hasShader = false;
   bool hasDecorateString = false;
   bool hasMaximalReconvergence = false;
   unsigned depth = 0;
 
-  llvm::SmallDenseMap<mlir::Type, Id, 32> types;
+  llvm::SmallDenseMap<mlir::Type, Id, 64> types;
   std::pair<mlir::Type, Id> lastType;
   llvm::DenseMap<mlir::Type, mlir::Operation *> placeholderTypes;
   dialect::ImpliedBlocks impliedBlocks;
@@ -157,13 +169,13 @@ private:
   /// declaration once they need one.
   llvm::SmallDenseMap<mlir::Type, std::optional<Id>, 8> openPointers;
   llvm::SmallDenseMap<Id, uint32_t, 8> structDepths;
-  llvm::SmallDenseMap<std::pair<mlir::Attribute, mlir::Type>, Id, 16> constants;
+  llvm::SmallDenseMap<std::pair<mlir::Attribute, mlir::Type>, Id, 32> constants;
 
   struct Symbol {
     mlir::Operation *op;
     std::optional<Id> id;
   };
-  llvm::DenseMap<mlir::StringAttr, Symbol> symbols;
+  llvm::SmallDenseMap<mlir::StringAttr, Symbol, 16> symbols;
   llvm::SmallDenseMap<Id, uint32_t> modeCounts;
   uint32_t variableCount = 0;
   /// The raw ops that follow a function.

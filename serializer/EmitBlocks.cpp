@@ -36,8 +36,8 @@ private:
   const FlatFunction &function;
   ModuleWriter &writer;
   WordSink &words;
-  SmallVector<Place, 8> places;
-  SmallVector<Input, 8> inputs;
+  SmallVector<Place, 64> places;
+  SmallVector<Input, 64> inputs;
 };
 
 Emitter::Emitter(const SourceFunction &source, ArrayRef<BlockIndex> order,

@@ -8,6 +8,7 @@
 #include "serializer/Flatten.h"
 
 #include "cfg/transforms/LegalizeEdges.h"
+#include "cfg/transforms/RemoveIllegalPhis.h"
 #include "dialect/Consistency.h"
 #include "dialect/NarrowSwitch.h"
 #include "serializer/Attributes.h"
@@ -23,6 +24,21 @@ using spvflow::dialect::OpKind;
 namespace spvflow::serializer {
 namespace {
 namespace raw = dialect::raw;
+
+/// A walk over a function of more ops than this mostly waits for memory.
+constexpr size_t kOpsInCache = 4096;
+
+/// Starts to load the ops that a walk will soon reach, and returns where they
+/// are. Ops mostly lie in the order in which they were made, but too unevenly
+/// for the processor to foresee.
+uintptr_t prefetchBeyond(Operation *op) {
+  constexpr uintptr_t kDistance = 3072, kBytesPerOp = 320, kLine = 64;
+  uintptr_t ahead = reinterpret_cast<uintptr_t>(op) + kDistance;
+  for (uintptr_t offset = 0; offset < kBytesPerOp; offset += kLine)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void *>(ahead + offset));
+  return ahead;
+}
 
 class Flattener {
 public:
@@ -49,9 +65,10 @@ private:
     flat[block].body.begin = flat.code.size();
   }
   void leave() { flat[current].body.end = flat.code.size(); }
-  void noteRun(Operation *first) {
-    if (first && first->getNextNode())
-      result.runs.emplace_back(first, current);
+  void prefetch(Operation *op) const {
+    uintptr_t ahead = prefetchBeyond(op);
+    starts.prefetch(ahead);
+    instructions.prefetchIds(ahead);
   }
   void addParameters(BlockIndex block, Block *source);
   BlockIndex blockFor(Block *source);
@@ -68,6 +85,7 @@ private:
                                Attribute list);
   bool visitMark(Operation *op);
   void declareMarkedMerges();
+  void insertVariables();
 
   Declarations &declarations;
   ModuleWriter &writer;
@@ -78,6 +96,8 @@ private:
   BlockIndex current = 0;
   /// The flat block at which the innermost loop's header starts.
   BlockIndex loopHeader = kNoBlock;
+  Id lastPhiType = 0;
+  bool isLarge = false;
   /// The flat block at which each block starts, and whether that has been
   /// visited.
   dialect::PointerMap &starts = result.starts;
@@ -97,6 +117,8 @@ void Flattener::addParameters(BlockIndex block, Block *source) {
   for (BlockArgument argument : source->getArguments()) {
     Id type = declarations.type(argument.getType()), id = writer.newId();
     flat[block].parameters.push_back({id, type});
+    if (block != 0 && std::exchange(lastPhiType, type) != type)
+      result.mayHaveIllegalPhis |= !cfg::mayPassThroughPhi(type, declarations);
     instructions.define(argument, id);
     if (writer.tracksLocations)
       result.locations.try_emplace(id, argument.getLoc());
@@ -134,7 +156,9 @@ void Flattener::addEdge(Block *target, OperandRange arguments,
 
 void Flattener::addCases(spirv::SwitchOp op) {
   Type type = op.getSelector().getType();
-  flat[current].branch.caseWords = type.getIntOrFloatBitWidth() > 32 ? 2 : 1;
+  unsigned width = type.getIntOrFloatBitWidth();
+  bool isSigned = declarations.isSigned(type);
+  flat[current].branch.caseWords = width > 32 ? 2 : 1;
   flat[current].branch.edges.reserve(op->getNumSuccessors());
   addEdge(op.getDefaultTarget(), op.getDefaultOperands());
   DenseIntElementsAttr literals = op.getLiteralsAttr();
@@ -146,9 +170,10 @@ void Flattener::addCases(spirv::SwitchOp op) {
   OperandRange arguments =
       op->getOperands().drop_front(1 + op.getDefaultOperands().size());
   SmallVector<uint64_t> seen;
+  seen.reserve(op->getNumSuccessors());
   for (auto [value, target, count] :
        llvm::zip(literals, op.getTargets(), op.getCaseOperandSegments())) {
-    seen.push_back(declarations.literal(value, type));
+    seen.push_back(literalWords(value.getZExtValue(), width, isSigned));
     addEdge(target, arguments.take_front(count), seen.back());
     arguments = arguments.drop_front(count);
   }
@@ -171,10 +196,12 @@ void Flattener::leaveLoopHeader() {
 }
 
 void Flattener::visitBranch(Operation *op, OpKind kind) {
-  bool headsSelection = kind != OpKind::Branch &&
-                        op->getBlock()->isEntryBlock() &&
-                        isa<spirv::SelectionOp>(op->getParentOp());
-  if (headsSelection || kind == OpKind::Switch)
+  auto headsSelection = [&] {
+    return op->getBlock()->isEntryBlock() &&
+           isa<spirv::SelectionOp>(op->getParentOp());
+  };
+  if (current == loopHeader && kind != OpKind::Branch &&
+      (kind == OpKind::Switch || headsSelection()))
     leaveLoopHeader();
   leave();
   setOrigin(current, op);
@@ -209,31 +236,36 @@ void Flattener::visitBranch(Operation *op, OpKind kind) {
 
 /// Returns whether the block's last op is reached.
 bool Flattener::visitBlock(Block &block) {
-  if (!block.empty())
-    noteRun(&block.front());
-  for (Operation &op : block) {
+  bool startsRun = true;
+  for (auto next = block.begin(), end = block.end(); next != end;) {
+    Operation &op = *next++;
+    bool isLast = next == end;
+    if (isLarge)
+      prefetch(&op);
+    if (std::exchange(startsRun, false) && !isLast)
+      result.runs.emplace_back(&op, current);
     writer.current = &op;
     const dialect::OpRow *row = dialect::findRow(&op);
     OpKind kind = row ? row->kind : OpKind::Regular;
     if (kind == OpKind::Selection || kind == OpKind::Loop) {
-      warnOfDroppedAttributes(&op, /*isDecorated=*/false);
+      instructions.warnOfAttributes(&op);
       if (!visitRegionOp(&op, kind == OpKind::Loop))
         return false;
-      noteRun(op.getNextNode());
+      startsRun = true;
     } else if (kind == OpKind::Branch || kind == OpKind::BranchConditional ||
                kind == OpKind::Switch) {
-      warnOfDroppedAttributes(&op, /*isDecorated=*/false);
+      instructions.warnOfAttributes(&op);
       visitBranch(&op, kind);
       return true;
     } else if (kind == OpKind::Merge) {
-      warnOfDroppedAttributes(&op, /*isDecorated=*/false);
+      instructions.warnOfAttributes(&op);
       if (failed(dialect::checkTypes(&op)))
         writer.fail();
       for (auto [value, yielded] :
            llvm::zip(op.getParentOp()->getResults(), op.getOperands()))
         instructions.define(value, instructions.idOf(yielded));
       return true;
-    } else if (&op == &block.back()) {
+    } else if (isLast) {
       leaveLoopHeader();
       instructions.write(&op, row, flat.code, current == 0);
       leave();
@@ -255,17 +287,17 @@ bool Flattener::visitBlock(Block &block) {
 /// function's body, and receives the flat block in which the entry's branch
 /// lands. Returns whether the region's merge is reached.
 bool Flattener::visitRegion(Region &region, BlockIndex *header) {
-  Block *merge = header ? &region.back() : nullptr;
+  Block *entry = &region.front(), *merge = header ? &region.back() : nullptr;
   bool reachesMerge = false;
   size_t base = work.size();
   Block *loopEntry = header && isa<spirv::LoopOp>(region.getParentOp())
-                         ? region.front().getNextNode()
+                         ? entry->getNextNode()
                          : nullptr;
-  for (Block *block = &region.front(); !writer.failed();) {
+  for (Block *block = entry; !writer.failed();) {
     size_t before = work.size();
     bool reachesEnd = visitBlock(*block);
     std::reverse(work.begin() + before, work.end());
-    if (header && block == &region.front())
+    if (header && block == entry)
       *header = reachesEnd ? current : kNoBlock;
     reachesMerge |= block == merge;
 
@@ -276,7 +308,8 @@ bool Flattener::visitRegion(Region &region, BlockIndex *header) {
     block = work.back().first;
     enter(work.back().second);
     isVisited[current] = true;
-    addParameters(current, block);
+    if (!block->args_empty())
+      addParameters(current, block);
     if (block == loopEntry)
       loopHeader = current;
   }
@@ -331,13 +364,14 @@ bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
       (header != kNoBlock &&
        llvm::is_contained({BranchKind::Conditional, BranchKind::Switch},
                           flat[header].branch.kind));
+  BlockIndex mergeBlock = starts.lookup(&region.back());
   if (hasMerge && !isLoop && mayStructurize(writer.options))
     hasMerge = !cfg::shouldDropSelectionMerge(
-        flat[header].branch, starts.lookup(&region.back()),
+        flat[header].branch, mergeBlock,
         {!declarations.isShader(), declarations.labelsMustDiffer()});
   if (hasMerge) {
     cfg::FlatMerge merge;
-    merge.block = reachesMerge ? blockFor(&region.back()) : deadBlock(op);
+    merge.block = reachesMerge ? mergeBlock : deadBlock(op);
     if (isLoop) {
       merge.continueTarget = starts.lookup(region.back().getPrevNode());
       if (merge.continueTarget == kNoBlock)
@@ -355,9 +389,9 @@ bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
   if (!isLoop && header != kNoBlock && hasSingleTarget(flat[header].branch) &&
       (!hasMerge || declarations.labelsMustDiffer()))
     result.singleTargetSelections.push_back(
-        {header, reachesMerge ? blockFor(&region.back()) : kNoBlock});
+        {header, reachesMerge ? mergeBlock : kNoBlock});
   if (reachesMerge)
-    enter(blockFor(&region.back()));
+    enter(mergeBlock);
   return reachesMerge;
 }
 
@@ -406,13 +440,15 @@ void Flattener::declareMarkedMerges() {
 
 /// Upper bounds on blocks and values, and an estimate of the words.
 struct Size {
-  size_t blocks = 0, values = 0, words = 0;
+  size_t blocks = 0, ops = 0, values = 0, words = 0;
 
   void add(Region &region) {
     for (Block &block : region) {
       ++blocks;
       values += block.getNumArguments();
       for (Operation &op : block) {
+        if (++ops > kOpsInCache)
+          prefetchBeyond(&op);
         values += op.getNumResults();
         words += op.getNumSuccessors() ? 0 : 5;
         for (Region &inner : op.getRegions())
@@ -422,11 +458,27 @@ struct Size {
   }
 };
 
+/// Puts the function's variables in front of the entry block's body.
+void Flattener::insertVariables() {
+  ArrayRef<uint32_t> variables = instructions.variables();
+  if (variables.empty())
+    return;
+  // The body is the first in the code. If others follow, it moves behind them.
+  cfg::CodeRange &body = flat[0].body;
+  uint32_t size = body.end, start = flat.size() == 1 ? 0 : flat.code.size();
+  flat.code.resize_for_overwrite(start + variables.size() + size);
+  std::copy_backward(flat.code.begin(), flat.code.begin() + size,
+                     flat.code.end());
+  llvm::copy(variables, flat.code.begin() + start);
+  body = {start, static_cast<uint32_t>(flat.code.size())};
+}
+
 void Flattener::run(spirv::FuncOp function) {
   Size size;
   size.add(function.getBody());
   instructions.startFunction(size.values);
   starts.reset(size.blocks);
+  isLarge = size.ops > kOpsInCache;
   // There are no more flat blocks than these: a region's entry block makes
   // none, which leaves room for a loop header that is split.
   isVisited.resize(size.blocks);
@@ -440,16 +492,7 @@ void Flattener::run(spirv::FuncOp function) {
     return;
   instructions.finishFunction();
   declareMarkedMerges();
-  if (!instructions.variables().empty()) {
-    // The entry block's body is the first in the code.
-    ArrayRef<uint32_t> variables = instructions.variables();
-    flat.code.insert(flat.code.begin(), variables.begin(), variables.end());
-    for (cfg::FlatBlock &block : flat.blocks)
-      for (cfg::CodeRange *range : {&block.body, &block.merge.control})
-        *range = {uint32_t(range->begin + variables.size()),
-                  uint32_t(range->end + variables.size())};
-    flat[0].body.begin = 0;
-  }
+  insertVariables();
 }
 } // namespace
 
@@ -461,7 +504,8 @@ void flatten(spirv::FuncOp function, Declarations &declarations,
   result.runs.clear();
   result.singleTargetSelections.clear();
   result.locations.clear();
-  result.declaresMerges = result.hasParallelEdges = false;
+  result.declaresMerges = result.hasParallelEdges = result.mayHaveIllegalPhis =
+      false;
   Flattener(declarations, instructions, result).run(function);
 }
 

@@ -26,12 +26,12 @@ namespace spvflow::serializer {
 /// A flat function with the ops that its blocks' origins number.
 struct SourceFunction {
   cfg::FlatFunction flat;
-  std::vector<mlir::Operation *> origins;
+  llvm::SmallVector<mlir::Operation *, 64> origins;
   /// Of the parameters; kept only if the writer tracks locations.
   llvm::DenseMap<Id, mlir::Location> locations;
   /// Each run of ops up to a region op or the end of a block, with its flat
   /// block.
-  std::vector<std::pair<mlir::Operation *, cfg::BlockIndex>> runs;
+  llvm::SmallVector<std::pair<mlir::Operation *, cfg::BlockIndex>, 64> runs;
   /// The selections whose headers have one target. Most have no merge in
   /// `flat`.
   std::vector<cfg::SingleTargetSelection> singleTargetSelections;
@@ -39,6 +39,8 @@ struct SourceFunction {
   dialect::PointerMap starts;
   bool declaresMerges = false;
   bool hasParallelEdges = false;
+  /// Whether a parameter may have a type that no phi can have.
+  bool mayHaveIllegalPhis = false;
 
   mlir::Operation *originOf(cfg::BlockIndex block) const {
     return origins[flat[block].origin];

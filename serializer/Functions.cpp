@@ -48,7 +48,8 @@ void FunctionWriter::keepSelectionMerges() {
       convergentOps.findAll(source).empty())
     return;
   if (keepMerges(source.flat, declarations, source.singleTargetSelections))
-    source.declaresMerges = source.hasParallelEdges = true;
+    source.declaresMerges = source.hasParallelEdges =
+        source.mayHaveIllegalPhis = true;
 }
 
 void FunctionWriter::restructure() {
@@ -64,7 +65,7 @@ void FunctionWriter::restructure() {
   reportChanges(source, ops, changes, /*isError=*/isExact);
   if (isExact && !changes.empty())
     writer.fail();
-  source.hasParallelEdges = true;
+  source.hasParallelEdges = source.mayHaveIllegalPhis = true;
 }
 
 /// The structure that the binary will have, if any.
@@ -104,7 +105,8 @@ std::optional<ConstructTree> FunctionWriter::buildConstructTree() {
 static std::vector<BlockIndex> plainOrder(const FlatFunction &function) {
   std::vector<BlockIndex> order =
       structuredOrder(function, /*followMerges=*/false);
-  for (BlockIndex block = 0; block < function.size(); ++block)
+  for (BlockIndex block = 0;
+       order.size() < function.size() && block < function.size(); ++block)
     if (function[block].isDead)
       order.push_back(block);
   return order;
@@ -118,7 +120,8 @@ std::vector<BlockIndex> FunctionWriter::makeLegal() {
   if (writer.failed())
     return {};
   if (std::optional<FlatProblem> problem =
-          removeIllegalPhis(flat, declarations)) {
+          source.mayHaveIllegalPhis ? removeIllegalPhis(flat, declarations)
+                                    : std::nullopt) {
     refuse(*problem);
     return {};
   }

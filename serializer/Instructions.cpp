@@ -33,12 +33,18 @@ static bool isModuleLevel(Operation *op, const dialect::OpRow *row) {
            (name == "ub.poison" || (name == dialect::raw::kValueOp &&
                                     op->hasAttr(dialect::raw::kValue)));
   }
-  return row->kind != OpKind::Regular &&
-         llvm::is_contained(
-             {OpKind::Constant, OpKind::EXTConstantCompositeReplicate,
-              OpKind::Undef, OpKind::AddressOf, OpKind::ReferenceOf,
-              OpKind::SpecConstantOperation, OpKind::GraphConstantARM},
-             row->kind);
+  switch (row->kind) {
+  case OpKind::AddressOf:
+  case OpKind::Constant:
+  case OpKind::EXTConstantCompositeReplicate:
+  case OpKind::GraphConstantARM:
+  case OpKind::ReferenceOf:
+  case OpKind::SpecConstantOperation:
+  case OpKind::Undef:
+    return true;
+  default:
+    return false;
+  }
 }
 
 Id InstructionWriter::liftOnUse(Value value) {
@@ -69,7 +75,7 @@ void InstructionWriter::finish(Operation *op, WordSink &code, size_t start,
   Id id = code[start + 2] = writer.newId();
   if (op->getNumResults())
     define(op->getResult(0), id);
-  if (!op->getRawDictionaryAttrs().empty())
+  if (op->getRawDictionaryAttrs() != noAttributes)
     declarations.decorateFromOp(id);
 }
 
@@ -117,6 +123,22 @@ size_t InstructionWriter::appendSlots(Operation *op, const dialect::OpRow &row,
     }
   }
   return idCount;
+}
+
+/// Whether the op leaves out all its attributes, as most loads and stores do,
+/// and has too few operands to break a limit.
+bool InstructionWriter::hasOnlyValues(Operation *op,
+                                      const dialect::OpRow &row) {
+  bool isPastAttribute = false;
+  for (const dialect::Slot &slot : row.slots) {
+    bool isAttribute =
+        slot.kind != SlotKind::Value && slot.kind != SlotKind::Values;
+    // Operands after a mask that is left out need a zero in its place.
+    if (isAttribute ? bool(slot.attributeOf(op)) : isPastAttribute)
+      return false;
+    isPastAttribute |= isAttribute;
+  }
+  return op->getNumOperands() <= binary::kMaxIndices;
 }
 
 /// The common case: an undecorated op whose instruction is just its values.

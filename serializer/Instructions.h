@@ -34,13 +34,16 @@ public:
   }
   void define(mlir::Value value, Id id) { ids[value.getImpl()] = id; }
 
+  void prefetchIds(uintptr_t address) const { ids.prefetch(address); }
+
   /// Appends the op's instruction to `code`, unless it belongs elsewhere, as a
   /// constant's does. `row` is null for an op outside the dialect. `runsOnce`
   /// tells whether the op is in the function's first block.
   void write(mlir::Operation *op, const dialect::OpRow *row, WordSink &code,
              bool runsOnce) {
-    if (row && row->isPlain && row->opcode != Op::OpSelect &&
-        row->opcode != Op::OpExtInst &&
+    if (row && row->kind == dialect::OpKind::Regular &&
+        (row->isPlain || hasOnlyValues(op, *row)) &&
+        row->opcode != Op::OpSelect && row->opcode != Op::OpExtInst &&
         op->getRawDictionaryAttrs() == noAttributes && !writer.tracksLocations)
       writePlain(op, row->opcode, code);
     else
@@ -57,6 +60,7 @@ public:
   llvm::ArrayRef<uint32_t> variables() const { return hoisted; }
 
 private:
+  static bool hasOnlyValues(mlir::Operation *op, const dialect::OpRow &row);
   Id liftOnUse(mlir::Value value);
   Id resultType(mlir::Operation *op);
   void finish(mlir::Operation *op, WordSink &code, size_t start, Op opcode,
@@ -82,7 +86,7 @@ private:
   dialect::PointerMap ids;
   /// The ops whose values are module-level ids. Each is declared at its first
   /// use, so moving constants about does not change the binary.
-  llvm::SmallVector<mlir::Operation *> lifted;
+  llvm::SmallVector<mlir::Operation *, 32> lifted;
   Words hoisted;
   uint32_t variableCount = 0;
 };

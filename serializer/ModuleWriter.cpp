@@ -20,11 +20,9 @@ InFlightDiagnostic ModuleWriter::error() {
   return emitError(current->getLoc());
 }
 
-bool ModuleWriter::checkLimit(uint64_t count, uint64_t limit, StringRef what) {
-  if (count > limit)
-    error() << "this needs " << count << " " << what << ", but SPIR-V allows "
-            << limit << dialect::BrokenRule{binary::kLimitRule};
-  return count <= limit;
+void ModuleWriter::refuseCount(uint64_t count, uint64_t limit, StringRef what) {
+  error() << "this needs " << count << " " << what << ", but SPIR-V allows "
+          << limit << dialect::BrokenRule{binary::kLimitRule};
 }
 
 void ModuleWriter::refuseLong(WordSink &words, size_t start, Op opcode) {
@@ -91,7 +89,8 @@ void ModuleWriter::declare(Op opcode, Id type, Id id,
   size_t count = needsContinuation(opcode, head + operands.size())
                      ? binary::kMaxInstructionWords - head
                      : operands.size();
-  llvm::append_range(words, operands.take_front(count));
+  for (uint32_t operand : operands.take_front(count))
+    words.push_back(operand);
   close(words, start, opcode);
   for (ArrayRef<uint32_t> rest = operands.drop_front(count); !rest.empty();) {
     ArrayRef<uint32_t> part = rest.take_front(binary::kMaxInstructionWords - 1);
@@ -99,20 +98,18 @@ void ModuleWriter::declare(Op opcode, Id type, Id id,
     rest = rest.drop_front(part.size());
   }
   if (declarations.size() <= id)
-    declarations.resize(id + 1);
+    declarations.resize(2 * id + 32);
   declarations[id] = {section, start};
 }
 
 std::pair<Id, bool> ModuleWriter::intern(Op opcode, Id type,
                                          ArrayRef<uint32_t> operands,
                                          ArrayRef<uint32_t> variant) {
-  SmallVector<uint32_t, 16> key{binary::firstWord(opcode, operands.size()),
-                                type};
-  key.append(operands.begin(), operands.end());
-  key.append(variant.begin(), variant.end());
-  if (auto found = interned.find(key); found != interned.end())
-    return {found->second, false};
-  Id id = interned[ArrayRef(key).copy(keys)] = newId();
+  const uint32_t head[] = {binary::firstWord(opcode, operands.size()), type};
+  Id &known = interned[{head, operands, variant}];
+  if (known)
+    return {known, false};
+  Id id = known = newId();
   declare(opcode, type, id, operands);
   return {id, true};
 }

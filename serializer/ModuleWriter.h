@@ -11,12 +11,12 @@
 
 #include "binary/Words.h"
 #include "dialect/Diagnostics.h"
+#include "serializer/InternTable.h"
 #include "spvflow/serializer/Serialize.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Allocator.h"
 
 #include <array>
 
@@ -50,7 +50,9 @@ class ModuleWriter {
 public:
   ModuleWriter(mlir::Operation *module, const SerializationOptions &options)
       : options(options), current(module),
-        tracksLocations(options.emitDebugInfo || options.sourceMap) {}
+        tracksLocations(options.emitDebugInfo || options.sourceMap) {
+    (*this)[Section::Globals].reserve(250);
+  }
 
   const SerializationOptions &options;
   /// The op that is being written: errors and new instructions are its.
@@ -61,7 +63,11 @@ public:
   void fail() { hasFailed = true; }
   bool failed() const { return hasFailed; }
   /// Refuses a count above one of SPIR-V's universal limits.
-  bool checkLimit(uint64_t count, uint64_t limit, llvm::StringRef what);
+  bool checkLimit(uint64_t count, uint64_t limit, llvm::StringRef what) {
+    if (count > limit)
+      refuseCount(count, limit, what);
+    return count <= limit;
+  }
 
   Id newId() { return nextId++; }
   Words &operator[](Section section) {
@@ -119,6 +125,7 @@ public:
 
 private:
   bool needsContinuation(Op opcode, size_t wordCount) const;
+  void refuseCount(uint64_t count, uint64_t limit, llvm::StringRef what);
   void refuseLong(WordSink &words, size_t start, Op opcode);
   void appendMark(WordSink &words, mlir::Location location, bool mayBeLine);
   void checkEncoding(llvm::StringRef text);
@@ -131,8 +138,7 @@ private:
   std::array<Words, static_cast<size_t>(Section::Trailer) + 1> sections;
   /// By id, where its instruction is; sections that hold none give no words.
   llvm::SmallVector<std::pair<Section, uint32_t>, 128> declarations;
-  llvm::BumpPtrAllocator keys;
-  llvm::DenseMap<llvm::ArrayRef<uint32_t>, Id> interned;
+  InternTable interned;
   llvm::StringMap<Id> imports, debugStrings;
 
   struct Mark {

@@ -16,6 +16,8 @@ namespace raw = dialect::raw;
 static StringAttr symbolName(Operation *op) {
   if (auto function = dyn_cast<spirv::FuncOp>(op))
     return function.getSymNameAttr();
+  if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op))
+    return variable.getSymNameAttr();
   return op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
 }
 
@@ -219,8 +221,9 @@ void Declarations::writeEntryPoint(Section section, Op opcode,
 
 void Declarations::writeExecutionMode(spirv::ExecutionModeOp mode) {
   auto kind = static_cast<uint32_t>(mode.getExecutionMode());
-  const binary::Enumerant *layout =
-      binary::findEnumKind("ExecutionMode")->find(kind);
+  static const binary::EnumKind *const kModes =
+      binary::findEnumKind("ExecutionMode");
+  const binary::Enumerant *layout = kModes->find(kind);
   bool takesIds =
       layout && !layout->parameters.empty() &&
       layout->parameters[0].operandClass == binary::OperandClass::Id;

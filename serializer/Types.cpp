@@ -34,6 +34,8 @@ Id Declarations::declareType(Type type) {
 
 Id Declarations::internType(Op opcode, ArrayRef<uint32_t> operands,
                             ArrayRef<dialect::Decoration> decorations) {
+  if (decorations.empty())
+    return writer.intern(opcode, 0, operands).first;
   Words encoded = encodeDecorations(decorations);
   auto [id, isNew] = writer.intern(opcode, 0, operands, encoded);
   if (isNew)
@@ -46,14 +48,11 @@ Id Declarations::integerType() { return type(IntegerType::get(context, 32)); }
 
 Id Declarations::scalarType(Type type) {
   constexpr uint32_t kBFloat16 = 0, kFloat8E4M3 = 4214, kFloat8E5M2 = 4215;
-  if (type.isInteger(1))
-    return boolType();
-  if (type.isInteger() && !type.isInteger(0)) {
-    // A Kernel's integer types have no signedness.
-    bool isSigned =
-        type.isSignedInteger() && !hasCapability(spv::Capability::Kernel);
-    return internType(Op::OpTypeInt, {type.getIntOrFloatBitWidth(), isSigned});
-  }
+  if (auto integer = dyn_cast<IntegerType>(type); integer && integer.getWidth())
+    return integer.getWidth() == 1
+               ? boolType()
+               : internType(Op::OpTypeInt,
+                            {integer.getWidth(), isSigned(type)});
   if (type.isF16() || type.isF32() || type.isF64())
     return internType(Op::OpTypeFloat, type.getIntOrFloatBitWidth());
   if (type.isBF16())
@@ -238,6 +237,8 @@ Id Declarations::placeholderType(Type type) {
 }
 
 Id Declarations::buildType(Type type) {
+  if (isa<IntegerType, Float32Type>(type))
+    return scalarType(type);
   if (isa<NoneType>(type))
     return internType(Op::OpTypeVoid, {});
   if (auto vector = dyn_cast<VectorType>(type);
