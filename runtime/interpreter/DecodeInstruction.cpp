@@ -7,14 +7,47 @@
 
 using llvm::dyn_cast;
 using llvm::formatv;
+using llvm::isa;
 using mlir::Operation;
 using spvflow::dialect::RawOperand;
 namespace spirv = mlir::spirv;
 
 namespace spvflow::interpreter {
 
-/// The value of an op that brings a module-level id into a function; else null.
+/// The numbers of a long constant array; null if `op` is none.
+static mlir::DenseElementsAttr tableOf(Operation *op) {
+  constexpr int64_t kMaxShortTable = 64;
+  auto constant = llvm::dyn_cast_or_null<spirv::ConstantOp>(op);
+  auto table = constant && isa<spirv::ArrayType>(constant.getType())
+                   ? dyn_cast<mlir::DenseElementsAttr>(constant.getValue())
+                   : nullptr;
+  return table && table.size() > kMaxShortTable ? table : nullptr;
+}
+
+/// The number that `op` extracts from a table; null if it does something else.
+static mlir::Attribute tableEntryOf(Operation *op) {
+  auto extract = dyn_cast<spirv::CompositeExtractOp>(op);
+  mlir::DenseElementsAttr table =
+      extract ? tableOf(extract.getComposite().getDefiningOp()) : nullptr;
+  if (!table || extract.getType() != table.getElementType())
+    return nullptr;
+  uint64_t position = 0;
+  mlir::Type level = extract.getComposite().getType();
+  for (auto index : extract.getIndices().getAsRange<mlir::IntegerAttr>()) {
+    auto array = dyn_cast<spirv::ArrayType>(level);
+    if (!array)
+      return nullptr;
+    position = position * array.getNumElements() + index.getInt();
+    level = array.getElementType();
+  }
+  return table.getValues<mlir::Attribute>()[position];
+}
+
+/// The value of an op that brings a module-level id, or one entry of a table,
+/// into a function; else null.
 static mlir::Attribute constantOf(Operation *op) {
+  if (mlir::Attribute entry = tableEntryOf(op))
+    return entry;
   if (auto constant = dyn_cast<spirv::ConstantOp>(op))
     return constant.getValue();
   if (auto address = dyn_cast<spirv::AddressOfOp>(op))
@@ -128,6 +161,12 @@ void Decoder::decodeConstant(Operation &op, mlir::Attribute value) {
 }
 
 void Decoder::decodeInstruction(Operation &op) {
+  // Each function that reads a few entries would otherwise hold the whole
+  // table.
+  if (tableOf(&op) && !executable.options.tracedInvocation &&
+      llvm::all_of(op.getUsers(),
+                   [](Operation *user) { return bool(tableEntryOf(user)); }))
+    return;
   if (mlir::Attribute value = constantOf(&op); value && op.getNumResults())
     return decodeConstant(op, value);
   Instruction &inst = append(op);

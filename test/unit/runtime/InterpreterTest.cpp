@@ -108,6 +108,24 @@ TEST(Interpreter, LetsAnUndefinedValueGoUnused) {
             "1xi32=1");
 }
 
+TEST(Interpreter, ReadsEntriesAndRowsOfALongTable) {
+  std::string table = "%t = spirv.Constant dense<[0";
+  for (unsigned entry = 1; entry < 100; ++entry)
+    table += ", " + std::to_string(3 * entry);
+  table += "]> : tensor<100xi32> : !spirv.array<5 x !spirv.array<20 x i32>>";
+  for (const char *read : {R"(%v = spirv.CompositeExtract %t[2 : i32, 7 : i32]
+             : !spirv.array<5 x !spirv.array<20 x i32>>)",
+                           R"(%row = spirv.CompositeExtract %t[2 : i32]
+             : !spirv.array<5 x !spirv.array<20 x i32>>
+           %v = spirv.CompositeExtract %row[7 : i32] : !spirv.array<20 x i32>)"})
+    EXPECT_EQ(
+        show(runKernel("%out: !p",
+                       table + "\n" + read +
+                           R"( spirv.Store "CrossWorkgroup" %out, %v : i32)",
+                       "--input 1xi32")),
+        "1xi32=141");
+}
+
 TEST(Interpreter, ReconvergesAfterAnUnstructuredLoop) {
   // Invocation n goes round n + 1 times. It adds up how many go with it, and
   // how many are there afterwards. The exit comes first in the text.
