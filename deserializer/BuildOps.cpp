@@ -48,7 +48,14 @@ public:
 
   SmallVector<Value, 4> operands;
   /// All that the op's verifier may look at.
-  SmallVector<uintptr_t, 12> key;
+  SmallVector<uint32_t, 24> key;
+  void addToKey(uint64_t value) {
+    key.push_back(value >> 32);
+    key.push_back(value);
+  }
+  void addToKey(const void *pointer) {
+    addToKey(reinterpret_cast<uintptr_t>(pointer));
+  }
 
   /// Makes the attributes too, if they are wanted.
   bool read(WordsRef all, Attributes *attributes) {
@@ -81,9 +88,10 @@ private:
     const Instruction *global = factory.source.global(id);
     bool byId = global && (global->opcode() != Op::OpVariable ||
                            row.opcode == Op::OpVariable);
-    key.push_back(byId ? uintptr_t(id) << 1 | 1
-                       : reinterpret_cast<uintptr_t>(
-                             operands.back().getType().getImpl()));
+    if (byId)
+      addToKey(uint64_t{id} << 1 | 1);
+    else
+      addToKey(operands.back().getType().getImpl());
     return true;
   }
 
@@ -156,31 +164,32 @@ OpFactory::OpFactory(Globals &globals)
              [this](const Instruction &inst) { return materialize(inst); }),
       source(globals.source), builder(source.context),
       noAttributes(builder.getDictionaryAttr({})),
-      callName(spirv::FunctionCallOp::getOperationName(), source.context),
-      constantName(spirv::ConstantOp::getOperationName(), source.context),
-      functionName(spirv::FuncOp::getOperationName(), source.context),
-      loopName(spirv::LoopOp::getOperationName(), source.context),
-      selectionName(spirv::SelectionOp::getOperationName(), source.context),
-      plainFunction(spirv::FunctionControlAttr::get(source.context, {})),
-      plainLoop(spirv::LoopControlAttr::get(source.context, {})),
-      plainSelection(spirv::SelectionControlAttr::get(source.context, {})),
-      names(dialect::opRows().size()),
+      callName(nameOf(TypeID::get<spirv::FunctionCallOp>())),
+      constantName(nameOf(TypeID::get<spirv::ConstantOp>())),
+      functionName(nameOf(TypeID::get<spirv::FuncOp>())),
+      loopName(nameOf(TypeID::get<spirv::LoopOp>())),
+      selectionName(nameOf(TypeID::get<spirv::SelectionOp>())),
       silencer(source.context,
                [](Diagnostic &) { return success(isOnTrial); }) {}
+
+/// The attribute for a control mask. Most are the same as the `last`.
+template <typename Attr, typename Control>
+static Attr controlAttr(MLIRContext *context, Control control, Attr &last) {
+  if (!last || last.getValue() != control)
+    last = Attr::get(context, control);
+  return last;
+}
 
 Operation *OpFactory::regionOp(bool isLoop, uint32_t control,
                                TypeRange results) {
   Operation *op = create(isLoop ? loopName : selectionName, results, {}, {}, 1);
   if (isLoop)
     cast<spirv::LoopOp>(op).getProperties().loop_control =
-        control ? spirv::LoopControlAttr::get(source.context,
-                                              spirv::LoopControl(control))
-                : plainLoop;
+        controlAttr(source.context, spirv::LoopControl(control), lastLoop);
   else
     cast<spirv::SelectionOp>(op).getProperties().selection_control =
-        control ? spirv::SelectionControlAttr::get(
-                      source.context, spirv::SelectionControl(control))
-                : plainSelection;
+        controlAttr(source.context, spirv::SelectionControl(control),
+                    lastSelection);
   return op;
 }
 
@@ -193,18 +202,8 @@ spirv::FuncOp OpFactory::functionOp(StringAttr name, FunctionType type,
     lastSignature = TypeAttr::get(type);
   properties.function_type = lastSignature;
   properties.function_control =
-      control == spirv::FunctionControl::None
-          ? plainFunction
-          : spirv::FunctionControlAttr::get(source.context, control);
+      controlAttr(source.context, control, lastFunction);
   return function;
-}
-
-OperationName OpFactory::nameOf(const OpRow &row) {
-  const void *&name = names[&row - dialect::opRows().data()];
-  if (!name)
-    name = RegisteredOperationName::lookup(row.typeId(), source.context)
-               ->getAsOpaquePointer();
-  return OperationName::getFromOpaquePointer(name);
 }
 
 /// Builds nothing unless the instruction has the cached op's types.
@@ -234,9 +233,13 @@ bool OpFactory::repeat(const CachedOp &cached, WordsRef words, Block *block) {
 }
 
 void OpFactory::cacheOp(Operation *op, WordsRef words) {
-  CachedOp *&slot = cacheSlotFor(words);
-  slot = new (slot ? slot : arena.Allocate<CachedOp>())
-      CachedOp{op->getName(), words[0]};
+  uint16_t &number = cacheSlotFor(words);
+  if (!number) {
+    cachedOps.push_back({op->getName()});
+    number = cachedOps.size();
+  }
+  CachedOp *slot = &cachedOps[number - 1];
+  *slot = {op->getName(), words[0]};
   if (op->getNumResults()) {
     slot->typeId = words[1];
     slot->type = op->getResult(0).getType();
@@ -260,22 +263,25 @@ Operation *OpFactory::buildStock(const OpRow &row, Type type, WordsRef words,
   }
 
   SlotReader reader(*this, row);
-  reader.key = {reinterpret_cast<uintptr_t>(&row),
-                reinterpret_cast<uintptr_t>(type.getImpl()),
-                reinterpret_cast<uintptr_t>(decorations.getAsOpaquePointer())};
+  reader.addToKey(&row);
+  reader.addToKey(type.getImpl());
+  reader.addToKey(decorations.getAsOpaquePointer());
   if (!reader.read(words, nullptr))
     return nullptr;
-  auto found = verdicts.find(reader.key);
-  bool isNew = found == verdicts.end();
+  uint32_t &number = verdictNumbers.findOrAdd(reader.key);
+  bool isNew = number == 0;
   if (isNew) {
-    found = verdicts.try_emplace(ArrayRef(reader.key).copy(arena)).first;
-    found->second.verifies = reader.read(words, &found->second.attributes);
+    verdicts.push_back({nameOf(row)});
+    number = verdicts.size();
   }
-  Verdict &verdict = found->second;
+  Verdict &verdict = verdicts[number - 1];
+  if (isNew)
+    verdict.verifies = words.size() == reader.operands.size() ||
+                       reader.read(words, &verdict.attributes);
   if (!verdict.verifies)
     return nullptr;
   Operation *op =
-      create(nameOf(row), ArrayRef(&type, bool(type)), reader.operands);
+      create(verdict.name, ArrayRef(&type, bool(type)), reader.operands);
   for (auto [slot, attribute] : llvm::zip(row.slots, verdict.attributes))
     if (attribute)
       slot.attributeOf(op) = attribute;

@@ -14,11 +14,10 @@
 #ifndef SPVFLOW_DESERIALIZER_BUILDOPS_H
 #define SPVFLOW_DESERIALIZER_BUILDOPS_H
 
+#include "binary/InternTable.h"
 #include "deserializer/Globals.h"
 #include "deserializer/Values.h"
 #include "dialect/OpTable.h"
-
-#include "llvm/Support/Allocator.h"
 
 namespace spvflow::deserializer {
 
@@ -32,8 +31,8 @@ public:
   /// Appends the op, if any, for an instruction other than a branch, phi or
   /// merge.
   void build(WordsRef words, mlir::Block *block) {
-    const CachedOp *cached = cacheSlotFor(words);
-    if (!cached || !repeat(*cached, words, block))
+    unsigned number = cacheSlotFor(words);
+    if (!number || !repeat(cachedOps[number - 1], words, block))
       buildAfresh(words, block);
   }
   /// Defines a phi, and appends raw ops for its decorations.
@@ -71,21 +70,27 @@ private:
     std::array<mlir::Type, kMaxOperands> operandTypes;
   };
   struct Verdict {
+    mlir::OperationName name;
     bool verifies = false;
-    /// One per slot; null for a value's.
+    /// One per slot, and null for a value's; or none, if it has only values.
     Attributes attributes;
   };
   class SlotReader;
 
   static bool verifies(mlir::Operation *op);
-  mlir::OperationName nameOf(const dialect::OpRow &row);
-  /// The one place where an instruction's cached op may be.
-  CachedOp *&cacheSlotFor(WordsRef words) {
+  mlir::OperationName nameOf(mlir::TypeID id) const {
+    return *mlir::RegisteredOperationName::lookup(id, source.context);
+  }
+  mlir::OperationName nameOf(const dialect::OpRow &row) const {
+    return nameOf(row.typeId());
+  }
+  /// The one place where the number of an instruction's cached op may be.
+  uint16_t &cacheSlotFor(WordsRef words) {
     Op opcode = binary::opcodeOf(words[0]);
     // A store and a return are too short to have a result.
     uint32_t type = words.size() > 3 ? words[1] : 0;
     uint32_t number = opcode == Op::OpExtInst ? words[4] : 0;
-    return cachedOps[(words[0] + 37 * type + number) % cachedOps.size()];
+    return cacheSlots[(words[0] + 37 * type + number) % cacheSlots.size()];
   }
   bool repeat(const CachedOp &cached, WordsRef words, mlir::Block *block);
   void cacheOp(mlir::Operation *op, WordsRef words);
@@ -105,16 +110,16 @@ private:
   mlir::DictionaryAttr noAttributes;
   mlir::OperationName callName, constantName, functionName, loopName,
       selectionName;
-  /// The attributes for the control None.
-  mlir::spirv::FunctionControlAttr plainFunction;
-  mlir::spirv::LoopControlAttr plainLoop;
-  mlir::spirv::SelectionControlAttr plainSelection;
+  /// The controls and the signature that were last asked for.
+  mlir::spirv::FunctionControlAttr lastFunction;
+  mlir::spirv::LoopControlAttr lastLoop;
+  mlir::spirv::SelectionControlAttr lastSelection;
   mlir::TypeAttr lastSignature;
-  /// By row, looked up on first use.
-  llvm::SmallVector<const void *, 0> names;
-  std::array<CachedOp *, 256> cachedOps{};
-  llvm::BumpPtrAllocator arena;
-  llvm::SmallDenseMap<llvm::ArrayRef<uintptr_t>, Verdict, 32> verdicts;
+  /// Both caches number their entries from 1.
+  std::array<uint16_t, 256> cacheSlots{};
+  llvm::SmallVector<CachedOp, 32> cachedOps;
+  binary::InternTable verdictNumbers;
+  llvm::SmallVector<Verdict, 48> verdicts;
   unsigned specDepth = 0;
   mlir::ScopedDiagnosticHandler silencer;
 };

@@ -36,9 +36,10 @@ TypedAttr Globals::scalarValue(const Instruction &inst) {
     source.error() << "the value of %" << inst.result
                    << " does not have the width of " << scalar;
   APInt bits = APInt(64, uint64_t(inst[4]) << 32 | inst[3]).trunc(width);
-  if (auto floatType = dyn_cast<FloatType>(scalar))
-    return FloatAttr::get(scalar, APFloat(floatType.getFloatSemantics(), bits));
-  return IntegerAttr::get(scalar, bits);
+  if (isa<IntegerType>(scalar))
+    return IntegerAttr::get(scalar, bits);
+  return FloatAttr::get(
+      scalar, APFloat(cast<FloatType>(scalar).getFloatSemantics(), bits));
 }
 
 /// The parts as one dense value, if they make one of `type`.

@@ -62,8 +62,15 @@ Operation *Globals::globalVariable(const Instruction &inst, StringAttr name) {
       attributes.append(raw::kInitializer, value);
     }
   }
-  auto variable = spirv::GlobalVariableOp::create(
-      builder, source.location(), TypeAttr::get(pointer), name, initializer);
+  // The op's builder would first put these in a dictionary.
+  auto variable = cast<spirv::GlobalVariableOp>(Operation::create(
+      source.location(),
+      *RegisteredOperationName::lookup(TypeID::get<spirv::GlobalVariableOp>(),
+                                       source.context),
+      {}, {}, builder.getDictionaryAttr({}), nullptr, {}, 0));
+  variable.setTypeAttr(TypeAttr::get(pointer));
+  variable.setSymNameAttr(name);
+  variable.setInitializerAttr(initializer);
   for (NamedAttribute attribute : attributes)
     variable->setAttr(attribute.getName(), attribute.getValue());
   if (dialect::impliedBlock(variable)) {

@@ -296,7 +296,8 @@ bool Flattener::visitRegion(Region &region, BlockIndex *header) {
   for (Block *block = entry; !writer.failed();) {
     size_t before = work.size();
     bool reachesEnd = visitBlock(*block);
-    std::reverse(work.begin() + before, work.end());
+    if (work.size() > before + 1)
+      std::reverse(work.begin() + before, work.end());
     if (header && block == entry)
       *header = reachesEnd ? current : kNoBlock;
     reachesMerge |= block == merge;
@@ -306,7 +307,7 @@ bool Flattener::visitRegion(Region &region, BlockIndex *header) {
     if (work.size() == base)
       break;
     block = work.back().first;
-    enter(work.back().second);
+    enter(work.pop_back_val().second);
     isVisited[current] = true;
     if (!block->args_empty())
       addParameters(current, block);
@@ -377,12 +378,15 @@ bool Flattener::visitRegionOp(Operation *op, bool isLoop) {
       if (merge.continueTarget == kNoBlock)
         merge.continueTarget = deadBlock(op, header);
     }
+    Operation *mergeOp = &region.back().back();
     merge.control = encodeControl(
         op, isLoop ? Op::OpLoopMerge : Op::OpSelectionMerge,
         isLoop ? static_cast<uint32_t>(cast<spirv::LoopOp>(op).getLoopControl())
                : static_cast<uint32_t>(
                      cast<spirv::SelectionOp>(op).getSelectionControl()),
-        region.back().back().getDiscardableAttr(raw::kControl));
+        instructions.hasAttributes(mergeOp)
+            ? mergeOp->getDiscardableAttr(raw::kControl)
+            : Attribute());
     flat[header].merge = merge;
     result.declaresMerges = true;
   }
@@ -438,9 +442,9 @@ void Flattener::declareMarkedMerges() {
   }
 }
 
-/// Upper bounds on blocks and values, and an estimate of the words.
+/// What a function holds, its unreachable code included.
 struct Size {
-  size_t blocks = 0, ops = 0, values = 0, words = 0;
+  size_t blocks = 0, ops = 0, values = 0;
 
   void add(Region &region) {
     for (Block &block : region) {
@@ -450,7 +454,6 @@ struct Size {
         if (++ops > kOpsInCache)
           prefetchBeyond(&op);
         values += op.getNumResults();
-        words += op.getNumSuccessors() ? 0 : 5;
         for (Region &inner : op.getRegions())
           add(inner);
       }
@@ -484,7 +487,8 @@ void Flattener::run(spirv::FuncOp function) {
   isVisited.resize(size.blocks);
   flat.blocks.reserve(size.blocks);
   result.origins.reserve(size.blocks);
-  flat.code.reserve(size.words);
+  // Each block ends in an op that has few words in the code, or none.
+  flat.code.reserve(5 * (size.ops - std::min(size.ops, size.blocks) + 1));
   enter(newBlock(function));
   addParameters(0, &function.front());
   visitRegion(function.getBody(), nullptr);

@@ -105,8 +105,9 @@ std::optional<ConstructTree> FunctionWriter::buildConstructTree() {
 static std::vector<BlockIndex> plainOrder(const FlatFunction &function) {
   std::vector<BlockIndex> order =
       structuredOrder(function, /*followMerges=*/false);
-  for (BlockIndex block = 0;
-       order.size() < function.size() && block < function.size(); ++block)
+  if (order.size() == function.size())
+    return order;
+  for (BlockIndex block = 0; block < function.size(); ++block)
     if (function[block].isDead)
       order.push_back(block);
   return order;

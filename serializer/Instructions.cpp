@@ -75,7 +75,7 @@ void InstructionWriter::finish(Operation *op, WordSink &code, size_t start,
   Id id = code[start + 2] = writer.newId();
   if (op->getNumResults())
     define(op->getResult(0), id);
-  if (op->getRawDictionaryAttrs() != noAttributes)
+  if (hasAttributes(op))
     declarations.decorateFromOp(id);
 }
 
@@ -149,12 +149,13 @@ void InstructionWriter::writePlain(Operation *op, Op opcode, WordSink &code) {
   code.resize_for_overwrite(start + count);
   uint32_t *words = &code[start], *next = words + count - operands.size();
   words[0] = binary::firstWord(opcode, count);
+  Value result = hasResult ? op->getResult(0) : Value();
   if (hasResult)
-    words[1] = declarations.type(op->getResult(0).getType());
+    words[1] = declarations.type(result.getType());
   for (OpOperand &operand : operands)
     *next++ = idOf(operand.get());
   if (hasResult)
-    define(op->getResult(0), words[2] = writer.newId());
+    define(result, words[2] = writer.newId());
   if (dialect::hasUnsignedResult(opcode) && failed(dialect::checkTypes(op)))
     writer.fail();
 }

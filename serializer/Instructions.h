@@ -44,15 +44,19 @@ public:
     if (row && row->kind == dialect::OpKind::Regular &&
         (row->isPlain || hasOnlyValues(op, *row)) &&
         row->opcode != Op::OpSelect && row->opcode != Op::OpExtInst &&
-        op->getRawDictionaryAttrs() == noAttributes && !writer.tracksLocations)
+        !hasAttributes(op) && !writer.tracksLocations)
       writePlain(op, row->opcode, code);
     else
       writeAny(op, row, code, runsOnce);
   }
 
+  /// Whether the op has discardable attributes.
+  bool hasAttributes(mlir::Operation *op) const {
+    return op->getRawDictionaryAttrs() != noAttributes;
+  }
   /// For an op that has no result id to carry decorations.
   void warnOfAttributes(mlir::Operation *op) const {
-    if (op->getRawDictionaryAttrs() != noAttributes)
+    if (hasAttributes(op))
       warnOfDroppedAttributes(op, /*isDecorated=*/false);
   }
 

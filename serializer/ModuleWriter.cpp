@@ -80,17 +80,16 @@ void ModuleWriter::declare(Op opcode, Id type, Id id,
   Words &words = (*this)[section];
   bool isLine = opcode == Op::OpVariable;
   mark(words, current->getLoc(), isLine);
-  size_t start = words.size();
-  words.push_back(0);
-  if (type)
-    words.push_back(type);
-  words.push_back(id);
-  size_t head = words.size() - start;
+  size_t start = words.size(), head = type ? 3 : 2;
   size_t count = needsContinuation(opcode, head + operands.size())
                      ? binary::kMaxInstructionWords - head
                      : operands.size();
-  for (uint32_t operand : operands.take_front(count))
-    words.push_back(operand);
+  words.resize_for_overwrite(start + head + count);
+  uint32_t *first = &words[start];
+  // Without a type, the id takes its place.
+  first[1] = type;
+  first[head - 1] = id;
+  std::copy_n(operands.begin(), count, first + head);
   close(words, start, opcode);
   for (ArrayRef<uint32_t> rest = operands.drop_front(count); !rest.empty();) {
     ArrayRef<uint32_t> part = rest.take_front(binary::kMaxInstructionWords - 1);
@@ -106,7 +105,7 @@ std::pair<Id, bool> ModuleWriter::intern(Op opcode, Id type,
                                          ArrayRef<uint32_t> operands,
                                          ArrayRef<uint32_t> variant) {
   const uint32_t head[] = {binary::firstWord(opcode, operands.size()), type};
-  Id &known = interned[{head, operands, variant}];
+  Id &known = interned.findOrAdd(head, operands, variant);
   if (known)
     return {known, false};
   Id id = known = newId();

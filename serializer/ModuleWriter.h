@@ -9,9 +9,9 @@
 #ifndef SPVFLOW_SERIALIZER_MODULEWRITER_H
 #define SPVFLOW_SERIALIZER_MODULEWRITER_H
 
+#include "binary/InternTable.h"
 #include "binary/Words.h"
 #include "dialect/Diagnostics.h"
-#include "serializer/InternTable.h"
 #include "spvflow/serializer/Serialize.h"
 
 #include "mlir/IR/Diagnostics.h"
@@ -138,7 +138,7 @@ private:
   std::array<Words, static_cast<size_t>(Section::Trailer) + 1> sections;
   /// By id, where its instruction is; sections that hold none give no words.
   llvm::SmallVector<std::pair<Section, uint32_t>, 128> declarations;
-  InternTable interned;
+  binary::InternTable interned;
   llvm::StringMap<Id> imports, debugStrings;
 
   struct Mark {
