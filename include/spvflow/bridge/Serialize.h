@@ -125,7 +125,8 @@ serialize(mlir::Operation *module, llvm::SmallVectorImpl<uint32_t> &binary,
       return mlir::emitError(module->getLoc(), result->report);
   }
   const auto *words = static_cast<const uint32_t *>(result->output);
-  binary.assign(words, words + result->output_size / sizeof(uint32_t));
+  size_t count = result->output_size / sizeof(uint32_t);
+  binary.assign(words, words + count);
   return mlir::success();
 }
 

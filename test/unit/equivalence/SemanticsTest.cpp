@@ -39,7 +39,7 @@ std::vector<Case> listCases() {
   };
   const char *pickBool = "\n%r = OpSelect %u %t %one %zero";
   const char *castFloat = "\n%r = OpBitcast %u %t";
-  auto with = [](std::string first, const char *second) {
+  auto with = [](const std::string &first, const char *second) {
     return first + second;
   };
   add("%r = Op{0} %u %a %b",

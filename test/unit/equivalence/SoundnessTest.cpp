@@ -184,6 +184,7 @@ TEST(Library, ServesThreadsAndLeavesSignalsAlone) {
   same.replace(same.find("OpConstant %uint 32"), 19, "OpConstant %uint 4");
   std::atomic<unsigned> running = 4;
   std::vector<std::jthread> threads;
+  threads.reserve(4);
   for (unsigned index = 0; index < 4; ++index)
     threads.emplace_back([&, index] {
       Equivalence result = llvm::cantFail(
