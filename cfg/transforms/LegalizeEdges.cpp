@@ -2,7 +2,7 @@
 //
 // A block's edges to one target form a group. `shapeOf` gathers the facts about
 // a group, `classify` chooses its rewrite from those alone, and `apply` makes
-// it.
+// it. Groups whose values must be chosen first share one choosing selection.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,6 +12,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
+
+#include <map>
 
 using namespace llvm;
 
@@ -126,8 +128,11 @@ private:
   }
   std::vector<Group> findParallelEdges(BlockIndex block);
   Shape shapeOf(BlockIndex block, const Group &group);
-  BlockIndex apply(BlockIndex block, const Group &group, Shape shape);
-  BlockIndex chooseValues(BlockIndex block, const Group &group);
+  void apply(BlockIndex block, const Group &group, const Shape &shape);
+  SmallVector<uint32_t> findDiffering(BlockIndex block, const Group &group);
+  SmallVector<Id> signatureOf(BlockIndex block, const Group &group);
+  BlockIndex chooseValues(BlockIndex block, ArrayRef<Group> groups);
+  void legalize(BlockIndex block);
 
   FlatFunction &function;
   FlatModule &module;
@@ -175,10 +180,12 @@ Shape Legalizer::shapeOf(BlockIndex block, const Group &group) {
               .isHeader = merge.isSelection(),
               .targetsOwnMerge =
                   merge.isSelection() && merge.block == first.target};
+  if (const Reconvergence *points = rules.reconvergence)
+    shape.splittingDiverges =
+        !points->waitsAt(first.target, points->afterBranch(block));
   if (!tree)
     return shape;
   shape.isStructured = true;
-  // An earlier rewrite may have moved a switch to a block that the tree lacks.
   shape.isLatch = !shape.isSwitch &&
                   (*tree)[tree->inside(block)].kind == ConstructKind::Continue;
   shape.targetsMergeOrContinue = tree->isMergeOrContinue(first.target);
@@ -186,8 +193,8 @@ Shape Legalizer::shapeOf(BlockIndex block, const Group &group) {
   return shape;
 }
 
-/// Returns the block that has the branch afterwards.
-BlockIndex Legalizer::apply(BlockIndex block, const Group &group, Shape shape) {
+void Legalizer::apply(BlockIndex block, const Group &group,
+                      const Shape &shape) {
   Rewrite rewrite = classify(shape, rules);
   changed |= rewrite != Rewrite::Keep;
   switch (rewrite) {
@@ -210,57 +217,91 @@ BlockIndex Legalizer::apply(BlockIndex block, const Group &group, Shape shape) {
     function.setPlainBranch(block, edge(block, 0));
     break;
   case Rewrite::ChooseThenBranch:
-    shape.valuesDiffer = false;
-    return apply(chooseValues(block, group), group, shape);
+    llvm_unreachable("the values have been chosen");
   }
-  return block;
 }
 
-/// Makes the group's arguments equal. Returns the block that now has the
-/// branch.
-BlockIndex Legalizer::chooseValues(BlockIndex block, const Group &group) {
+/// The positions at which the group's edges pass different values.
+SmallVector<uint32_t> Legalizer::findDiffering(BlockIndex block,
+                                               const Group &group) {
+  SmallVector<uint32_t> positions;
+  for (auto [position, value] : enumerate(edge(block, group[0]).arguments))
+    if (any_of(group, [&](uint32_t index) {
+          return edge(block, index).arguments[position] != value;
+        }))
+      positions.push_back(position);
+  return positions;
+}
+
+/// Groups with one signature can share the phis that hold their chosen values.
+SmallVector<Id> Legalizer::signatureOf(BlockIndex block, const Group &group) {
+  SmallVector<Id> signature;
+  const FlatBlock &target = function[edge(block, group[0]).target];
+  for (uint32_t position : findDiffering(block, group)) {
+    const Parameter &parameter = target.parameters[position];
+    // A phi of pointers may have to stay within one buffer.
+    bool isPointer = binary::opcodeOf(module.declaration(parameter.type)[0]) ==
+                     spv::Op::OpTypePointer;
+    signature.push_back(isPointer ? parameter.id : parameter.type);
+  }
+  return signature;
+}
+
+/// Makes the arguments within each group equal. The groups have one signature.
+/// Returns the block that now has the branch.
+BlockIndex Legalizer::chooseValues(BlockIndex block, ArrayRef<Group> groups) {
   BlockIndex chooser = block;
   if (function[block].merge.isLoop())
     chooser = function.splitBeforeBranch(block);
   BlockIndex real = function.splitBeforeBranch(chooser);
+  const FlatBlock &firstTarget = function[edge(real, groups[0][0]).target];
+  for (uint32_t position : findDiffering(real, groups[0]))
+    function[real].parameters.push_back(
+        {module.newId(), firstTarget.parameters[position].type});
+
   const FlatBranch &model = function[real].branch;
   FlatBranch choice{model.kind, model.hasWeights, model.caseWords,
                     model.condition};
-  // The group's first edge serves as the default of a choosing switch.
-  for (uint32_t index : group)
-    choice.edges.push_back({real, edge(real, index).literal});
-
-  BlockIndex target = edge(real, group[0]).target;
-  for (auto [position, parameter] : enumerate(function[target].parameters)) {
-    if (all_of(group, [&](uint32_t index) {
-          return edge(real, index).arguments[position] ==
-                 edge(real, group[0]).arguments[position];
-        }))
-      continue;
-    Id chosen = module.newId();
-    function[real].parameters.push_back({chosen, parameter.type});
-    for (auto [index, option] : zip(group, choice.edges))
-      option.arguments.push_back(
-          std::exchange(edge(real, index).arguments[position], chosen));
+  // The first edge of all serves as the default of a choosing switch.
+  for (const Group &group : groups) {
+    const SmallVector<uint32_t> positions = findDiffering(real, group);
+    for (uint32_t index : group) {
+      choice.edges.push_back({real, edge(real, index).literal});
+      for (auto [position, chosen] : zip(positions, function[real].parameters))
+        choice.edges.back().arguments.push_back(
+            std::exchange(edge(real, index).arguments[position], chosen.id));
+    }
   }
   function[chooser].branch = std::move(choice);
   function[chooser].merge.block = real;
-  for (uint32_t index : seq<uint32_t>(group.size()))
+  for (uint32_t index : seq<uint32_t>(function[chooser].branch.edges.size()))
     function.splitEdge({chooser, index});
+  changed = true;
   return real;
 }
 
-bool Legalizer::run() {
-  for (BlockIndex block : seq(function.size())) {
-    BlockIndex holder = block;
-    for (const Group &group : findParallelEdges(block)) {
-      Shape shape = shapeOf(holder, group);
-      if (const Reconvergence *points = rules.reconvergence)
-        shape.splittingDiverges = !points->waitsAt(
-            edge(holder, group[0]).target, points->afterBranch(block));
-      holder = apply(holder, group, shape);
+void Legalizer::legalize(BlockIndex block) {
+  const std::vector<Group> groups = findParallelEdges(block);
+  if (groups.empty())
+    return;
+  SmallVector<Shape> shapes;
+  std::map<SmallVector<Id>, std::vector<Group>> toChoose;
+  for (const Group &group : groups) {
+    Shape &shape = shapes.emplace_back(shapeOf(block, group));
+    if (classify(shape, rules) == Rewrite::ChooseThenBranch) {
+      toChoose[signatureOf(block, group)].push_back(group);
+      shape.valuesDiffer = false;
     }
   }
+  for (ArrayRef<Group> alike : make_second_range(toChoose))
+    block = chooseValues(block, alike);
+  for (auto [group, shape] : zip(groups, shapes))
+    apply(block, group, shape);
+}
+
+bool Legalizer::run() {
+  for (BlockIndex block : seq(function.size()))
+    legalize(block);
   return changed;
 }
 } // namespace
