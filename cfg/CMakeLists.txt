@@ -7,11 +7,13 @@ spvflow_add_library(cfg PCH llvm
     FlatValues.cpp
     Function.cpp
     Graph.cpp
+    Loops.cpp
     Picture.cpp
     Structure.cpp
     convergence/CompareConvergence.cpp
     convergence/ConvergentOps.cpp
     convergence/Reconvergence.cpp
+    convergence/SoloRuns.cpp
     rules/Blocks.cpp
     rules/Check.cpp
     rules/Constructs.cpp

@@ -48,12 +48,17 @@ public:
   void addMove(NodeIndex from, NodeIndex to,
                std::array<llvm::ArrayRef<BlockIndex>, 2> blocks);
   BlockIndex first(Path path) const { return cells[path].first; }
-  Path rest(Path path) const { return cells[path].second; }
+  BlockIndex last(Path path) const { return cells[path].last; }
+  Path rest(Path path) const { return cells[path].rest; }
 
   std::vector<Node> nodes;
 
 private:
-  std::vector<std::pair<BlockIndex, Path>> cells{1};
+  struct Cell {
+    BlockIndex first, last;
+    Path rest;
+  };
+  std::vector<Cell> cells{1};
   llvm::DenseMap<std::pair<BlockIndex, Path>, Path> numbers;
 };
 
@@ -69,7 +74,7 @@ struct ConvergenceDifference {
 /// short paths first. Nothing if the graph needs more work than its size
 /// allows.
 std::optional<std::vector<ConvergenceDifference>>
-compareConvergence(const PairedPaths &paths,
+compareConvergence(PairedPaths paths,
                    std::array<const Reconvergence *, 2> sides);
 
 } // namespace spvflow::cfg

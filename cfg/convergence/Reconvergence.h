@@ -51,6 +51,8 @@ public:
   bool waitsAt(BlockIndex block, BlockIndex point) const {
     return tree.dominates(block, point);
   }
+  /// The place of a point in a pre-order of the tree.
+  uint32_t position(BlockIndex point) const { return tree.position(point); }
 
 private:
   DominatorTree build(const Graph &branches, llvm::ArrayRef<BlockRole> roles);

@@ -6,6 +6,7 @@ spvflow_add_library(prover PCH mlir
     Expressions.cpp
     Flow.cpp
     Interface.cpp
+    Lifetimes.cpp
     Obligations.cpp
     Print.cpp
     Product.cpp

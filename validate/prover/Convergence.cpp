@@ -2,11 +2,12 @@
 
 #include "validate/prover/Convergence.h"
 
+#include "cfg/Loops.h"
 #include "cfg/convergence/CompareConvergence.h"
 #include "cfg/convergence/ConvergentOps.h"
 #include "validate/prover/Explain.h"
 
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -64,31 +65,28 @@ bool hasPlainBranch(const Body &body, const std::vector<bool> &isDeclared) {
   });
 }
 
-struct BackEdge {
-  BlockIndex latch, header;
-};
+/// By loop header, the source of its one back edge.
+using Latches = DenseMap<BlockIndex, BlockIndex>;
 
-/// Whether invocations that leave the inner loop in different iterations reach
-/// the outer loop's back edge without having reconverged.
-bool leavesLoopDiverged(BackEdge inner, BackEdge outer,
-                        const cfg::Graph &sources,
+/// Whether invocations that leave the loop in different iterations reach the
+/// back edge of one of the `outerLoops` without having reconverged.
+bool leavesLoopDiverged(BlockIndex header, const Latches &outerLoops,
+                        const cfg::LoopForest &loops,
                         const cfg::DominatorTree &dominators,
                         const cfg::Reconvergence &points) {
-  if (inner.header == outer.header ||
-      !dominators.dominates(outer.header, inner.header) ||
-      !dominators.dominates(inner.header, outer.latch))
-    return false;
-  SetVector<BlockIndex> loop;
-  loop.insert(inner.header);
-  loop.insert(inner.latch);
-  for (size_t next = 1; next < loop.size(); ++next)
-    loop.insert_range(sources.successors(loop[next]));
-  BlockIndex point = inner.header;
-  while (loop.contains(point))
+  BlockIndex point = header;
+  while (point != points.never() && loops.contains(header, point))
     point = points.parent(point);
-  return point == points.never() ||
-         !dominators.dominates(inner.header, point) ||
-         !dominators.dominates(point, outer.latch);
+  for (BlockIndex outer = loops.loopAround(header); outer != cfg::kNoBlock;
+       outer = loops.loopAround(outer)) {
+    auto latch = outerLoops.find(outer);
+    if (latch != outerLoops.end() &&
+        dominators.dominates(header, latch->second) &&
+        (point == points.never() || !dominators.dominates(header, point) ||
+         !dominators.dominates(point, latch->second)))
+      return true;
+  }
+  return false;
 }
 
 /// Whether paths meet in a block at which the source does not reconverge. In a
@@ -101,8 +99,9 @@ bool hasJoinWithoutReconvergence(const Flow &source) {
   const std::vector<bool> isDeclared = findDeclaredJoins(body);
   const bool keepsFallThrough = !hasPlainBranch(body, isDeclared);
   std::vector<bool> isVisited(graph.size());
-  SmallVector<BackEdge> plainLoops;
   const std::vector<BlockIndex> postOrder = graph.postOrder();
+  const cfg::LoopForest loops(sources, dominators, postOrder);
+  Latches plainLoops;
   for (BlockIndex block : reverse(postOrder)) {
     SmallDenseSet<BlockIndex> forward, backward;
     for (BlockIndex from : sources.successors(block)) {
@@ -118,13 +117,10 @@ bool hasJoinWithoutReconvergence(const Flow &source) {
       return true;
     if (!backward.empty() &&
         body.blocks[block].role.kind != BlockRole::LoopHeader) {
-      BackEdge inner{*backward.begin(), block};
-      if (any_of(plainLoops, [&](BackEdge outer) {
-            return leavesLoopDiverged(inner, outer, sources, dominators,
-                                      *source.reconvergence);
-          }))
+      if (leavesLoopDiverged(block, plainLoops, loops, dominators,
+                             *source.reconvergence))
         return true;
-      plainLoops.push_back(inner);
+      plainLoops[block] = *backward.begin();
     }
     if (forward.size() < 2 || isDeclared[block])
       continue;
@@ -247,7 +243,8 @@ Proof checkConvergence(const Product &product, Both<const Flow *> flows,
       paths.addMove(id, move.to, {move.paths[kSource], move.paths[kResult]});
   }
   auto differences = cfg::compareConvergence(
-      paths, {flows[kSource]->reconvergence, flows[kResult]->reconvergence});
+      std::move(paths),
+      {flows[kSource]->reconvergence, flows[kResult]->reconvergence});
   if (!differences)
     return unknown(
         flows[kSource]->program.placeOf(flows[kSource]->body.function),

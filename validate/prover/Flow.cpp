@@ -76,12 +76,7 @@ private:
   void shorten(BlockIndex block);
   DenseSet<ExprId> findValuesInUse() const;
   void bypassRelays();
-  /// By block, the edges into it, each with the block that it leaves.
-  using Sources =
-      std::vector<SmallVector<std::pair<BlockIndex, const FlowEdge *>, 2>>;
-  Sources findSources() const;
-  void findTestedPhis(const Sources &sources);
-  void findEndless(const Sources &sources);
+  void findEndless();
 
   Flow &flow;
   const ProgramModel &program;
@@ -393,48 +388,8 @@ void FlowBuilder::bypassRelays() {
   }
 }
 
-FlowBuilder::Sources FlowBuilder::findSources() const {
-  Sources sources(body.blocks.size());
-  for (BlockIndex block : order)
-    for (const FlowEdge &edge : flow.blocks[block].edges)
-      sources[edge.target].emplace_back(block, &edge);
-  return sources;
-}
-
-/// Liveness, for the phis that conditions depend on. It only says which
-/// constants are worth remembering, so a phi that it misses is no error.
-void FlowBuilder::findTestedPhis(const Sources &sources) {
-  struct Home {
-    BlockIndex block;
-    size_t index;
-  };
-  DenseMap<ExprId, Home> homes;
-  SmallVector<std::pair<BlockIndex, ExprId>> uses;
-  for (BlockIndex block : order) {
-    const FlowBlock &flowBlock = flow.blocks[block];
-    for (auto [index, phi] : enumerate(flowBlock.phis))
-      homes[phi] = {block, index};
-    uses.emplace_back(block, flowBlock.condition);
-  }
-  DenseSet<std::pair<BlockIndex, ExprId>> seen;
-  while (!uses.empty() && expressions.budget.spend()) {
-    auto [block, value] = uses.pop_back_val();
-    if (!expressions[value].has(Kind::Phi) ||
-        !seen.insert({block, value}).second)
-      continue;
-    for (ExprId operand : expressions[value].operands)
-      uses.emplace_back(block, operand);
-    if (expressions[value].kind != Kind::Phi)
-      continue;
-    flow.blocks[block].tested.push_back(value);
-    const Home &home = homes.at(value);
-    for (auto [source, edge] : sources[block])
-      uses.emplace_back(
-          source, block == home.block ? edge->arguments[home.index] : value);
-  }
-}
-
-void FlowBuilder::findEndless(const Sources &sources) {
+void FlowBuilder::findEndless() {
+  const cfg::Graph sources = flow.graph().reversed();
   SmallVector<BlockIndex> work;
   for (BlockIndex block : order) {
     FlowBlock &flowBlock = flow.blocks[block];
@@ -443,7 +398,7 @@ void FlowBuilder::findEndless(const Sources &sources) {
       work.push_back(block);
   }
   while (!work.empty())
-    for (BlockIndex source : make_first_range(sources[work.pop_back_val()]))
+    for (BlockIndex source : sources.successors(work.pop_back_val()))
       if (std::exchange(flow.blocks[source].isEndless, false))
         work.push_back(source);
 }
@@ -476,10 +431,8 @@ void FlowBuilder::run() {
     shorten(block);
   }
   bypassRelays();
-  const Sources sources = findSources();
-  findTestedPhis(sources);
   if (is_contained(mayRepeat, true))
-    findEndless(sources);
+    findEndless();
 }
 } // namespace
 
@@ -488,6 +441,16 @@ const FlowEdge &FlowBlock::edgeFor(uint64_t value) const {
       edges, [&](const FlowEdge &edge) { return edge.start.literal < value; });
   return found != edges.end() && found->start.literal == value ? *found
                                                                : edges[0];
+}
+
+cfg::Graph Flow::graph() const {
+  cfg::Graph graph;
+  for (const FlowBlock &block : blocks) {
+    graph.addBlock();
+    for (const FlowEdge &edge : block.edges)
+      graph.addSuccessor(edge.target);
+  }
+  return graph;
 }
 
 void Flow::appendPath(BlockIndex block, const FlowEdge &edge,

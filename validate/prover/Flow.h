@@ -59,9 +59,6 @@ struct FlowBlock {
   /// The edge for all other values, then the others in the order of their
   /// values.
   llvm::SmallVector<FlowEdge, 1> edges;
-  /// The phis whose values, as they are here, a later choice may depend on.
-  llvm::SmallVector<ExprId, 0> tested;
-
   /// Whether no path from its branch reaches a step.
   bool isEndless = false;
 
@@ -75,6 +72,7 @@ public:
   Flow(Terms &terms, Expressions &expressions, Side side, const Body &body,
        Reading reading, const cfg::Reconvergence *reconvergence);
 
+  cfg::Graph graph() const;
   /// Appends the blocks of the body that an edge from `block` enters.
   void appendPath(BlockIndex block, const FlowEdge &edge,
                   llvm::SmallVectorImpl<BlockIndex> &path) const;

@@ -31,6 +31,7 @@ private:
   bool reduce(uint32_t index);
   bool poseBefore(uint32_t index, Both<ExprId> values, const Move &move);
   bool poseAtSources(uint32_t index);
+  ArrayRef<const Move *> writersOf(ExprId phi) const;
   bool areTwins(Both<ExprId> phis);
   ExprId beforeSteps(StateId state, ExprId value);
   Difference describeLast() const;
@@ -77,14 +78,18 @@ Obligations::Obligations(Product &product)
   }
 }
 
+ArrayRef<const Move *> Obligations::writersOf(ExprId phi) const {
+  auto found = writers.find(phi);
+  return found == writers.end() ? ArrayRef<const Move *>() : found->second;
+}
+
 bool Obligations::areTwins(Both<ExprId> phis) {
   if (!takesShortcuts || expressions[phis[kSource]].kind != Kind::Phi ||
       expressions[phis[kResult]].kind != Kind::Phi)
     return false;
   auto [entry, isNew] = twins.try_emplace({phis[kSource], phis[kResult]});
   if (isNew)
-    entry->second =
-        writers.lookup(phis[kSource]) == writers.lookup(phis[kResult]);
+    entry->second = writersOf(phis[kSource]) == writersOf(phis[kResult]);
   return entry->second;
 }
 
@@ -147,7 +152,7 @@ bool Obligations::poseAtSources(uint32_t index) {
   Claim claim = claims[index];
   ArrayRef<const Move *> moves = arrivals[claim.state];
   if (areTwins(claim.values))
-    moves = writers[claim.values[kSource]];
+    moves = writersOf(claim.values[kSource]);
   else if (claim.state == 0)
     expressions.budget.giveUp("a phi is used before it is assigned");
   for (ExprId &value : claim.values)

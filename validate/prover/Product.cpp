@@ -82,7 +82,8 @@ void Product::finishMove(StateId from, Choice choice, Both<bool> advances) {
     }
   }
   if (hasChanged && !std::exchange(all[move.to].isQueued, true))
-    queue.push_back(move.to);
+    queue.emplace(Make_64(walkers[kSource].rank(), walkers[kResult].rank()),
+                  move.to);
   // Charge for the memory that a move takes.
   expressions.budget.spend(8);
   all[from].moves.push_back(std::move(move));
@@ -261,11 +262,14 @@ std::optional<Difference> Product::explore() {
   all.emplace_back();
   startWalks(0);
   finishMove(0, {}, {true, true});
-  // Breadth first, so that the path to a difference is short.
-  for (size_t next = 0; next < queue.size() && expressions.budget.spend();
-       ++next) {
-    all[queue[next]].isQueued = false;
-    if (std::optional<Difference> difference = expand(queue[next]))
+  // In the order of ranks, a state has lost the constants on which its paths
+  // disagree before it hands any on. Among equal ranks the order is breadth
+  // first, so that the path to a difference is short.
+  while (!queue.empty() && expressions.budget.spend()) {
+    StateId id = queue.top().second;
+    queue.pop();
+    all[id].isQueued = false;
+    if (std::optional<Difference> difference = expand(id))
       return difference;
   }
   for (Side side : kSides)

@@ -20,6 +20,8 @@
 
 #include "validate/prover/Walker.h"
 
+#include <queue>
+
 namespace spvflow::validate::prover {
 
 using StateId = uint32_t;
@@ -130,7 +132,9 @@ private:
   Both<Walker> walkers;
   std::vector<State> all;
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, StateId> ids;
-  std::vector<StateId> queue;
+  /// The states to expand, by their ranks on the two sides and then by age.
+  using Task = std::pair<uint64_t, StateId>;
+  std::priority_queue<Task, std::vector<Task>, std::greater<>> queue;
   std::vector<ExprId> partners;
   bool hasFollowedAlone = false;
   /// A copy of what the state being expanded knows.

@@ -5,6 +5,7 @@
 //   ReadBinary, ReadMlir*  either side becomes a ProgramModel
 //   Terms, Interface       types, constants and symbols are compared
 //   Flow                   a function is cut down to steps and choices
+//   Lifetimes              which constants in phis are worth remembering
 //   Walker, Product        two functions are walked in step
 //   Obligations            the values that the steps use are shown equal
 //   Convergence            the same invocations run each convergent step

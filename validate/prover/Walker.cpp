@@ -134,10 +134,14 @@ Constants Walker::constants() {
   // a phi, so what was decided must not outlast the walk on either.
   decided = 0;
   Constants result;
-  expressions.budget.spend(block().tested.size());
-  for (ExprId phi : block().tested)
-    if (std::optional<uint64_t> value = evaluate(current(phi)))
-      result.emplace_back(phi, *value);
+  expressions.budget.spend(known->size());
+  for (auto [phi, value] : *known)
+    if (!find(phi) && lifetimes.mayBeTested(phi, here.block))
+      result.emplace_back(phi, value);
+  for (const Assignment &assignment : assigned)
+    if (lifetimes.mayBeTested(assignment.phi, here.block))
+      if (std::optional<uint64_t> value = evaluate(assignment.value))
+        result.emplace_back(assignment.phi, *value);
   sort(result);
   return result;
 }

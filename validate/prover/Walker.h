@@ -10,7 +10,7 @@
 #ifndef SPVFLOW_VALIDATE_PROVER_WALKER_H
 #define SPVFLOW_VALIDATE_PROVER_WALKER_H
 
-#include "validate/prover/Flow.h"
+#include "validate/prover/Lifetimes.h"
 
 namespace spvflow::validate::prover {
 
@@ -44,7 +44,8 @@ struct Decision {
 class Walker {
 public:
   Walker(const Flow &flow, Expressions &expressions)
-      : flow(flow), expressions(expressions), visits(flow.blocks.size()) {}
+      : flow(flow), expressions(expressions), lifetimes(flow, expressions),
+        visits(flow.blocks.size()) {}
 
   /// Starts a walk, with `constants` known; they must outlive it.
   void start(Position from, const Constants &constants);
@@ -59,6 +60,7 @@ public:
   Position position() const { return here; }
   bool isAtStep() const { return here.step < block().end; }
   const FlowBlock &block() const { return flow.blocks[here.block]; }
+  uint32_t rank() const { return lifetimes.rank(here.block); }
   Assignments assignments() const;
   /// The blocks entered on this walk; kept only to compare convergence.
   llvm::ArrayRef<BlockIndex> path() const { return entered; }
@@ -73,6 +75,7 @@ private:
 
   const Flow &flow;
   Expressions &expressions;
+  Lifetimes lifetimes;
   Position here{};
   const Constants *known = nullptr;
   ExprId decided = 0;

@@ -165,15 +165,16 @@ BlockIndex chooseContinue(const FlatFunction &function, const Outline &outline,
       isFar[latch] && !outline.isProposed(latch) ? latch : kNoBlock;
   for (BlockIndex below = latch, top; (top = outline.parent(below)) != header;
        below = top) {
-    auto staysInside = [&](BlockIndex block) {
-      return outline.isOnCycle(header, block) &&
-             all_of(function[block].branch.edges, [&](const FlatEdge &edge) {
-               return outline.dominates(top, edge.target);
-             });
+    auto staysInside = [&](BlockIndex child) {
+      ArrayRef<Outline::Exit> exits = outline.exits(child);
+      return child == below ||
+             (outline.isSubtreeOnCycle(header, child) &&
+              (exits.empty() || exits[0].depth >= outline.depth(top)));
     };
-    if (!staysInside(top) ||
-        any_of(outline.children(top), [&](BlockIndex child) {
-          return child != below && !all_of(outline.subtree(child), staysInside);
+    if (!outline.isOnCycle(header, top) ||
+        !all_of(outline.children(top), staysInside) ||
+        any_of(function[top].branch.edges, [&](const FlatEdge &edge) {
+          return !outline.dominates(top, edge.target);
         }))
       break;
     if (isFar[top] && !outline.isProposed(top))

@@ -25,10 +25,12 @@ public:
 private:
   Id valueOf(Id id) const { return values.lookup_or(id, id); }
   const FlatBlock &take(const FlatEdge &edge);
-  const FlatEdge &selectedEdge(const FlatBlock &block) const;
+  const FlatEdge &selectedEdge(BlockIndex block);
 
   const FlatFunction &source, &result;
   FlatModuleWithIntegers &module;
+  /// By added switch and constant, the index of the edge for that case.
+  DenseMap<BlockIndex, DenseMap<Id, uint32_t>> cases;
   SmallVector<BlockIndex> path;
   SmallDenseMap<Id, Id, 16> values;
 };
@@ -44,15 +46,16 @@ const FlatBlock &PathFinder::take(const FlatEdge &edge) {
 }
 
 /// For an added block. Its body is empty, or else the test of Router::test.
-const FlatEdge &PathFinder::selectedEdge(const FlatBlock &block) const {
-  ArrayRef<FlatEdge> edges = block.branch.edges;
-  if (ArrayRef<uint32_t> test = result.words(block.body); !test.empty())
-    return edges[valueOf(test[3]) == test[4] ? 0 : 1];
-  if (block.branch.kind == BranchKind::Switch)
-    for (const FlatEdge &edge : edges.drop_front())
-      if (module.integer(edge.literal) == valueOf(block.branch.condition))
-        return edge;
-  return edges.front();
+const FlatEdge &PathFinder::selectedEdge(BlockIndex block) {
+  const FlatBranch &branch = result[block].branch;
+  if (ArrayRef<uint32_t> test = result.words(result[block].body); !test.empty())
+    return branch.edges[valueOf(test[3]) == test[4] ? 0 : 1];
+  if (branch.kind != BranchKind::Switch)
+    return branch.edges.front();
+  auto [known, isNew] = cases.try_emplace(block);
+  for (uint32_t index = 1; isNew && index < branch.edges.size(); ++index)
+    known->second[module.integer(branch.edges[index].literal)] = index;
+  return branch.edges[known->second.lookup(valueOf(branch.condition))];
 }
 
 ArrayRef<BlockIndex> PathFinder::pathOf(EdgeRef edge) {
@@ -62,9 +65,9 @@ ArrayRef<BlockIndex> PathFinder::pathOf(EdgeRef edge) {
   // A loop header has handed its branch to an added block.
   if (source[edge.source].merge.isLoop())
     block = &take(block->branch.edges.front());
-  block = &take(block->branch.edges[edge.index]);
+  take(block->branch.edges[edge.index]);
   while (path.back() >= source.size())
-    block = &take(selectedEdge(*block));
+    take(selectedEdge(path.back()));
   return path;
 }
 
@@ -110,7 +113,7 @@ findChanges(const FlatFunction &source, const FlatFunction &result,
     for (BlockIndex block : convergentBlocks)
       paths->nodes[block].isConvergent = true;
     const Reconvergence before(source), after(result);
-    differences = compareConvergence(*paths, {&before, &after});
+    differences = compareConvergence(std::move(*paths), {&before, &after});
   }
   std::vector<ConvergenceChange> changes;
   if (!differences) {

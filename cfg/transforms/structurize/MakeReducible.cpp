@@ -12,6 +12,9 @@
 //   ^p: br %d ^h, ^end     =>     ^h: br %c ^h, ^p
 //                                 ^p: br %d ^outer, ^end
 //
+// Each level of nesting searches its blocks again. In a deep tangle, therefore,
+// all blocks that are dominated from outside become entries at once.
+//
 //===----------------------------------------------------------------------===//
 
 #include "cfg/convergence/Reconvergence.h"
@@ -23,16 +26,18 @@ using namespace llvm;
 
 namespace spvflow::cfg {
 namespace {
-bool isReducible(const Graph &graph) {
-  DominatorTree dominators(graph);
-  std::vector<bool> isFinished(graph.size());
+/// By block, whether it closes a cycle with an edge to a block that does not
+/// dominate it. A cycle without such a block has one entry.
+std::vector<bool> findIrreducible(const Graph &graph,
+                                  const DominatorTree &dominators) {
+  std::vector<bool> isIrreducible(graph.size()), isFinished(graph.size());
   for (BlockIndex block : graph.postOrder()) {
-    for (BlockIndex target : graph.successors(block))
-      if (!isFinished[target] && !dominators.dominates(target, block))
-        return false;
+    isIrreducible[block] = any_of(graph.successors(block), [&](BlockIndex to) {
+      return !isFinished[to] && !dominators.dominates(to, block);
+    });
     isFinished[block] = true;
   }
-  return true;
+  return isIrreducible;
 }
 
 using Component = std::vector<BlockIndex>;
@@ -126,8 +131,10 @@ void addDispatcher(Work &work, ArrayRef<BlockIndex> entries, Bundle bundle) {
 
 class CycleCutter {
 public:
-  CycleCutter(Work &work, const Graph &graph)
-      : work(work), graph(graph), components(graph),
+  CycleCutter(Work &work, const Graph &graph, const DominatorTree &dominators,
+              const std::vector<bool> &isIrreducible)
+      : work(work), graph(graph), dominators(dominators),
+        isIrreducible(isIrreducible), components(graph),
         incoming(work.function.incomingEdges()) {
     if (work.goal == Goal::SourceReconvergence)
       source.emplace(work.function);
@@ -136,28 +143,40 @@ public:
   void run();
 
 private:
-  void addComponentsOf(ArrayRef<BlockIndex> blocks) {
+  /// How many of the components around one were tangled: they had several
+  /// entries, or no pivot to cut them at though that was the goal.
+  using Tangles = unsigned;
+  static constexpr Tangles kDeep = 8;
+
+  void addComponentsOf(ArrayRef<BlockIndex> blocks, Tangles tangles) {
     for (Component &inner : components.split(blocks))
-      open.push_back(std::move(inner));
+      open.emplace_back(std::move(inner), tangles);
   }
+  bool isEntry(BlockIndex block, Tangles tangles) const;
   BlockIndex findPivot(ArrayRef<BlockIndex> entries) const;
   void redirect(ArrayRef<BlockIndex> blocks,
                 function_ref<bool(BlockIndex)> isRedirectedSource);
   bool cutAtPivot(Component members, ArrayRef<BlockIndex> entries,
-                  BlockIndex pivot);
+                  BlockIndex pivot, Tangles tangles);
 
   Work &work;
   const Graph &graph;
+  const DominatorTree &dominators;
+  const std::vector<bool> &isIrreducible;
   Components components;
   std::vector<SmallVector<EdgeRef, 2>> incoming;
   std::optional<Reconvergence> source;
-  std::vector<Component> open;
+  std::vector<std::pair<Component, Tangles>> open;
 };
 
-/// kNoBlock if there is none, or if the component is a loop of the source.
+bool CycleCutter::isEntry(BlockIndex block, Tangles tangles) const {
+  return components.isEntry(block) ||
+         (tangles >= kDeep &&
+          !components.areTogether(dominators.immediateDominator(block), block));
+}
+
+/// kNoBlock if there is none.
 BlockIndex CycleCutter::findPivot(ArrayRef<BlockIndex> entries) const {
-  if (!source || work.function[entries[0]].merge.isLoop())
-    return kNoBlock;
   BlockIndex last = entries[0];
   while (source->parent(last) != source->never() &&
          components.areTogether(source->parent(last), last))
@@ -196,7 +215,7 @@ void CycleCutter::redirect(ArrayRef<BlockIndex> blocks,
 /// Fails if a back edge would lead to a block other than an entry. That block
 /// could use values of the previous iteration, which nothing carries round.
 bool CycleCutter::cutAtPivot(Component members, ArrayRef<BlockIndex> entries,
-                             BlockIndex pivot) {
+                             BlockIndex pivot, Tangles tangles) {
   // The blocks that can run before the pivot first does, and the pivot.
   SetVector<BlockIndex> early(entries.begin(), entries.end());
   for (size_t next = 0; next < early.size(); ++next)
@@ -213,32 +232,44 @@ bool CycleCutter::cutAtPivot(Component members, ArrayRef<BlockIndex> entries,
   });
   erase_if(members, [&](BlockIndex block) { return early.contains(block); });
   early.remove(pivot);
-  addComponentsOf(early.getArrayRef());
-  addComponentsOf(members);
+  addComponentsOf(early.getArrayRef(), tangles);
+  addComponentsOf(members, tangles);
   return true;
 }
 
 void CycleCutter::run() {
-  addComponentsOf(graph.postOrder());
+  addComponentsOf(graph.postOrder(), 0);
   while (!open.empty()) {
-    Component members = std::move(open.back()), entries, rest;
+    auto [members, tangles] = std::move(open.back());
     open.pop_back();
+    bool seeksPivot = source && tangles < kDeep;
+    if (!seeksPivot && none_of(members, [&](BlockIndex block) {
+          return isIrreducible[block];
+        }))
+      continue;
+    Component entries, rest;
     for (BlockIndex block : members)
-      (components.isEntry(block) ? entries : rest).push_back(block);
-    if (BlockIndex pivot = findPivot(entries);
-        pivot != kNoBlock && cutAtPivot(std::move(members), entries, pivot))
+      (isEntry(block, tangles) ? entries : rest).push_back(block);
+    // A loop of the source stays as it is.
+    seeksPivot &= !work.function[entries[0]].merge.isLoop();
+    if (BlockIndex pivot = seeksPivot ? findPivot(entries) : kNoBlock;
+        pivot != kNoBlock &&
+        cutAtPivot(std::move(members), entries, pivot, tangles))
       continue;
     if (entries.size() > 1)
       redirect(entries, [](BlockIndex) { return true; });
-    addComponentsOf(rest);
+    addComponentsOf(rest, tangles + (seeksPivot || entries.size() > 1));
   }
 }
 } // namespace
 
 void makeReducible(Work &work) {
   const Graph graph = structuralGraph(work.function);
-  if (work.goal == Goal::SourceReconvergence || !isReducible(graph))
-    CycleCutter(work, graph).run();
+  const DominatorTree dominators(graph);
+  const std::vector<bool> isIrreducible = findIrreducible(graph, dominators);
+  if (work.goal == Goal::SourceReconvergence ||
+      is_contained(isIrreducible, true))
+    CycleCutter(work, graph, dominators, isIrreducible).run();
 }
 
 } // namespace spvflow::cfg

@@ -15,6 +15,9 @@
 //       if (to == Y) { Y }
 //       Z
 //
+// Many followers that do not lead to one another share a switch instead, so
+// that no path has to pass a test for each.
+//
 //===----------------------------------------------------------------------===//
 
 #include "cfg/transforms/structurize/Outline.h"
@@ -97,6 +100,10 @@ private:
                     ArrayRef<BlockIndex> followers, Level &level);
   void dispatch(BlockIndex block, Junction junction, BlockIndex next,
                 const Level &level);
+  ArrayRef<BlockIndex> findCases(ArrayRef<BlockIndex> followers,
+                                 const Junction &junction) const;
+  void nestCases(BlockIndex header, ArrayRef<BlockIndex> cases,
+                 Junction junction, const Level &level);
 
   Work &work;
   FlatFunction &function;
@@ -185,6 +192,45 @@ void Nester::dispatch(BlockIndex block, Junction junction, BlockIndex next,
   dispatch(rest, std::move(junction), next, level);
 }
 
+/// The first of the followers, if they are many and none leads to another.
+ArrayRef<BlockIndex> Nester::findCases(ArrayRef<BlockIndex> followers,
+                                       const Junction &junction) const {
+  constexpr size_t kMinCases = 8;
+  SmallDenseSet<BlockIndex> reached;
+  size_t count = 0;
+  for (BlockIndex follower : followers.take_front(binary::kMaxSwitchCases)) {
+    ArrayRef<Outline::Exit> exits = outline.exits(follower);
+    if (!junction.targets.contains(follower) || reached.contains(follower) ||
+        exits.size() == Outline::kMaxExits)
+      break;
+    for (const Outline::Exit &exit : exits)
+      reached.insert(exit.target);
+    ++count;
+  }
+  return followers.take_front(count < kMinCases ? 0 : count);
+}
+
+/// Ends `header` with a switch on the junction's selector. `level` is that of
+/// the cases.
+void Nester::nestCases(BlockIndex header, ArrayRef<BlockIndex> cases,
+                       Junction junction, const Level &level) {
+  FlatBranch branch{BranchKind::Switch, false, 1, junction.selector};
+  bool hasOtherTargets = junction.targets.size() > cases.size();
+  if (hasOtherTargets)
+    branch.edges.push_back({function.addBlock(header)});
+  for (BlockIndex target : cases) {
+    branch.edges.push_back(router.take(junction, target));
+    branch.edges.back().literal = router.codeOf(target);
+  }
+  if (BlockIndex other = branch.edges[0].target; hasOtherTargets) {
+    function.setPlainBranch(other, {});
+    leave({other, 0}, std::move(junction), level);
+  }
+  function[header].branch = std::move(branch);
+  for (BlockIndex target : cases)
+    sequence(target, level);
+}
+
 /// Gives `header` its merge and leads the bundle to each follower in turn.
 /// Returns the last, if the sequence goes on with it.
 BlockIndex Nester::follow(BlockIndex header, Bundle bundle,
@@ -212,6 +258,13 @@ BlockIndex Nester::follow(BlockIndex header, Bundle bundle,
 
     Level inner = level.within(bundle);
     header = merge;
+    if (ArrayRef<BlockIndex> cases = findCases(followers.drop_back(), junction);
+        !cases.empty()) {
+      inner.choice = {&bundle, level.depth};
+      nestCases(merge, cases, std::move(junction), inner);
+      followers = followers.drop_front(cases.size() - 1);
+      continue;
+    }
     if (junction.targets.size() > 1) {
       Id condition = router.test(junction, next, merge);
       function.setConditionalBranch(merge, condition,

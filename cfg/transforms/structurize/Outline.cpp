@@ -2,8 +2,6 @@
 
 #include "cfg/transforms/structurize/Outline.h"
 
-#include <numeric>
-
 using namespace llvm;
 
 namespace spvflow::cfg {
@@ -11,7 +9,7 @@ namespace spvflow::cfg {
 Outline::Outline(const FlatFunction &function)
     : graph(structuralGraph(function)), reversed(graph.reversed()),
       tree(graph, reversed), topological(graph.postOrder()),
-      nodes(function.size()) {
+      loops(reversed, tree, topological), nodes(function.size()) {
   std::reverse(topological.begin(), topological.end());
   for (BlockIndex block : topological) {
     for (BlockIndex named :
@@ -29,7 +27,7 @@ Outline::Outline(const FlatFunction &function)
     nodes[parent(block)].children.push_back(block);
   }
   findExits(function);
-  findCycles();
+  findLastBlocks();
 }
 
 void Outline::findExits(const FlatFunction &function) {
@@ -48,40 +46,13 @@ void Outline::findExits(const FlatFunction &function) {
   }
 }
 
-/// Searches backward from the back edges, inner cycles first. One that is done
-/// counts as a single block, its header.
-void Outline::findCycles() {
-  std::vector<BlockIndex> leader(nodes.size());
-  std::iota(leader.begin(), leader.end(), 0);
-  auto find = [&](BlockIndex block) {
-    while (leader[block] != block)
-      block = leader[block] = leader[leader[block]];
-    return block;
-  };
-  SmallVector<BlockIndex> work;
-  for (BlockIndex header : reverse(topological)) {
-    for (BlockIndex source : predecessors(header))
-      if (dominates(header, source))
-        work.push_back(source);
-    if (!work.empty())
-      nodes[header].cycle = header;
-    while (!work.empty()) {
-      BlockIndex block = find(work.pop_back_val());
-      if (block == header)
-        continue;
-      leader[block] = header;
-      (cycleOf(block) == block ? nodes[block].outerCycle : nodes[block].cycle) =
-          header;
-      append_range(work, predecessors(block));
-    }
+void Outline::findLastBlocks() {
+  for (BlockIndex block : reverse(topological)) {
+    BlockIndex &last = nodes[block].last = block;
+    for (BlockIndex child : children(block))
+      if (loops.position(nodes[child].last) > loops.position(last))
+        last = nodes[child].last;
   }
-}
-
-bool Outline::isOnCycle(BlockIndex header, BlockIndex block) const {
-  BlockIndex cycle = cycleOf(block);
-  while (cycle != kNoBlock && depth(cycle) > depth(header))
-    cycle = cycleAround(cycle);
-  return cycle == header;
 }
 
 } // namespace spvflow::cfg

@@ -10,6 +10,7 @@
 #ifndef SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_OUTLINE_H
 #define SPVFLOW_CFG_TRANSFORMS_STRUCTURIZE_OUTLINE_H
 
+#include "cfg/Loops.h"
 #include "cfg/transforms/structurize/Steps.h"
 
 namespace spvflow::cfg {
@@ -55,12 +56,17 @@ public:
     return nodes[block].exits;
   }
   /// The header of the innermost cycle that the block lies on, or kNoBlock.
-  BlockIndex cycleOf(BlockIndex block) const { return nodes[block].cycle; }
+  BlockIndex cycleOf(BlockIndex block) const { return loops.loopOf(block); }
   /// The header of the next cycle out from that of `header`, or kNoBlock.
   BlockIndex cycleAround(BlockIndex header) const {
-    return nodes[header].outerCycle;
+    return loops.loopAround(header);
   }
-  bool isOnCycle(BlockIndex header, BlockIndex block) const;
+  bool isOnCycle(BlockIndex header, BlockIndex block) const {
+    return loops.contains(header, block);
+  }
+  bool isSubtreeOnCycle(BlockIndex header, BlockIndex block) const {
+    return isOnCycle(header, block) && isOnCycle(header, nodes[block].last);
+  }
   llvm::ArrayRef<BlockIndex> predecessors(BlockIndex block) const {
     return reversed.successors(block);
   }
@@ -68,17 +74,19 @@ public:
 private:
   struct Node {
     uint32_t depth = 0;
-    BlockIndex cycle = kNoBlock, outerCycle = kNoBlock;
+    /// The block of its subtree that comes last in the order of `loops`.
+    BlockIndex last = kNoBlock;
     bool isFollower = false, isProposed = false;
     llvm::SmallVector<BlockIndex, 2> children;
     llvm::SmallVector<Exit, 2> exits;
   };
   void findExits(const FlatFunction &function);
-  void findCycles();
+  void findLastBlocks();
 
   Graph graph, reversed;
   DominatorTree tree;
   std::vector<BlockIndex> topological;
+  LoopForest loops;
   std::vector<Node> nodes;
 };
 

@@ -1,6 +1,7 @@
 spvflow_add_unit_tests(prover
   SOURCES
     ConvergenceTest.cpp
+    LargeFunctionsTest.cpp
     Mutator.cpp
     ProverTest.cpp
     SoundnessTest.cpp

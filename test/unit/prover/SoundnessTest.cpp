@@ -33,10 +33,55 @@ Proof proveWords(mlir::spirv::ModuleOp source, llvm::ArrayRef<uint32_t> words,
                          {isDeserialized});
 }
 
+fuzz::Recipe usualProgram(uint64_t seed) { return fuzz::generate(seed); }
+
+/// A Shader of a shape that only large functions have, with a few stray edges:
+/// a switch whose cases share their targets or join in pairs, or a chain with
+/// edges both ways that is entered at both ends.
+fuzz::Recipe wideProgram(uint64_t seed) {
+  constexpr fuzz::NodeIndex kWidth = 24, kEnd = kWidth + kWidth / 2 + 1;
+  fuzz::Recipe recipe{.flavour = fuzz::Flavour::Shader,
+                      .invocations = 3,
+                      .seed = uint32_t(seed)};
+  recipe.nodes.resize(kEnd + 1);
+  auto link = [&](fuzz::NodeIndex from, fuzz::NodeIndex to) {
+    recipe.nodes[from].edges.push_back({to});
+  };
+  if (seed % 3 == 0) {
+    link(0, 1);
+    link(0, kEnd - 1);
+    for (fuzz::NodeIndex node = 1; node < kEnd; ++node) {
+      link(node, node + 1);
+      link(node, node > 1 ? node - 1 : kEnd);
+    }
+  } else {
+    for (fuzz::NodeIndex index = 0; index < kWidth; ++index) {
+      fuzz::NodeIndex join = 1 + kWidth + index / 2;
+      link(0, seed % 3 == 1 ? 1 + index : join);
+      link(1 + index, join);
+      if (index % 2)
+        link(join, kEnd);
+    }
+  }
+  std::mt19937 random(seed);
+  for (unsigned count = random() % 3; count > 0; --count) {
+    fuzz::NodeIndex from = random() % kEnd;
+    link(from, 1 + random() % kEnd);
+  }
+  cfg::DominatorTree visibility = fuzz::visibilityOf(recipe);
+  for (fuzz::NodeIndex node = 1; node <= kEnd; ++node) {
+    recipe.nodes[node].parameters = {fuzz::Type::I32};
+    recipe.nodes[node].mark = {1000 * node,
+                               visibility.immediateDominator(node)};
+  }
+  fuzz::repair(recipe);
+  return recipe;
+}
+
 /// A generated program in MLIR, and our binary of it. A refusal fails the test.
 struct Subject {
-  explicit Subject(uint64_t seed, bool hasBallots = false)
-      : recipe(fuzz::generate(seed)) {
+  explicit Subject(fuzz::Recipe program, bool hasBallots = false)
+      : recipe(std::move(program)) {
     if (hasBallots)
       fuzz::addBallots(recipe);
     if (recipe.isBinary)
@@ -45,7 +90,7 @@ struct Subject {
       source = fuzz::buildModule(recipe, session.context.get());
     if (source)
       words = session.serialize(*source);
-    EXPECT_FALSE(words.empty()) << "seed " << seed << ": " << session.messages;
+    EXPECT_FALSE(words.empty()) << session.messages;
   }
 
   Session session;
@@ -58,9 +103,9 @@ struct Subject {
 TEST(Soundness, RightTranslationsAreProved) {
   unsigned count = countFrom("SPVFLOW_PROGRAMS", 200);
   for (unsigned seed = 0; seed < count && !HasFailure(); ++seed) {
-    Subject subject(seed);
-    ASSERT_FALSE(subject.words.empty());
     SCOPED_TRACE("seed " + std::to_string(seed));
+    Subject subject(seed % 10 ? usualProgram(seed) : wideProgram(seed / 10));
+    ASSERT_FALSE(subject.words.empty());
     auto expectProved = [&](mlir::spirv::ModuleOp module,
                             llvm::ArrayRef<uint32_t> words,
                             bool isDeserialized) {
@@ -139,7 +184,8 @@ void judgeMutant(Subject &subject, Fault fault, llvm::ArrayRef<uint32_t> mutant,
 
 /// Plants either the faults of convergence, in programs with ballots, or all
 /// the others. SPVFLOW_MUTANTS sets the count.
-void judgeMutants(bool ofConvergence, unsigned defaultCount) {
+void judgeMutants(bool ofConvergence, unsigned defaultCount,
+                  fuzz::Recipe programOf(uint64_t)) {
   unsigned count = countFrom("SPVFLOW_MUTANTS", defaultCount), done = 0;
   std::map<Fault, Tally> tallies;
   for (unsigned fault = 0; fault < kFaults; ++fault)
@@ -147,11 +193,11 @@ void judgeMutants(bool ofConvergence, unsigned defaultCount) {
       tallies[Fault(fault)] = {};
   for (unsigned seed = 0; done < count && !testing::Test::HasFailure();
        ++seed) {
-    Subject subject(seed, ofConvergence);
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Subject subject(programOf(seed), ofConvergence);
     ASSERT_FALSE(subject.words.empty());
     if (llvm::StringRef(subject.session.messages).contains("[convergence]"))
       continue;
-    SCOPED_TRACE("seed " + std::to_string(seed));
     ASSERT_FALSE(behavesDifferently(subject.recipe, subject.words,
                                     ofConvergence ? 1 : 16))
         << disassemble(subject.words);
@@ -168,20 +214,48 @@ void judgeMutants(bool ofConvergence, unsigned defaultCount) {
       }
     }
   }
+  unsigned seenToDiffer = 0;
   for (const auto &[fault, tally] : tallies) {
     std::cout << "fault " << unsigned(fault) << ": " << tally.seenToDiffer
               << " seen to differ; " << tally.verdicts[Proof::Refuted]
               << " refuted, " << tally.verdicts[Proof::Unknown] << " unknown, "
               << tally.verdicts[Proof::Proved] << " proved\n";
-    EXPECT_GT(tally.seenToDiffer, 0U) << "fault " << unsigned(fault);
+    EXPECT_TRUE(tally.seenToDiffer || programOf != usualProgram)
+        << "fault " << unsigned(fault);
+    seenToDiffer += tally.seenToDiffer;
   }
+  EXPECT_GT(seenToDiffer, 0U);
 }
 
 TEST(Soundness, NoMutantThatBehavesDifferentlyIsProved) {
-  judgeMutants(/*ofConvergence=*/false, 400);
+  judgeMutants(/*ofConvergence=*/false, 400, usualProgram);
 }
 
 TEST(Soundness, NoMutantThatConvergesDifferentlyIsProved) {
-  judgeMutants(/*ofConvergence=*/true, 200);
+  judgeMutants(/*ofConvergence=*/true, 200, usualProgram);
+}
+
+TEST(Soundness, NoWrongMutantOfAWideProgramIsProved) {
+  judgeMutants(/*ofConvergence=*/false, 80, wideProgram);
+}
+
+TEST(Soundness, AWideProgramThatIsProvedKeepsItsBallots) {
+  unsigned verdicts[3] = {};
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    fuzz::Recipe recipe = wideProgram(seed);
+    recipe.invocations = 32;
+    recipe.nodes.back().hasBallot = true;
+    recipe.nodes[seed].hasBallot = true;
+    Subject subject(recipe);
+    Proof::Verdict verdict = proveWords(*subject.source, subject.words).verdict;
+    ++verdicts[verdict];
+    EXPECT_EQ(verdict, subject.session.messages.empty() ? Proof::Proved
+                                                        : Proof::Unknown);
+    if (verdict == Proof::Proved)
+      EXPECT_FALSE(behavesDifferently(recipe, subject.words, 4));
+  }
+  EXPECT_GT(verdicts[Proof::Proved], 0U);
+  EXPECT_GT(verdicts[Proof::Unknown], 0U);
 }
 } // namespace
