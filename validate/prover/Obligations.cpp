@@ -16,6 +16,8 @@ public:
   /// however long they live. That is much faster, but asks for more than is
   /// needed if some of their values are never used.
   std::optional<Difference> run(bool takesShortcuts);
+  /// Whether such a shortcut led to the difference that `run` has returned.
+  bool tookShortcut();
 
 private:
   struct Claim {
@@ -231,6 +233,15 @@ std::optional<Difference> Obligations::run(bool shortcuts) {
   }
   return std::nullopt;
 }
+
+bool Obligations::tookShortcut() {
+  for (uint32_t index = claims.size() - 1; index != 0;) {
+    index = claims[index].parent;
+    if (areTwins(claims[index].values))
+      return true;
+  }
+  return false;
+}
 } // namespace
 
 std::optional<Difference> checkValues(Product &product) {
@@ -238,7 +249,7 @@ std::optional<Difference> checkValues(Product &product) {
     return std::nullopt;
   Obligations obligations(product);
   std::optional<Difference> difference = obligations.run(true);
-  if (difference)
+  if (difference && obligations.tookShortcut())
     difference = obligations.run(false);
   if (!difference && product.hasCopies)
     product.expressions.budget.giveUp(

@@ -70,8 +70,7 @@ TEST(LargeFunctions, ManyLiveFlags) {
              "^join{0}(%flag{0}: i1):\n") +
       testsOfFlags();
   EXPECT_EQ(compare(body, body), "proved");
-  EXPECT_EQ(compare(body, replaced(body, "%flag700,", "%c,")),
-            "condition-value");
+  EXPECT_EQ(compare(body, replaced(body, "%flag700,", "%c,")), "edge-value");
 }
 
 TEST(LargeFunctions, ManyFlagsThatLoopsSet) {
