@@ -102,7 +102,8 @@ std::optional<DebugOp> findDebugOp(StringRef name) {
 }
 
 std::optional<DebugLayout> DebugLayout::of(StringRef set, DebugOp op,
-                                           size_t operandCount) {
+                                           size_t operandCount,
+                                           bool secondIsString) {
   if (isNonSemantic(set))
     return DebugLayout("i");
   const Row *row = set == "DebugInfo" ? findRow(kFirstSetRows, op) : nullptr;
@@ -110,9 +111,13 @@ std::optional<DebugLayout> DebugLayout::of(StringRef set, DebugOp op,
     row = findRow(kRows, op);
   if (!row || row->kinds.empty())
     return std::nullopt;
-  // Khronos's translator writes an unused word before the entity.
+  // That translator writes an unused word before the source.
   if (row->name == "DebugImportedEntity" && operandCount > row->kinds.size())
-    return DebugLayout("ilililli");
+    return DebugLayout("illiilli");
+  // It swaps the numbers of these two.
+  if (op == DebugOp::TemplateTemplate || op == DebugOp::TemplatePack)
+    row = findRow(kRows, secondIsString ? DebugOp::TemplateTemplate
+                                        : DebugOp::TemplatePack);
   return DebugLayout(row->kinds);
 }
 
@@ -121,8 +126,10 @@ std::optional<DebugLayout> DebugLayout::of(const Module &module,
   StringRef set = debugSetOf(module, inst);
   if (set.empty())
     return std::nullopt;
+  const Instruction *second = module.definition(inst[kFirstExtOperand + 1]);
   return of(set, static_cast<DebugOp>(inst[4]),
-            inst.from(kFirstExtOperand).size());
+            inst.from(kFirstExtOperand).size(),
+            second && second->opcode() == Op::OpString);
 }
 
 StringRef debugSetOf(const Module &module, const Instruction &inst) {

@@ -16,6 +16,8 @@ namespace spvflow::binary {
 /// The number of an instruction. Only those that are told apart have names.
 enum class DebugOp : uint32_t {
   InfoNone = 0,
+  TemplateTemplate = 16,
+  TemplatePack = 17,
   Scope = 23,
   NoScope = 24,
   Declare = 28,
@@ -39,9 +41,10 @@ constexpr size_t kFirstExtOperand = 5;
 /// Says which operands of one debug instruction are ids.
 class DebugLayout {
 public:
-  /// Nothing if the set has literals and the instruction is unknown.
-  static std::optional<DebugLayout> of(llvm::StringRef set, DebugOp op,
-                                       size_t operandCount);
+  /// Nothing if the set has literals and the instruction is unknown. The last
+  /// two arguments tell where Khronos's LLVM translator departs from the set.
+  static std::optional<DebugLayout>
+  of(llvm::StringRef set, DebugOp op, size_t operandCount, bool secondIsString);
   /// Nothing too if it is no debug instruction.
   static std::optional<DebugLayout> of(const Module &module,
                                        const Instruction &inst);

@@ -90,9 +90,13 @@ const char *readEntry(Attribute spelling, std::vector<DebugEntry> &entries) {
     entry.operands = cast<ArrayAttr>(list).getValue();
   }
   std::optional<binary::DebugLayout> layout;
+  std::optional<RawOperand> second;
+  if (entry.operands.size() > 1)
+    second = readRawOperand(entry.operands[1]);
   if (entry.set)
-    layout =
-        binary::DebugLayout::of(entry.set, entry.op, entry.operands.size());
+    layout = binary::DebugLayout::of(
+        entry.set, entry.op, entry.operands.size(),
+        second && second->kind == RawOperand::Kind::DebugString);
   if (entry.set && !layout)
     return "names no instruction of its set";
   for (auto [index, each] : llvm::enumerate(entry.operands)) {

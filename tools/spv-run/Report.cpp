@@ -1,7 +1,9 @@
 //===- Report.cpp - What spv-run prints about its launches ----------------===//
 
 #include "tools/spv-run/Report.h"
+#include "dialect/Names.h"
 #include "runtime/launch/Position.h"
+#include "support/FindingText.h"
 #include "tools/support/Tool.h"
 
 #include "llvm/Support/JSON.h"
@@ -54,10 +56,12 @@ public:
 
   void onOp(const TraceEvent &event) override {
     clearProgress();
-    errs() << llvm::formatv("{0}{1}{2}{3}{4}\n", event.location,
-                            event.location.empty() ? "" : ": ",
-                            event.op->getName(),
-                            event.value.empty() ? "" : " = ", event.value)
+    StringRef name = dialect::resultName(event.op);
+    errs() << llvm::formatv(
+                  "{0}{1}{2}{3}{4}{5}{6}\n", printable(event.location),
+                  event.location.empty() ? "" : ": ", event.op->getName(),
+                  name.empty() ? "" : " %", printable(name),
+                  event.value.empty() ? "" : " = ", event.value)
                   .str();
   }
 
@@ -230,6 +234,7 @@ private:
       json.object([&] {
         text("location", event.location);
         text("op", event.op->getName().getStringRef());
+        text("name", dialect::resultName(event.op));
         text("value", event.value);
       });
   }

@@ -123,6 +123,13 @@ mlir::spirv::ModuleOp Subject::module() {
   };
   owned = deserialize(words->words(), context.get(), {.sourceMap = locate});
   mlirModule = owned.get();
+  // A value's own name would pass for that of its place.
+  if (mlirModule)
+    mlirModule.walk([](mlir::Operation *op) {
+      if (auto name = dyn_cast<mlir::NameLoc>(op->getLoc());
+          name && isa<mlir::NameLoc>(name.getChildLoc()))
+        op->setLoc(name.getChildLoc());
+    });
   return mlirModule;
 }
 

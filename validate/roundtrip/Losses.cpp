@@ -48,11 +48,16 @@ hash_code hashOperands(const Module &module, const Instruction &inst,
 /// Values, types and functions all hash alike.
 hash_code hashId(const Module &module, binary::Id id, unsigned depth) {
   const Instruction *inst = module.definition(id);
-  if (inst && inst->opcode() == Op::OpString)
+  bool isDebugInfo = inst && !binary::debugSetOf(module, *inst).empty();
+  // glslang writes the id 0 for a type that it cannot describe.
+  if (!inst ||
+      (isDebugInfo && (*inst)[4] == to_underlying(binary::DebugOp::InfoNone)))
+    return hash_value(binary::DebugOp::InfoNone);
+  if (inst->opcode() == Op::OpString)
     return hash_value(inst->stringAt(2));
-  if (inst && !binary::debugSetOf(module, *inst).empty())
+  if (isDebugInfo)
     return hashOperands(module, *inst, depth - 1);
-  return inst && inst->opcode() == Op::OpConstant ? (*inst)[3] : 0;
+  return inst->opcode() == Op::OpConstant ? (*inst)[3] : 0;
 }
 
 /// Of a debug instruction. Those that it refers to are followed to `depth`, but
@@ -85,6 +90,12 @@ bool coversCode(const Module &module, const Instruction &line) {
   return false;
 }
 
+/// spirv-opt ends a function's last scope after its last block.
+bool followsAllCode(const Module &module, size_t index) {
+  ArrayRef<Instruction> rest = module.instructions().drop_front(index + 1);
+  return !rest.empty() && rest.front().opcode() == Op::OpFunctionEnd;
+}
+
 Statements listDebugInfo(const Module &module) {
   Statements list;
   // An OpLine that repeats the line in effect says nothing.
@@ -102,7 +113,8 @@ Statements listDebugInfo(const Module &module) {
                         index);
     } else if (binary::describesSource(opcode)) {
       list.emplace_back(hash_value(inst.words()), index);
-    } else if (!binary::debugSetOf(module, inst).empty()) {
+    } else if (!binary::debugSetOf(module, inst).empty() &&
+               !followsAllCode(module, index)) {
       list.emplace_back(hashOperands(module, inst, /*depth=*/2), index);
     }
   }
