@@ -51,6 +51,7 @@ spvflow_add_library(runtime PCH mlir
     interpreter/ops/CompositeOps.cpp
     interpreter/ops/ConversionOps.cpp
     interpreter/ops/CooperativeMatrixOps.cpp
+    interpreter/ops/DeviceLibrary.cpp
     interpreter/ops/Extensions.cpp
     interpreter/ops/FloatOps.cpp
     interpreter/ops/GroupOps.cpp

@@ -67,6 +67,24 @@ void noteOverrun(Workgroup &workgroup, const Object &object, uint64_t size) {
     workgroup.failure.overrun = {*global.input, size};
 }
 
+/// C++ moves a small struct as one integer, padding and all. So an integer with
+/// some defined bytes has a value, in which the others are zero.
+Cell loadPartlyDefined(const Lane &lane, const Object &object, size_t index,
+                       const Type &type) {
+  std::optional<uint64_t> bits;
+  for (size_t byte = 0; byte < type.size; ++byte)
+    if (std::optional<uint64_t> part = object.read(index + byte, 1))
+      bits = bits.value_or(0) | *part << 8 * byte;
+  if (!bits)
+    return lane.undef();
+  lane.noteCaveat("a driver may read other values from undefined bytes");
+  lane.warn(rule::kUndefinedValue, [&] {
+    return "some bytes of an integer in " + object.describe() +
+           " are undefined, as a struct's padding is; they are read as zero";
+  });
+  return {type.fromMemory(*bits)};
+}
+
 } // namespace
 
 Object *resolve(const Lane &lane, const char *verb, Cell pointer,
@@ -116,11 +134,12 @@ Cell loadScalar(const Lane &lane, const Type &type, Cell pointer,
   uint64_t offset = pointer::offsetOf(pointer.bits);
   if (RaceDetector *races = raceDetectorFor(lane, *object))
     races->noteAccess(lane, *object, kind, offset, type.size);
-  std::optional<uint64_t> bits =
-      object->read(object->indexOf(lane.index, offset), type.size);
-  if (!bits)
-    return lane.undef();
-  return {type.fromMemory(*bits)};
+  size_t index = object->indexOf(lane.index, offset);
+  if (std::optional<uint64_t> bits = object->read(index, type.size))
+    return {type.fromMemory(*bits)};
+  return type.kind == Type::Int && lane.isKernel()
+             ? loadPartlyDefined(lane, *object, index, type)
+             : lane.undef();
 }
 
 void storeScalar(const Lane &lane, const Type &type, Cell pointer, Cell value,

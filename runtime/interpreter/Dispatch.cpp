@@ -79,15 +79,8 @@ void Dispatch::createInputs() {
 }
 
 void Dispatch::readArguments() {
-  for (auto [index, slot] : llvm::enumerate(entry->parameters)) {
-    const runtime::Data &input = executable.launch.inputs[index];
-    if (slot.type->kind != Type::Pointer)
-      appendCellsOf(*slot.type, input.bytes, arguments);
-    else
-      arguments.push_back({runtime::isNullPointer(input)
-                               ? 0
-                               : executable.addressOfInput(index)});
-  }
+  for (auto [index, slot] : llvm::enumerate(entry->parameters))
+    executable.appendArgument(index, *slot.type, arguments);
 }
 
 Outcome Dispatch::collectResults() {

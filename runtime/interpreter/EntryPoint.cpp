@@ -139,7 +139,7 @@ Error Executable::readEntryPoint() {
   for (Operation &op : *module.getBody())
     if (auto binding =
             isGlobalVariable(&op) ? bufferBindingOf(&op) : std::nullopt)
-      if (const Type &type = *types.get(typeOfSymbol(&op)).pointee;
+      if (const Type &type = *pointerTypeOf(&op).pointee;
           type.kind == Type::Array)
         repeatBinding(signature.parameters, *binding, type.count);
   return Error::success();
@@ -153,7 +153,8 @@ Error Executable::readParameters() {
   for (auto [index, source] : llvm::enumerate(entry.getArgumentTypes())) {
     const Type &type = types.get(source);
     if (type.storage == StorageClass::Function && type.pointee->cells &&
-        signature.isKernel && isByValue(entry, index)) {
+        type.pointee->kind != Type::Pointer && signature.isKernel &&
+        isByValue(entry, index)) {
       signature.parameters.push_back(
           describe(ParameterKind::Value, *type.pointee));
       continue;
@@ -175,12 +176,31 @@ Error Executable::readParameters() {
             : describe(isLocal ? ParameterKind::Local : ParameterKind::Buffer,
                        *type.pointee));
   }
+  readHeldPointers();
   return Error::success();
+}
+
+/// SYCL passes a kernel's captures as structs, pointers and all.
+void Executable::readHeldPointers() {
+  std::vector<runtime::Parameter> &parameters = signature.parameters;
+  for (auto [index, source] : llvm::enumerate(entry.getArgumentTypes())) {
+    firstHeldInputs.push_back(parameters.size());
+    if (parameters[index].kind != ParameterKind::Value)
+      continue;
+    const Type &type = types.get(source);
+    forEachScalar(type.kind == Type::Pointer ? *type.pointee : type, {},
+                  [&](ScalarPlace place) {
+                    if (needsBuffer(place.type))
+                      parameters.push_back(
+                          describe(ParameterKind::Buffer, *place.type.pointee));
+                  });
+  }
+  signature.heldPointers = parameters.size() - entry.getNumArguments();
 }
 
 std::optional<std::pair<uint32_t, uint32_t>>
 Executable::bufferBindingOf(Operation *variable) {
-  const Type &pointer = types.get(typeOfSymbol(variable));
+  const Type &pointer = pointerTypeOf(variable);
   if (signature.isKernel || blockOf(*pointer.pointee).kind != Type::Struct ||
       (pointer.storage != StorageClass::Uniform &&
        pointer.storage != StorageClass::StorageBuffer))
@@ -193,7 +213,7 @@ Executable::bufferBindingOf(Operation *variable) {
 }
 
 void Executable::readResource(Operation *variable) {
-  const Type &pointer = types.get(typeOfSymbol(variable));
+  const Type &pointer = pointerTypeOf(variable);
   const Type &block = *pointer.pointee;
   if (auto binding = bufferBindingOf(variable)) {
     runtime::Parameter &parameter = signature.parameters.emplace_back(

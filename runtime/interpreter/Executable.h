@@ -29,10 +29,11 @@ struct Global {
   llvm::SmallVector<Cell, 0> initializer;
 };
 
-/// Appends the cells of a value of `type` that lies in `bytes`. A scalar beyond
-/// their end is undefined.
-void appendCellsOf(const Type &type, llvm::ArrayRef<uint8_t> bytes,
-                   llvm::SmallVectorImpl<Cell> &cells);
+/// Whether a scalar within a parameter is a pointer that an input stands for.
+inline bool needsBuffer(const Type &scalar) {
+  return scalar.storage == spv::StorageClass::CrossWorkgroup ||
+         scalar.storage == spv::StorageClass::Generic;
+}
 
 /// Only one thread may use the functions that are not const.
 class Executable {
@@ -59,6 +60,11 @@ public:
   void placeInputs();
   /// The address of the memory that stands for parameter `index`.
   uint64_t addressOfInput(size_t index) const;
+  /// Appends the cells of the argument for parameter `index`, of `type`.
+  void appendArgument(size_t index, const Type &type,
+                      llvm::SmallVectorImpl<Cell> &cells) const;
+  /// The type of a global variable. It has a pointee even if it is untyped.
+  const Type &pointerTypeOf(mlir::Operation *variable);
   /// The address of a global variable; nothing if it is not supported.
   std::optional<uint64_t> addressOf(mlir::Operation *variable);
 
@@ -114,6 +120,7 @@ private:
 
   runtime::Parameter describe(runtime::ParameterKind kind, const Type &type);
   llvm::Error readParameters();
+  void readHeldPointers();
   void readResource(mlir::Operation *variable);
   llvm::Error readConstant(mlir::Operation *op);
   llvm::Error readExecutionMode(mlir::Operation *op);
@@ -136,6 +143,8 @@ private:
   /// Object numbers; zero for a variable that is not supported.
   llvm::SmallDenseMap<mlir::Operation *, uint32_t, 8> variableNumbers;
   uint32_t firstInputNumber = 0;
+  /// For each parameter of a kernel, the input for the first pointer within it.
+  std::vector<size_t> firstHeldInputs;
   /// The object that all Workgroup blocks share; zero until there is one.
   uint32_t workgroupBlockNumber = 0;
   /// Empty while a symbol is being evaluated, and if that failed.

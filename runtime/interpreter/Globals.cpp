@@ -2,6 +2,7 @@
 
 #include "runtime/interpreter/Executable.h"
 #include "runtime/interpreter/Subgroup.h"
+#include "runtime/launch/Data.h"
 
 #include <cstring>
 
@@ -9,8 +10,10 @@ using spv::StorageClass;
 
 namespace spvflow::interpreter {
 
-void appendCellsOf(const Type &type, llvm::ArrayRef<uint8_t> bytes,
-                   llvm::SmallVectorImpl<Cell> &cells) {
+/// Appends the cells of a value of `type` that lies in `bytes`. A scalar beyond
+/// their end is undefined.
+static void appendCellsOf(const Type &type, llvm::ArrayRef<uint8_t> bytes,
+                          llvm::SmallVectorImpl<Cell> &cells) {
   forEachScalar(type, {}, [&](ScalarPlace place) {
     bool fits = place.offset + place.type.size <= bytes.size();
     uint64_t bits = 0;
@@ -33,8 +36,9 @@ void Executable::placeInputs() {
   firstInputNumber = globals.size();
   for (auto [index, parameter] : llvm::enumerate(signature.parameters)) {
     llvm::ArrayRef<uint8_t> bytes = launch.inputs[index].bytes;
-    const Type &type = types.get(
-        signature.isKernel ? entry.getArgumentTypes()[index] : nullptr);
+    const Type &type = types.get(index < entry.getNumArguments()
+                                     ? entry.getArgumentTypes()[index]
+                                     : nullptr);
     Global global{.variable = entry, .size = bytes.size()};
     if (parameter.kind == runtime::ParameterKind::Local) {
       global.sharing = Sharing::Workgroup;
@@ -43,7 +47,7 @@ void Executable::placeInputs() {
       // Each invocation has its own copy of a struct that is passed by value.
       global.sharing = Sharing::Invocation;
       global.type = type.pointee;
-      appendCellsOf(*global.type, bytes, global.initializer);
+      appendArgument(index, *global.type, global.initializer);
     } else {
       global = {.input = index};
     }
@@ -57,6 +61,34 @@ uint64_t Executable::addressOfInput(size_t index) const {
   return pointer::toGlobal(firstInputNumber + index);
 }
 
+void Executable::appendArgument(size_t index, const Type &type,
+                                llvm::SmallVectorImpl<Cell> &cells) const {
+  auto pointerTo = [&](size_t input) {
+    return Cell{runtime::isNullPointer(launch.inputs[input])
+                    ? 0
+                    : addressOfInput(input)};
+  };
+  if (type.kind == Type::Pointer)
+    return cells.push_back(pointerTo(index));
+  size_t cell = cells.size(), held = firstHeldInputs[index];
+  appendCellsOf(type, launch.inputs[index].bytes, cells);
+  forEachScalar(type, {}, [&](ScalarPlace place) {
+    if (needsBuffer(place.type))
+      cells[cell] = pointerTo(held++);
+    ++cell;
+  });
+}
+
+const Type &Executable::pointerTypeOf(mlir::Operation *variable) {
+  const Type &pointer = types.get(typeOfSymbol(variable));
+  if (!isRaw(variable, "UntypedVariableKHR"))
+    return pointer;
+  Operands operands = operandsOf(variable).value_or(Operands());
+  return operands.size() > 1
+             ? types.withPointee(pointer, types.get(operands[1].type))
+             : pointer;
+}
+
 static bool fitsBuiltIn(const Type &type, spv::BuiltIn builtIn) {
   return (type.isScalar() || type.kind == Type::Vector) &&
          type.cells == componentsOf(builtIn) && type.scalar().size >= 4;
@@ -64,7 +96,7 @@ static bool fitsBuiltIn(const Type &type, spv::BuiltIn builtIn) {
 
 /// The variable's object number; zero if it is not supported.
 uint32_t Executable::placeVariable(mlir::Operation *variable) {
-  const Type &pointer = types.get(typeOfSymbol(variable));
+  const Type &pointer = pointerTypeOf(variable);
   const Type &type = *pointer.pointee;
   StorageClass storage = pointer.storage;
   if (storage == StorageClass::PushConstant && !signature.isKernel)
@@ -105,7 +137,7 @@ uint32_t Executable::placeVariable(mlir::Operation *variable) {
   if (!workgroupBlockNumber) {
     for (mlir::Operation &op : *module.getBody())
       if (isGlobalVariable(&op))
-        if (const Type &other = types.get(typeOfSymbol(&op));
+        if (const Type &other = pointerTypeOf(&op);
             other.storage == storage && other.pointee->isBlock)
           global.size = std::max(global.size, other.pointee->size);
     workgroupBlockNumber = addGlobal(std::move(global));
@@ -123,9 +155,8 @@ std::optional<uint64_t> Executable::addressOf(mlir::Operation *variable) {
     return std::nullopt;
   // Nothing can be accessed through an array of buffers until an access chain
   // has chosen one of them.
-  bool isArrayOfBuffers =
-      globals[number].input && !signature.isKernel &&
-      types.get(typeOfSymbol(variable)).pointee->kind == Type::Array;
+  bool isArrayOfBuffers = globals[number].input && !signature.isKernel &&
+                          pointerTypeOf(variable).pointee->kind == Type::Array;
   uint64_t address = pointer::toGlobal(number);
   return isArrayOfBuffers ? pointer::outOfRange(address) : address;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/interpreter/Semantics.h"
 #include "runtime/interpreter/Workgroup.h"
+#include "runtime/interpreter/ops/Numbers.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -51,13 +52,8 @@ const Type &Preparation::type(size_t operand) const {
 bool Preparation::isKernel() const { return executable.signature.isKernel; }
 
 static void applyDecorations(mlir::Operation *op, Instruction &inst) {
-  using llvm::RoundingMode;
   // Debian's headers are older than SPV_EXT_float8.
   constexpr spv::Decoration kSaturatedToLargestFloat8{4216};
-  // In the order of SPIR-V's FPRoundingMode.
-  constexpr RoundingMode modes[] = {
-      RoundingMode::NearestTiesToEven, RoundingMode::TowardZero,
-      RoundingMode::TowardPositive, RoundingMode::TowardNegative};
   dialect::Decorations decorations;
   if (op->getRawDictionaryAttrs().empty() ||
       failed(dialect::readDecorations(op, decorations)))
@@ -68,7 +64,7 @@ static void applyDecorations(mlir::Operation *op, Instruction &inst) {
     inst.saturates |= kind == spv::Decoration::SaturatedConversion ||
                       kind == kSaturatedToLargestFloat8;
     if (kind == spv::Decoration::FPRoundingMode && !operands.empty())
-      inst.rounding = modes[operands[0].word % std::size(modes)];
+      inst.rounding = roundingModeOf(operands[0].word);
   }
 }
 

@@ -83,8 +83,8 @@ mlir::Type typeOfSymbol(Operation *op) {
 }
 
 bool isGlobalVariable(Operation *op) {
-  return op &&
-         (llvm::isa<spirv::GlobalVariableOp>(op) || isRaw(op, "Variable"));
+  return op && (llvm::isa<spirv::GlobalVariableOp>(op) ||
+                isRaw(op, "Variable") || isRaw(op, "UntypedVariableKHR"));
 }
 
 mlir::Attribute valueOf(mlir::MLIRContext *context, const RawOperand &operand) {
@@ -99,8 +99,9 @@ mlir::Attribute initializerOf(Operation *variable) {
                ? stock.getInitializerAttr()
                : variable->getAttr(dialect::raw::kInitializer);
   std::optional<Operands> operands = operandsOf(variable);
-  return operands && operands->size() > 1
-             ? valueOf(variable->getContext(), (*operands)[1])
+  size_t index = isRaw(variable, "UntypedVariableKHR") ? 2 : 1;
+  return operands && operands->size() > index
+             ? valueOf(variable->getContext(), (*operands)[index])
              : nullptr;
 }
 

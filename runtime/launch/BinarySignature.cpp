@@ -25,6 +25,12 @@ namespace {
 
 /// Debian's headers are older than SPV_KHR_untyped_pointers.
 constexpr Op kOpTypeUntypedPointer{4417};
+constexpr Op kOpUntypedVariable{4418};
+
+bool needsBuffer(StorageClass storage) {
+  return storage == StorageClass::CrossWorkgroup ||
+         storage == StorageClass::Generic;
+}
 
 bool isPointer(const Instruction &type) {
   return type.opcode() == Op::OpTypePointer ||
@@ -73,6 +79,7 @@ private:
   struct Layout {
     uint64_t size = 0;
     uint64_t alignment = 1;
+    bool holdsAddress = false;
   };
 
   /// The size is zero unless `type` is a type that can be passed by value. Its
@@ -83,7 +90,8 @@ private:
       return Layout{size, std::max<uint64_t>(size, 1)};
     };
     if (isPointer(type))
-      return natural(sizeof(uint64_t));
+      return {sizeof(uint64_t), sizeof(uint64_t),
+              needsBuffer(StorageClass{type[2]})};
     switch (type.opcode()) {
     case Op::OpTypeInt:
     case Op::OpTypeFloat:
@@ -94,7 +102,7 @@ private:
     case Op::OpTypeArray: {
       Layout element = layouts.lookup(type[2]);
       return {std::min(element.size * definition(type[3])[3], kLimit),
-              element.alignment};
+              element.alignment, element.holdsAddress};
     }
     case Op::OpTypeStruct:
       break;
@@ -107,10 +115,11 @@ private:
       if (decoration(type.result, Decoration::CPacked))
         member.alignment = 1;
       whole = {llvm::alignTo(whole.size, member.alignment) + member.size,
-               std::max(whole.alignment, member.alignment)};
+               std::max(whole.alignment, member.alignment),
+               whole.holdsAddress || member.holdsAddress};
     }
     return {std::min(llvm::alignTo(whole.size, whole.alignment), kLimit),
-            whole.alignment};
+            whole.alignment, whole.holdsAddress};
   }
 
   /// An OpNop where there is no definition.
@@ -213,14 +222,20 @@ private:
     const Instruction &type = definition(id);
     bool isVector = type.opcode() == Op::OpTypeVector;
     auto storage = StorageClass{type[2]};
+    Id value = isByValue ? type[3] : id;
+    bool isAggregate = (isByValue || type.opcode() == Op::OpTypeStruct) &&
+                       layouts.contains(value);
+    if (isAggregate && layouts.lookup(value).holdsAddress)
+      return unsupported(
+          llvm::formatv("parameter {0} is a struct that holds a pointer, which "
+                        "only the interpreter can fill in",
+                        signature.parameters.size()));
     if (auto element = scalarType(isVector ? type[2] : id))
       signature.parameters.push_back(
           {ParameterKind::Value, element,
            infoOf(*element).bytes *
                (isVector ? llvm::PowerOf2Ceil(type[3]) : 1)});
-    else if (Id value = isByValue ? type[3] : id;
-             (isByValue || type.opcode() == Op::OpTypeStruct) &&
-             layouts.contains(value))
+    else if (isAggregate)
       signature.parameters.push_back({ParameterKind::Value,
                                       commonElement(value),
                                       layouts.lookup(value).size});
@@ -280,16 +295,19 @@ private:
       extents[inst[1]] = sizeof(uint64_t);
       break;
     case Op::OpVariable:
-      if (StorageClass{inst[3]} == StorageClass::Workgroup &&
-          used.contains(inst.result))
-        signature.workgroupBytes += extents.lookup(definition(inst.type)[3]);
-      if (!signature.isKernel)
-        return readResource(inst);
-      break;
+      return readVariable(inst, definition(inst.type)[3]);
     default:
-      break;
+      if (inst.opcode() == kOpUntypedVariable)
+        return readVariable(inst, inst[4]);
     }
     return Error::success();
+  }
+
+  Error readVariable(const Instruction &variable, Id type) {
+    if (StorageClass{variable[3]} == StorageClass::Workgroup &&
+        used.contains(variable.result))
+      signature.workgroupBytes += extents.lookup(type);
+    return signature.isKernel ? Error::success() : readResource(variable, type);
   }
 
   /// From the three ids that end `inst`.
@@ -320,9 +338,8 @@ private:
       signature.booleanSpecIds.insert(*id);
   }
 
-  Error readResource(const Instruction &variable) {
+  Error readResource(const Instruction &variable, Id block) {
     auto storage = StorageClass{variable[3]};
-    Id block = definition(variable.type)[3];
     bool isUsed = used.contains(variable.result);
     if (storage == StorageClass::PushConstant &&
         (isUsed || !signature.pushConstantBytes))

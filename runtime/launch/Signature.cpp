@@ -159,11 +159,15 @@ Error checkInput(const Parameter &parameter, const Data &input, size_t index) {
 Error checkInputs(const Signature &signature, const Launch &launch) {
   size_t due = signature.parameters.size(), given = launch.inputs.size();
   bool pushes = signature.pushConstantBytes != 0;
+  const char *remark =
+      pushes ? " and then push constants"
+      : signature.heldPointers
+          ? ", counting a buffer at the end for each pointer in a struct"
+          : "";
   if (pushes ? given <= due : given != due)
     return badLaunch(formatv("'{0}' takes {1} input(s){2}, but the launch has "
                              "{3}",
-                             signature.entry, due,
-                             pushes ? " and then push constants" : "", given));
+                             signature.entry, due, remark, given));
   for (auto [index, input] : llvm::enumerate(launch.inputs)) {
     if (isNullPointer(input) && signature.isKernel &&
         signature.parameters[index].kind == ParameterKind::Buffer)

@@ -56,6 +56,9 @@ struct Signature {
   std::optional<Extent> maxGroupSize;
   /// Zero unless the entry point requires one. Read from MLIR only.
   uint32_t subgroupSize = 0;
+  /// How many of the last `parameters` stand for pointers within the structs
+  /// that a kernel takes by value. Read from MLIR only.
+  size_t heldPointers = 0;
 };
 
 /// An Error that says which status it stands for.

@@ -235,6 +235,10 @@ Run Runner::run(const Launch &launch, uint64_t maxSteps) const {
             before.message,
             {},
             before.status == Status::Exhausted};
+  // The result may hold bytes that any implementation is free to change.
+  for (const runtime::Warning &warning : before.warnings)
+    if (warning.rule == "undefined-value")
+      return {Run::Undefined, warning.message};
   Outcome after = interpret(kAfter, launch, {.maxSteps = maxSteps * kSlowdown});
   if (isUnsupported(after))
     return {Run::Unsupported, after.message};

@@ -8,6 +8,7 @@
 #include "runtime/interpreter/Races.h"
 #include "runtime/interpreter/Workgroup.h"
 #include "runtime/interpreter/ops/Componentwise.h"
+#include "runtime/interpreter/ops/Extensions.h"
 
 namespace spvflow::interpreter {
 namespace {
@@ -96,6 +97,18 @@ void runCompareExchange(const Lane &lane) {
   });
 }
 
+/// A flag is a 32-bit integer, which is set unless it is zero.
+void runTestAndSet(const Lane &lane) {
+  Cell old = loadScalar(lane, integerOfSize(4), lane.cell(0), kAtomic);
+  synchronize<&Ordering::noteAtomicLoad>(lane);
+  storeAtomically(lane, integerOfSize(4), {1});
+  lane.set(0, {old.bits != 0, old.undef});
+}
+
+void runClear(const Lane &lane) {
+  storeAtomically(lane, integerOfSize(4), {0});
+}
+
 void runFence(const Lane &lane) {
   if (Ordering *ordering = orderingOf(lane))
     ordering->noteFence(lane.invocation(), fenceAt(lane, 0));
@@ -145,6 +158,8 @@ llvm::ArrayRef<Semantics> atomicSemantics() {
       atomic("AtomicExchange", runExchange),
       atomic("AtomicCompareExchange AtomicCompareExchangeWeak",
              runCompareExchange),
+      atomic("AtomicFlagTestAndSet", runTestAndSet),
+      atomic("AtomicFlagClear", runClear),
       atomic("AtomicIIncrement", runCombineWithOne, "IAdd"),
       atomic("AtomicIDecrement", runCombineWithOne, "ISub"),
       atomic("AtomicIAdd", runCombine, "IAdd"),

@@ -161,8 +161,8 @@ void runBlock(const Group &group) {
   uint64_t unit = shape.elementSize *
                   std::max(shape.packing(), shape.rowLength() / group.size);
   // By the extension's text, a lane would get adjacent elements of a transposed
-  // row that is longer than the subgroup. Triton's attention kernels compute
-  // their results only if it gets one element at a time.
+  // row that is longer than the subgroup. Intel's GPUs give it one element at
+  // a time, and Triton's attention kernels depend on that.
   if (shape.mode == Mode::Transpose)
     unit = shape.elementSize;
   Type type = integerOfSize(shape.elementSize);
@@ -316,16 +316,19 @@ void runStridedBlock(const Group &group) {
   const Type &data = isStore ? leader.type(1) : leader.resultType();
   if (!data.scalar().isScalar() || leader.type(0).kind != Type::Pointer)
     return void(leader.malformed());
-  if (!checkUniform(group, 0, 1))
+  if (!checkFullSubgroup(group) || !checkUniform(group, 0, 1))
     return;
+  // This is what cl_intel_subgroups demands of the block's start.
+  constexpr uint64_t kAlignment = isStore ? 16 : 4;
   forEachLane(leader, [&](const Lane &lane) {
     for (int64_t index = 0; index < data.cells; ++index) {
       Cell address = advance(lane.cell(0), index * group.size + lane.index,
                              data.scalar().size);
+      AccessOptions options{.alignment = index || lane.index ? 0 : kAlignment};
       if (isStore)
-        storeScalar(lane, data.scalar(), address, lane.cell(1, index));
+        storeScalar(lane, data.scalar(), address, lane.cell(1, index), options);
       else
-        lane.set(index, loadScalar(lane, data.scalar(), address));
+        lane.set(index, loadScalar(lane, data.scalar(), address, options));
     }
   });
 }

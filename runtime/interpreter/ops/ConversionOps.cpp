@@ -247,6 +247,14 @@ IntResult roundToTF32(const Ints &x) {
          ~maskOf(kDropped);
 }
 
+/// OpenCL leaves it open whether the operand becomes the payload.
+IntResult quietNan(const Ints &x) {
+  return fromDouble(x.width == 16   ? ElementType::F16
+                    : x.width == 32 ? ElementType::F32
+                                    : ElementType::F64,
+                    NAN);
+}
+
 FloatResult quantizeToHalf(const Floats &x) {
   double value = toDouble(ElementType::F16, fromDouble(ElementType::F16, x.a));
   return std::fabs(value) < 0x1p-14 ? std::copysign(0.0, value) : value;
@@ -276,6 +284,7 @@ llvm::ArrayRef<Semantics> conversionSemantics() {
        [](const Ints &x) -> IntResult { return x.a << 16; }},
       {"RoundFToTF32INTEL", runComponentwise, prepareComponentwise,
        roundToTF32},
+      {"CL.nan", runComponentwise, prepareComponentwise, quietNan},
       {"GL.PackHalf2x16", runPack<Half, 2>},
       {"GL.PackSnorm2x16", runPack<Snorm, 2>},
       {"GL.PackUnorm2x16", runPack<Unorm, 2>},

@@ -14,13 +14,14 @@ namespace spvflow::interpreter {
 namespace {
 
 /// The operands are a pointer, for a store the matrix, the layout and a stride.
+/// The scope of a memory operand may follow.
 template <bool isStore>
 void runTransfer(const Group &group) {
   constexpr uint64_t kColumnMajor = 1;
   constexpr size_t kLayout = isStore ? 2 : 1;
   const Lane &leader = group.leader();
   const Type &type = isStore ? leader.type(1) : leader.resultType();
-  if (!type.rows || leader.operandCount() != kLayout + 2 ||
+  if (!type.rows || leader.operandCount() < kLayout + 2 ||
       leader.type(0).kind != Type::Pointer ||
       leader.cell(kLayout).bits > kColumnMajor)
     return void(leader.malformed());
@@ -33,6 +34,9 @@ void runTransfer(const Group &group) {
   uint64_t stride =
       llvm::SaturatingMultiply(leader.cell(kLayout + 1).bits,
                                pointee.size ? pointee.size : element.size);
+  if (isStore && !stride)
+    return leader.fault(rule::kUndefinedBehavior,
+                        "a cooperative matrix is stored with a stride of zero");
   bool isColumnMajor = leader.cell(kLayout).bits == kColumnMajor;
   for (const Lane *lane : group.lanes)
     lane->fill({});
@@ -73,9 +77,13 @@ void prepareMulAdd(Preparation &op) {
     op.malformed();
 }
 
-/// `product` plus `addend`, clamped to the range of the result.
-uint64_t addSaturating(uint64_t product, uint64_t addend, unsigned width,
-                       bool isSigned) {
+/// `product` plus `addend`, clamped to the range of the result. Only this last
+/// addition saturates: a product that is out of range is undefined.
+IntResult addSaturating(uint64_t product, uint64_t addend, unsigned width,
+                        bool isSigned) {
+  if (isSigned ? !llvm::isIntN(width, static_cast<int64_t>(product))
+               : !llvm::isUIntN(width, product))
+    return {};
   if (!isSigned)
     return std::min(llvm::SaturatingAdd(product, addend),
                     llvm::maxUIntN(width));
@@ -104,10 +112,12 @@ void runMulAdd(const Group &group) {
   for (const Lane *lane : group.lanes)
     lane->fill({});
   for (auto [index, cell, addend] : llvm::enumerate(sum.cells, c.cells)) {
-    if (saturates)
-      cell = {addSaturating(cell.bits, addend.bits, element.width,
-                            has(kSignedResult)),
-              std::max(cell.undef, addend.undef)};
+    if (saturates) {
+      auto [bits, isDefined] = addSaturating(cell.bits, addend.bits,
+                                             element.width, has(kSignedResult));
+      uint32_t undef = std::max(cell.undef, addend.undef);
+      cell = isDefined || undef ? Cell{bits, undef} : leader.undef();
+    }
     group.lanes[index % group.size]->set(index / group.size,
                                          narrow(element, cell));
   }

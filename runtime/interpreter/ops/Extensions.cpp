@@ -17,8 +17,8 @@ StringRef baseNameOf(StringRef linkageName) {
 }
 
 const Semantics *findImport(StringRef name) {
-  for (auto find :
-       {findMatrixEngineImport, findBlockImport, findAssertionImport})
+  for (auto find : {findMatrixEngineImport, findBlockImport,
+                    findAssertionImport, findDeviceLibraryImport})
     if (const Semantics *semantics = find(baseNameOf(name)))
       return semantics;
   return nullptr;

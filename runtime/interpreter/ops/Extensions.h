@@ -13,6 +13,7 @@ namespace spvflow::interpreter {
 const Semantics *findMatrixEngineImport(llvm::StringRef name);
 const Semantics *findBlockImport(llvm::StringRef name);
 const Semantics *findAssertionImport(llvm::StringRef name);
+const Semantics *findDeviceLibraryImport(llvm::StringRef name);
 
 /// "foo" for "_Z3fooi". A name that is not mangled stays as it is.
 llvm::StringRef baseNameOf(llvm::StringRef linkageName);

@@ -31,9 +31,12 @@ constexpr Semantics op(llvm::StringRef names, R (*compute)(X),
           .weight = weight};
 }
 
-constexpr Semantics twoResults(llvm::StringRef names, R (*compute)(X)) {
-  return {
-      .names = names, .run = runTwoResults, .onFloats = compute, .weight = 4};
+constexpr Semantics twoResults(llvm::StringRef names, R (*compute)(X),
+                               uint16_t weight = 4) {
+  return {.names = names,
+          .run = runTwoResults,
+          .onFloats = compute,
+          .weight = weight};
 }
 
 template <typename Operation, bool isComparison>
@@ -222,6 +225,28 @@ R cosinePi(X x) {
   return std::sin(pi * (0.5 - std::fabs(std::remainder(x.a, 2))));
 }
 
+/// The second result is the sign of the gamma function, or zero at a pole.
+R logOfGamma(X x) {
+  int sign = 0;
+  double value = lgamma_r(x.a, &sign);
+  if (!x.second)
+    return value;
+  return onlyIf(!std::isnan(x.a),
+                x.a <= 0 && x.a == std::floor(x.a) ? 0 : sign);
+}
+
+/// OpenCL gives seven bits of the quotient, where C promises only three.
+R remainderAndQuotient(X x) {
+  double rest = std::remainder(x.a, x.b), divisor = std::fabs(x.b);
+  if (!x.second || std::isnan(rest))
+    return x.second ? 0 : rest;
+  double low = std::fmod(std::fabs(x.a), 128 * divisor);
+  double quotient =
+      std::round(low / divisor - std::remainder(low, divisor) / divisor);
+  return std::fmod(quotient, 128) *
+         (std::signbit(x.a) == std::signbit(x.b) ? 1 : -1);
+}
+
 double clamp(X x) { return minimum(maximum(x.a, x.b), x.c); }
 
 } // namespace
@@ -278,6 +303,7 @@ llvm::ArrayRef<Semantics> floatSemantics() {
     op("CL.ilogb", integerExponent),
     division("CL.fmod", binary<std::fmod>),
     division("CL.remainder", binary<std::remainder>),
+    twoResults("CL.remquo", remainderAndQuotient, 400),
     op("CL.fdim", binary<std::fdim>),
 
     hot("GL.NMin", [](X x) -> R { return minimum(x.a, x.b); }),
@@ -297,7 +323,7 @@ llvm::ArrayRef<Semantics> floatSemantics() {
     op("CL.mix", [](X x) { return onlyIf(x.c >= 0 && x.c <= 1, x.a + (x.b - x.a) * x.c); }),
     op("GL.Step CL.step", [](X x) -> R { return x.b < x.a ? 0 : 1; }),
     op("GL.SmoothStep CL.smoothstep", smoothStep),
-    hot("GL.Fma CL.fma CL.mad", fusedMultiplyAdd),
+    hot("GL.Fma CL.fma CL.mad FmaKHR", fusedMultiplyAdd),
 
     op("CL.sqrt CL.native_sqrt CL.half_sqrt", unary<std::sqrt>),
     op("GL.Sqrt", [](X x) { return onlyIf(!(x.a < 0), std::sqrt(x.a)); }),
@@ -323,6 +349,8 @@ llvm::ArrayRef<Semantics> floatSemantics() {
     op("CL.erf", unary<std::erf>),
     op("CL.erfc", unary<std::erfc>),
     op("CL.tgamma", unary<std::tgamma>, 24),
+    op("CL.lgamma", logOfGamma, 24),
+    twoResults("CL.lgamma_r", logOfGamma, 48),
 
     op("GL.Radians CL.radians", [](X x) -> R { return x.a * (pi / 180); }),
     op("GL.Degrees CL.degrees", [](X x) -> R { return x.a * (180 / pi); }),
@@ -332,6 +360,7 @@ llvm::ArrayRef<Semantics> floatSemantics() {
     twoResults("CL.sincos", [](X x) -> R { return x.second ? std::cos(x.a) : std::sin(x.a); }),
     division<false>("CL.sinpi", sinePi),
     division<false>("CL.cospi", cosinePi),
+    division<false>("CL.tanpi", [](X x) -> R { return sinePi(x).value / cosinePi(x).value; }),
     op("CL.asin", unary<std::asin>),
     op("CL.acos", unary<std::acos>),
     op("GL.Asin", [](X x) { return onlyIf(std::fabs(x.a) <= 1, std::asin(x.a)); }),

@@ -227,6 +227,17 @@ void runAbsorbing(const Lane &lane) {
         lane.set(index, value);
 }
 
+/// Bit `i` of the fourth operand is the result where the bits of the first
+/// three, from the lowest up, spell `i`.
+R applyTruthTable(X x) {
+  uint64_t result = 0;
+  for (unsigned row = 0; row < 8; ++row)
+    if (x.d >> row & 1)
+      result |= (row & 1 ? x.a : ~x.a) & (row & 2 ? x.b : ~x.b) &
+                (row & 4 ? x.c : ~x.c);
+  return {result, x.d <= UINT8_MAX};
+}
+
 } // namespace
 
 llvm::ArrayRef<Semantics> integerSemantics() {
@@ -298,6 +309,7 @@ llvm::ArrayRef<Semantics> integerSemantics() {
     op("CL.u_abs_diff AbsUSubINTEL", [](X x) -> R { return x.a > x.b ? x.a - x.b : x.b - x.a; }),
     op("CL.s_mul_hi CL.s_mad_hi", [](X x) -> R { return highProduct(x, true) + x.c; }, 16),
     op("CL.u_mul_hi CL.u_mad_hi", [](X x) -> R { return highProduct(x, false) + x.c; }, 16),
+    op("BitwiseFunctionINTEL", applyTruthTable, 4),
     op("IMul32x16INTEL", [](X x) -> R { return x.a * llvm::SignExtend64<16>(x.b); }),
     op("UMul32x16INTEL", [](X x) -> R { return x.a * (x.b & 0xffff); }),
     op("CL.s_mul24 CL.s_mad24", [](X x) { return multiply24(x, true); }),

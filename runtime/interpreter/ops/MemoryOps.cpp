@@ -226,9 +226,13 @@ void runPointerDifference(const Lane &lane) {
 }
 
 /// Where vloadn and vstoren find component `index` of `count`. Their offset is
-/// operand `first`, and their pointer the next.
+/// operand `first`, and their pointer the next. The aligned forms give a vector
+/// of three the room of four.
+template <bool isAligned>
 Cell componentPointer(const Lane &lane, size_t first, size_t count,
                       size_t index) {
+  if (isAligned && count == 3)
+    count = 4;
   if (lane.cell(first).undef)
     return lane.cell(first);
   uint64_t size = lane.type(first + 1).pointee->size;
@@ -244,24 +248,41 @@ Cell convertFloat(const Type &from, const Type &to, Cell cell) {
              : cellOf(to, numberOf(from, cell));
 }
 
+/// For the stores whose literal is an FPRoundingMode.
+Cell roundFloat(const Lane &lane, const Type &from, const Type &to, Cell cell) {
+  if (cell.undef)
+    return cell;
+  if (to.kind != Type::Float)
+    return lane.malformed();
+  llvm::APFloat value(numberOf(from, cell));
+  bool isInexact = false;
+  value.convert(runtime::semanticsOf(to.format),
+                roundingModeOf(lane.literal(0)), &isInexact);
+  return {value.bitcastToAPInt().getZExtValue()};
+}
+
+template <bool isAligned>
 void runVectorLoad(const Lane &lane) {
   const Type &stored = *lane.type(1).pointee, &type = lane.resultType();
   if (!stored.isScalar())
     return void(lane.malformed());
   for (size_t index = 0; index < type.cells; ++index) {
-    Cell pointer = componentPointer(lane, 0, type.cells, index);
+    Cell pointer = componentPointer<isAligned>(lane, 0, type.cells, index);
     lane.set(index, convertFloat(stored, type.scalar(),
                                  loadScalar(lane, stored, pointer)));
   }
 }
 
+template <bool isAligned, bool isRounded>
 void runVectorStore(const Lane &lane) {
   const Type &stored = *lane.type(2).pointee, &type = lane.type(0);
   if (!stored.isScalar())
     return void(lane.malformed());
-  for (size_t index = 0; index < type.cells; ++index)
-    storeScalar(lane, stored, componentPointer(lane, 1, type.cells, index),
-                convertFloat(type.scalar(), stored, lane.cell(0, index)));
+  for (auto [index, cell] : llvm::enumerate(lane.cells(0)))
+    storeScalar(lane, stored,
+                componentPointer<isAligned>(lane, 1, type.cells, index),
+                isRounded ? roundFloat(lane, type.scalar(), stored, cell)
+                          : convertFloat(type.scalar(), stored, cell));
 }
 
 } // namespace
@@ -280,11 +301,21 @@ llvm::ArrayRef<Semantics> memorySemantics() {
       {"ArrayLength", runArrayLength},
       {"PtrDiff", runPointerDifference},
       {.names = "CL.vloadn CL.vload_half CL.vload_halfn",
-       .run = runVectorLoad,
+       .run = runVectorLoad<false>,
        .weight = 2},
       {.names = "CL.vstoren CL.vstore_half CL.vstore_halfn",
-       .run = runVectorStore,
+       .run = runVectorStore<false, false>,
        .weight = 2},
+      {.names = "CL.vstore_half_r CL.vstore_halfn_r",
+       .run = runVectorStore<false, true>,
+       .weight = 8},
+      {.names = "CL.vloada_halfn", .run = runVectorLoad<true>, .weight = 2},
+      {.names = "CL.vstorea_halfn",
+       .run = runVectorStore<true, false>,
+       .weight = 2},
+      {.names = "CL.vstorea_halfn_r",
+       .run = runVectorStore<true, true>,
+       .weight = 8},
   };
   return table;
 }

@@ -74,6 +74,14 @@ inline uint64_t fromDouble(runtime::ElementType format, double value) {
   }
 }
 
+/// The meaning of an FPRoundingMode.
+inline llvm::RoundingMode roundingModeOf(uint32_t word) {
+  using enum llvm::RoundingMode;
+  constexpr llvm::RoundingMode kModes[] = {NearestTiesToEven, TowardZero,
+                                           TowardPositive, TowardNegative};
+  return kModes[word % std::size(kModes)];
+}
+
 /// A float or a signed integer as a double.
 inline double numberOf(const Type &scalar, Cell cell) {
   if (scalar.kind == Type::Float)

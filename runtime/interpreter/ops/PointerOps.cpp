@@ -58,18 +58,24 @@ void runMemorySemantics(const Lane &lane) {
 }
 
 /// The copy is done at once. Its operands are the target, the source, a number
-/// of elements, the stride on the side of global memory, and an event.
+/// of elements, the stride on the side of global memory, and an event. The
+/// untyped form has the size of an element before their number, and its stride
+/// counts bytes.
+template <bool isUntyped>
 void runAsyncCopy(const Group &group) {
+  constexpr size_t kCount = isUntyped ? 3 : 2, kStride = kCount + 1;
   const Lane &leader = group.leader();
-  uint64_t size = leader.type(0).pointee->size;
-  if (!size || leader.operandCount() != 5)
+  uint64_t size =
+      isUntyped ? leader.cell(2).bits : leader.type(0).pointee->size;
+  if ((!size && !isUntyped) || leader.operandCount() < kStride + 2)
     return void(leader.malformed());
-  if (!checkUniform(group, 0, 4))
+  if (!checkUniform(group, 0, kStride + 1))
     return;
-  uint64_t stride = llvm::SaturatingMultiply(size, leader.cell(3).bits);
+  uint64_t stride = llvm::SaturatingMultiply<uint64_t>(
+      isUntyped ? 1 : size, leader.cell(kStride).bits);
   bool gathers = leader.type(0).storage == StorageClass::Workgroup;
-  auto count =
-      static_cast<int64_t>(std::min<uint64_t>(leader.cell(2).bits, INT64_MAX));
+  auto count = static_cast<int64_t>(
+      std::min<uint64_t>(leader.cell(kCount).bits, INT64_MAX));
   for (int64_t index = 0; index < count && leader.charge(1); ++index)
     copyBytes(leader, advance(leader.cell(0), index, gathers ? size : stride),
               advance(leader.cell(1), index, gathers ? stride : size), size);
@@ -88,9 +94,12 @@ llvm::ArrayRef<Semantics> pointerSemantics() {
        [](Preparation &op) { becomeTyped(op, "AccessChain"); }},
       {"UntypedPtrAccessChainKHR UntypedInBoundsPtrAccessChainKHR", nullptr,
        [](Preparation &op) { becomeTyped(op, "PtrAccessChain"); }},
+      {"UntypedArrayLengthKHR", nullptr,
+       [](Preparation &op) { becomeTyped(op, "ArrayLength"); }},
       {"GenericCastToPtrExplicit", runExplicitCast},
       {"GenericPtrMemSemantics", runMemorySemantics},
-      collective("GroupAsyncCopy", runAsyncCopy),
+      collective("GroupAsyncCopy", runAsyncCopy<false>),
+      collective("UntypedGroupAsyncCopyKHR", runAsyncCopy<true>),
   };
   return table;
 }

@@ -98,8 +98,12 @@ void printScalar(llvm::raw_ostream &out, const Lane &lane,
           static_cast<unsigned long long>(value.bits & llvm::maxUIntN(width)));
 }
 
-/// Formats the lane's operands from `operand` on.
-std::string formatOperands(const Lane &lane, StringRef format, size_t operand) {
+/// Formats the lane's operands from `operand` on. DebugPrintf has no semantics,
+/// so what would be a fault in OpenCL's printf only shows in its text.
+std::string formatOperands(const Lane &lane, StringRef format, size_t operand,
+                           bool isDebug) {
+  constexpr const char *kMismatch =
+      "the format of a printf does not fit its arguments";
   std::string text;
   llvm::raw_string_ostream out(text);
   while (format.contains('%')) {
@@ -109,25 +113,32 @@ std::string formatOperands(const Lane &lane, StringRef format, size_t operand) {
       out << '%';
       continue;
     }
+    StringRef rest = format;
     std::optional<Conversion> conversion = parseConversion(format);
     if (!conversion || operand >= lane.operandCount() ||
         !fits(*conversion, lane.type(operand))) {
-      lane.fault(rule::kUndefinedBehavior,
-                 "the format of a printf does not fit its arguments");
-      return {};
+      if (!isDebug) {
+        lane.fault(rule::kUndefinedBehavior, kMismatch);
+        return {};
+      }
+      lane.warn("printf", [] { return kMismatch; });
+      return text + '%' + rest.str();
     }
     // DebugPrintf spells a 64-bit integer "%ul".
-    if (!lane.isKernel() && conversion->letter == 'u' &&
+    if (isDebug && conversion->letter == 'u' &&
         lane.type(operand).scalar().width == 64)
       format.consume_front("l");
-    llvm::ListSeparator comma(lane.isKernel() ? "," : ", ");
+    llvm::ListSeparator comma(isDebug ? ", " : ",");
     for (Cell value : lane.cells(operand)) {
-      if (value.undef) {
+      if (value.undef && !isDebug) {
         lane.faultOnUndefined(value, "an undefined value is printed");
         return {};
       }
-      printScalar(out << comma, lane, *conversion, lane.type(operand).scalar(),
-                  value);
+      out << comma;
+      if (value.undef)
+        out << "undefined";
+      else
+        printScalar(out, lane, *conversion, lane.type(operand).scalar(), value);
     }
     ++operand;
   }
@@ -140,7 +151,8 @@ void print(const Lane &lane, StringRef text) {
 }
 
 void runPrintf(const Lane &lane) {
-  print(lane, formatOperands(lane, readString(lane, lane.cell(0)), 1));
+  print(lane, formatOperands(lane, readString(lane, lane.cell(0)), 1,
+                             /*isDebug=*/false));
   lane.fill({});
 }
 
@@ -149,7 +161,8 @@ void runPrintf(const Lane &lane) {
 void runDebugPrintf(const Lane &lane) {
   if (lane.inst.strings.size() != 2)
     return void(lane.malformed());
-  std::string text = formatOperands(lane, lane.inst.strings[1], 0);
+  std::string text =
+      formatOperands(lane, lane.inst.strings[1], 0, /*isDebug=*/true);
   print(lane, text.ends_with('\n') ? text : text + '\n');
 }
 

@@ -11,6 +11,7 @@
 #include "test/unit/support/Files.h"
 
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Regex.h"
 
 #include <filesystem>
 #include <gmock/gmock.h>
@@ -241,6 +242,7 @@ TEST(InterpreterOps, NamesOnlyInstructionsOfTheGrammar) {
         name.starts_with("Subgroup2DBlock") ||
         name.starts_with("SubgroupMatrix") ||
         name == "SubgroupBlockPrefetchINTEL" || name == "ArithmeticFenceEXT" ||
+        name == "BitwiseFunctionINTEL" || name == "FmaKHR" ||
         name == "DebugPrintf")
       continue;
     auto set = name[0] == 'G' ? binary::ExtSet::GLSL : binary::ExtSet::OpenCL;
@@ -268,38 +270,67 @@ bool isStructural(uint32_t opcode) {
   });
 }
 
-/// One row for each instruction set, with the names that no table has.
-std::string listMissingInstructions() {
-  constexpr auto kLastCore = static_cast<uint32_t>(spv::Op::OpPtrDiff);
-  std::string table = "| Set | Missing instructions |\n|---|---|\n";
-  auto addRow = [&](StringRef title, StringRef prefix, auto find) {
-    table += ("| " + title + " | ").str();
-    llvm::ListSeparator comma;
-    for (uint32_t number = 0; number <= kLastCore; ++number)
-      if (const binary::InstructionInfo *info = find(number);
-          info && !interpreter::findSemantics((prefix + info->name).str()))
-        table += (StringRef(comma) + info->name).str();
-    table += " |\n";
-  };
-  addRow("SPIR-V 1.6", "", [](uint32_t number) {
-    return isStructural(number) ? nullptr
-                                : binary::findInstruction(spv::Op{number});
-  });
-  addRow("`GLSL.std.450`", "GL.", [](uint32_t number) {
-    return binary::findExtInstruction(binary::ExtSet::GLSL, number);
-  });
-  addRow("`OpenCL.std`", "CL.", [](uint32_t number) {
-    return binary::findExtInstruction(binary::ExtSet::OpenCL, number);
-  });
-  return table;
+/// Whether an extension's instruction declares something, is control flow, or
+/// serves graphics, video or FPGAs.
+bool isOutOfScope(StringRef name) {
+  static const llvm::Regex pattern(
+      "^(Type|Constant|SpecConstant|Alias|Asm|Member|Conditional|Vme)|"
+      "Continued|"
+      "^(LoopControl|FunctionPointerCall|ExtInst)|"
+      "Ray|Image|Sampler|Avc|Mesh|HitObject|Thread|Intersection|Attachment|"
+      "Acceleration|Callable|Helper|Interlock|FPGA|ArbitraryFloat");
+  return pattern.match(name);
 }
 
-TEST(InterpreterOps, TheManualListsWhatIsMissing) {
-  std::string table = listMissingInstructions();
-  EXPECT_TRUE(
-      StringRef(readFile(sourcePath("docs/interpreter.md"))).contains(table))
-      << "put this table into docs/interpreter.md:\n"
-      << table;
+/// A row of the table, with those instructions of a set that have no semantics.
+std::string listMissing(
+    StringRef title, StringRef prefix,
+    llvm::function_ref<const binary::InstructionInfo *(uint32_t)> find) {
+  std::vector<StringRef> names;
+  for (uint32_t number = 0; number <= UINT16_MAX; ++number)
+    if (const binary::InstructionInfo *info = find(number);
+        info && !interpreter::findSemantics((prefix + info->name).str()))
+      names.push_back(info->name);
+  return formatv("| {0} | {1} |\n", title,
+                 names.empty() ? "None" : llvm::join(names, ", "));
+}
+
+void expectListed(const std::string &row) {
+  constexpr const char *kPath = "runtime/interpreter/missing-instructions.md";
+  EXPECT_TRUE(StringRef(readFile(sourcePath(kPath))).contains(row))
+      << "put this row into " << kPath << ":\n"
+      << row;
+}
+
+constexpr auto kLastCore = static_cast<uint32_t>(spv::Op::OpPtrDiff);
+
+TEST(InterpreterOps, ListsWhatIsMissing) {
+  expectListed(listMissing("SPIR-V 1.6", "", [](uint32_t number) {
+    return number > kLastCore || isStructural(number)
+               ? nullptr
+               : binary::findInstruction(spv::Op{number});
+  }));
+  expectListed(listMissing("`GLSL.std.450`", "GL.", [](uint32_t number) {
+    return binary::findExtInstruction(binary::ExtSet::GLSL, number);
+  }));
+  expectListed(listMissing("`OpenCL.std`", "CL.", [](uint32_t number) {
+    return binary::findExtInstruction(binary::ExtSet::OpenCL, number);
+  }));
+}
+
+TEST(InterpreterOps, ListsWhatIsMissingOfExtensions) {
+  if (!binary::findInstruction("UntypedVariableKHR"))
+    GTEST_SKIP() << "the list follows a newer grammar than Debian's";
+  for (StringRef vendor : {"KHR", "EXT", "INTEL"})
+    expectListed(
+        listMissing((vendor + " extensions").str(), "", [&](uint32_t number) {
+          const binary::InstructionInfo *info =
+              binary::findInstruction(spv::Op{number});
+          return info && number > kLastCore && info->name.ends_with(vendor) &&
+                         !isOutOfScope(info->name)
+                     ? info
+                     : nullptr;
+        }));
 }
 
 /// No verifier checks a raw op. In the sanitizers' build, this also shows that

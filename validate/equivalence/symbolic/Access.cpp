@@ -167,19 +167,25 @@ Cell Access::read(const Type &leaf, Term offset) {
   if (storage.kind == Storage::Unpaired)
     return {step.freshSymbol(Sort(leaf.width))};
   Cell memory = step.registerAt(storage.contents).front(), result{kFalse};
+  bool hasDefinedPart = false;
   for (unsigned part = 0, parts = granulesOf(step, leaf.size); part < parts;
        ++part) {
     Term address = addressAt(offset, part);
     Term bits = terms.load(memory.bits, address);
-    result = {
-        part ? terms.concat(bits, result.bits) : bits,
-        terms.either(result.undefined, terms.load(memory.undefined, address))};
+    Term undefined = terms.load(memory.undefined, address);
+    hasDefinedPart |= undefined == kFalse;
+    result = {part ? terms.concat(bits, result.bits) : bits,
+              terms.either(result.undefined, undefined)};
     if (storage.isBuffer)
       attempt.inputs.push_back(
           {terms.load(attempt.initialContentsOf(tag.storage), address),
            Input::Load, object, terms.add(offset, constantWord(step, part)),
            leaf.kind == Type::Float && parts == 1});
   }
+  // This may be a padded struct. Were all of it undefined, the other module
+  // would be free to change its members.
+  if (step.side == kBefore && hasDefinedPart && result.undefined == kTrue)
+    step.giveUp("the proof does not model a value that is partly undefined");
   if (leaf.kind == Type::Bool && !terms.hasFailed())
     result.bits =
         terms.negation(terms.equal(result.bits, terms.constant(8, 0)));
