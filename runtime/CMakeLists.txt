@@ -10,6 +10,7 @@ spvflow_add_library(runtime PCH mlir
     launch/Compare.cpp
     launch/Data.cpp
     launch/DerivedLaunch.cpp
+    launch/HostLaunches.cpp
     launch/LaunchComments.cpp
     launch/Npy.cpp
     launch/Pickle.cpp
@@ -60,6 +61,7 @@ spvflow_add_library(runtime PCH mlir
     interpreter/ops/MemoryOps.cpp
     interpreter/ops/PointerOps.cpp
     interpreter/ops/PrintOps.cpp
+    drivers/DebugPrintf.cpp
     drivers/DriverDevice.cpp
     drivers/Drivers.cpp
     drivers/KnownFaults.cpp

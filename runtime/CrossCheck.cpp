@@ -36,6 +36,16 @@ public:
       : source(source), testCase(testCase), options(options) {}
 
   LaunchVerdict run(llvm::ArrayRef<NamedBinary> binaries, Device &device) {
+    std::vector<Result> results;
+    LaunchVerdict verdict = judge(binaries, device, results);
+    verdict.printed =
+        (results.empty() ? reference : results[0]).outcome.printed;
+    return verdict;
+  }
+
+private:
+  LaunchVerdict judge(llvm::ArrayRef<NamedBinary> binaries, Device &device,
+                      std::vector<Result> &results) {
     reference = interpretSource();
     Status status = reference.outcome.status;
     if (status == Status::Fault || status == Status::BadLaunch)
@@ -43,7 +53,6 @@ public:
     if (status == Status::Exhausted)
       return {LaunchVerdict::NotRun, reference.problem()};
 
-    std::vector<Result> results;
     for (const NamedBinary &binary : binaries) {
       results.push_back(
           {binary.name, device.run(binary.words, testCase.launch)});
@@ -60,7 +69,6 @@ public:
                            : compare(results);
   }
 
-private:
   Result interpretSource() const {
     return {"the source", interpret(source, testCase.launch, options)};
   }
@@ -169,6 +177,11 @@ LaunchVerdict checkStored(mlir::spirv::ModuleOp source,
       parseTestCase(launch.options, options.folder);
   if (!testCase)
     return {LaunchVerdict::Failure, llvm::toString(testCase.takeError())};
+  if (!options.hostLaunches.empty())
+    if (auto signature =
+            llvm::expectedToOptional(signatureOf(source, testCase->launch)))
+      applyHostLaunch(*testCase,
+                      hostLaunchOf(*signature, options.hostLaunches));
   if (options.tolerance.absolute)
     testCase->tolerance.absolute = options.tolerance.absolute;
   if (options.tolerance.relative)
@@ -209,7 +222,8 @@ std::vector<LaunchVerdict> crossCheck(mlir::spirv::ModuleOp source,
   std::vector<StoredLaunch> launches = options.launches;
   if (launches.empty())
     if (llvm::Error error =
-            deriveLaunches(source, options.quick).moveInto(launches))
+            deriveLaunches(source, options.quick, options.hostLaunches)
+                .moveInto(launches))
       return {{LaunchVerdict::NotRun, llvm::toString(std::move(error))}};
   std::vector<LaunchVerdict> verdicts;
   for (const StoredLaunch &launch : launches) {

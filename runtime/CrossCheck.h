@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_RUNTIME_CROSSCHECK_H
 #define SPVFLOW_RUNTIME_CROSSCHECK_H
 
-#include "runtime/launch/TestCase.h"
+#include "runtime/launch/HostLaunches.h"
 #include "spvflow/runtime/Device.h"
 
 namespace spvflow::runtime {
@@ -17,6 +17,8 @@ struct NamedBinary {
 struct CrossCheckOptions {
   /// From the file; without any, launches are derived from the signature.
   llvm::ArrayRef<StoredLaunch> launches;
+  /// These give the sizes that a launch leaves open.
+  llvm::ArrayRef<HostLaunch> hostLaunches;
   /// Where the launches' files are.
   llvm::StringRef folder;
   /// What is set here overrides a launch's own.
@@ -42,6 +44,8 @@ struct LaunchVerdict {
   std::string message;
   /// Empty where there was none to run.
   StoredLaunch launch;
+  /// What the first binary has printed on the device, or else the source.
+  std::string printed;
 };
 
 /// As findUnmet, for a driver's outcome of `binary`. Unless the test case sets

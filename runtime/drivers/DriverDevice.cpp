@@ -1,5 +1,6 @@
 //===- DriverDevice.cpp - A Device that hands launches to a runner --------===//
 
+#include "runtime/drivers/DebugPrintf.h"
 #include "runtime/drivers/KnownFaults.h"
 #include "runtime/drivers/Probe.h"
 #include "runtime/drivers/Requirements.h"
@@ -242,6 +243,14 @@ private:
                     .values = launch.inputs,
                     .subgroupSize = reply->subgroupSize,
                     .printed = std::move(printed)};
+    if (isVulkan() && callsDebugPrintf(*module))
+      if (Error error =
+              collectDebugPrintf(device, options, *module,
+                                 makeRequest(*module, *signature, launch))
+                  .moveInto(outcome.printed))
+        outcome.warnings.push_back(
+            {"printf", "the text of DebugPrintf is not shown; " +
+                           llvm::toString(std::move(error))});
     outcome.caveat = describeSubgroupFreedom(
         *module, groupSizeOf(*signature, launch), reply->subgroupSize);
     outcome.knownFault =

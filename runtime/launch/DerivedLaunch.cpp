@@ -119,13 +119,26 @@ std::vector<std::string> gridsFor(const Signature &signature, bool quick) {
   return grids;
 }
 
+/// The host's grid, and then just one of its groups.
+std::vector<std::string> gridsFor(const HostLaunch &host) {
+  std::string size =
+      host.groupSize ? " --group-size " + formatExtent(*host.groupSize) : "";
+  std::vector<std::string> grids;
+  if (host.groups && volumeOf(*host.groups) > 1)
+    grids.push_back("--groups " + formatExtent(*host.groups) + size);
+  if (host.groups || host.groupSize)
+    grids.push_back("--groups 1" + size);
+  return grids;
+}
+
 /// The launches of one entry point.
 class LaunchSearch {
 public:
   LaunchSearch(mlir::spirv::ModuleOp module, const Signature &signature,
-               std::string entry, bool quick)
-      : module(module), signature(signature), entry(std::move(entry)),
-        quick(quick) {
+               const HostLaunch &host, std::string entry, bool quick)
+      : module(module), entry(std::move(entry)), hostGrids(gridsFor(host)),
+        grids(hostGrids), quick(quick) {
+    llvm::append_range(grids, gridsFor(signature, quick));
     // A kernel that needs its greatest group size gets a budget in proportion.
     uint64_t invocations =
         volumeOf(signature.maxGroupSize.value_or(Extent{1, 1, 1}));
@@ -134,16 +147,15 @@ public:
         std::min<uint64_t>(invocations, kMaxGroupInvocations) * kMaxQuickSteps);
   }
 
-  /// The first grid on which the inputs have a result that holds in any order.
-  std::optional<std::string> findGrid(SeededInputs inputs, bool mayGrow) {
-    for (const std::string &grid : gridsFor(signature, quick))
-      if (runs(grid + entry, inputs, mayGrow))
-        return grid + entry + inputs.spell();
-    return std::nullopt;
+  std::optional<std::string> findGrid(const SeededInputs &inputs,
+                                      bool mayGrow) {
+    return findAmong(grids, inputs, mayGrow);
   }
 
   /// Adapts the inputs to the kernel if they fail as they are.
   std::optional<std::string> findFitting(SeededInputs inputs) {
+    if (auto launch = findAmong(hostGrids, inputs, /*mayGrow=*/true))
+      return launch;
     if (auto launch = findGrid(inputs, /*mayGrow=*/false))
       return launch;
     if (hasOverrun)
@@ -159,6 +171,15 @@ public:
   std::string problem;
 
 private:
+  /// The first grid on which the inputs have a result that holds in any order.
+  std::optional<std::string> findAmong(llvm::ArrayRef<std::string> candidates,
+                                       SeededInputs inputs, bool mayGrow) {
+    for (const std::string &grid : candidates)
+      if (runs(grid + entry, inputs, mayGrow))
+        return grid + entry + inputs.spell();
+    return std::nullopt;
+  }
+
   bool runs(const std::string &grid, SeededInputs &inputs, bool mayGrow) {
     for (unsigned attempt = 0; attempt < kMaxAttempts; ++attempt) {
       Expected<TestCase> testCase = parseTestCase(grid + inputs.spell());
@@ -180,9 +201,11 @@ private:
   }
 
   mlir::spirv::ModuleOp module;
-  const Signature &signature;
   /// The option that names the entry point, if one is needed.
   std::string entry;
+  std::vector<std::string> hostGrids;
+  /// Those of the host come first.
+  std::vector<std::string> grids;
   bool quick;
   InterpreterOptions options;
   bool hasOverrun = false;
@@ -198,8 +221,9 @@ bool dependsOnOrder(mlir::spirv::ModuleOp module, const TestCase &testCase,
       .has_value();
 }
 
-Expected<std::vector<StoredLaunch>> deriveLaunches(mlir::spirv::ModuleOp module,
-                                                   bool quick) {
+Expected<std::vector<StoredLaunch>>
+deriveLaunches(mlir::spirv::ModuleOp module, bool quick,
+               llvm::ArrayRef<HostLaunch> hostLaunches) {
   std::vector<std::string> names = entryNamesOf(module);
   if (names.empty())
     return makeError("the module has no Kernel or GLCompute entry point");
@@ -212,9 +236,9 @@ Expected<std::vector<StoredLaunch>> deriveLaunches(mlir::spirv::ModuleOp module,
       problem = llvm::toString(signature.takeError());
       continue;
     }
-    LaunchSearch search(module, *signature,
-                        names.size() > 1 ? " --entry " + quoteWord(name) : "",
-                        quick);
+    LaunchSearch search(
+        module, *signature, hostLaunchOf(*signature, hostLaunches),
+        names.size() > 1 ? " --entry " + quoteWord(name) : "", quick);
     for (unsigned seed = 1; seed <= (quick ? 1 : kSeeds); ++seed) {
       if (auto options = search.findFitting({*signature, seed, Boundary::None}))
         launches.push_back({*options});

@@ -3,7 +3,7 @@
 #ifndef SPVFLOW_RUNTIME_LAUNCH_DERIVEDLAUNCH_H
 #define SPVFLOW_RUNTIME_LAUNCH_DERIVEDLAUNCH_H
 
-#include "runtime/launch/TestCase.h"
+#include "runtime/launch/HostLaunches.h"
 #include "spvflow/runtime/Interpreter.h"
 
 namespace spvflow::runtime {
@@ -13,9 +13,11 @@ namespace spvflow::runtime {
 /// given one that leaves its buffers or hangs. Without any, says why.
 ///
 /// `quick` makes do with one small launch each, whose result may depend on the
-/// interpreter's order of invocations.
+/// interpreter's order of invocations. The sizes of `hostLaunches` are tried
+/// first.
 llvm::Expected<std::vector<StoredLaunch>>
-deriveLaunches(mlir::spirv::ModuleOp module, bool quick);
+deriveLaunches(mlir::spirv::ModuleOp module, bool quick,
+               llvm::ArrayRef<HostLaunch> hostLaunches = {});
 
 /// Whether `outcome`, the interpreter's, might be another if the invocations
 /// ran in another order.

@@ -129,8 +129,10 @@ Error dispatchOption(TestCase &testCase, StringRef name, StringRef value,
     launch.entry = value;
     return Error::success();
   }
-  if (name == "groups")
+  if (name == "groups") {
+    testCase.hasGroups = true;
     return parseExtent(value, launch.groups);
+  }
   if (name == "group-size")
     return parseExtent(value, launch.groupSize.emplace());
   if (name == "subgroup-size")

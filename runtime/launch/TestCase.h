@@ -23,6 +23,8 @@ struct TestCase {
   Tolerance tolerance;
   /// The most that options may allocate for the inputs together.
   uint64_t maxBytes = kMaxLaunchBytes;
+  /// Whether an option has set the number of workgroups.
+  bool hasGroups = false;
 };
 
 /// Applies an option such as "input", named without its dashes. A relative path

@@ -257,3 +257,12 @@ def test_debug_information_is_kept_or_stripped_on_request():
     assert b"square" in short and producer not in short
     assert b"square" not in spvflow.serialize(text, debug_info=True, strip_debug=True)
     assert "square" not in spvflow.deserialize(kernel, strip_debug=True)
+
+
+def test_run_shows_what_the_kernel_prints(capsys):
+    kernel = ROOT / "test" / "lit" / "interpreter" / "extensions" / "printf.spvasm"
+    spvflow.run(kernel, [[7]])
+    assert capsys.readouterr().err == "00 0xa,0xff 1.5 x<1%\n"
+    with pytest.raises(spvflow.Error, match="assertion"):
+        spvflow.run(kernel, [[0]])
+    assert capsys.readouterr().err.startswith("00 ")

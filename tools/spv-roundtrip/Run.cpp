@@ -29,6 +29,24 @@ static StageFinding findingOf(const LaunchVerdict &verdict,
   return finding;
 }
 
+static StageFinding quotePrinted(const LaunchVerdict &verdict,
+                                 const std::string &file) {
+  constexpr size_t kMaxLines = 20;
+  Place place{file, verdict.launch.line, 1};
+  llvm::SmallVector<llvm::StringRef> lines;
+  llvm::StringRef(verdict.printed).rtrim('\n').split(lines, '\n');
+  StageFinding finding{
+      {{place, llvm::formatv(
+                   "the launch prints {0} line(s){1}", lines.size(),
+                   lines.size() > kMaxLines ? "; spv-run shows them all" : "")},
+       Severity::Remark,
+       "printed"},
+      Stage::Run};
+  for (llvm::StringRef line : llvm::ArrayRef(lines).take_front(kMaxLines))
+    finding.notes.push_back({{file}, line.str()});
+  return finding;
+}
+
 static void warnOfElementTypes(mlir::spirv::ModuleOp source,
                                const CrossCheckOptions &options,
                                const std::string &file,
@@ -69,6 +87,9 @@ void RunStage::examine(const input::Input &input, const validate::Trip &trip,
       ++summary.launches;
       summary.device = device->description();
     }
+    // A seeded launch is not the user's, and its text would only be noise.
+    if (verdict.launch.line && !verdict.printed.empty())
+      result.findings.push_back(quotePrinted(verdict, input.name));
     if (verdict.kind != LaunchVerdict::Match &&
         verdict.kind != LaunchVerdict::NotRun)
       result.findings.push_back(findingOf(verdict, input.name));
@@ -95,7 +116,10 @@ void RunStage::examine(const input::Input &input, const validate::Trip &trip,
       (binaries.empty() || binaries[0].words != trip.second->module.words()))
     binaries.push_back(
         {"the round-tripped binary", trip.second->module.words()});
+  std::vector<HostLaunch> hostLaunches =
+      findHostLaunches(input, source.getName().value_or(""));
   CrossCheckOptions options{.launches = *launches,
+                            .hostLaunches = hostLaunches,
                             .folder = llvm::sys::path::parent_path(input.name),
                             .tolerance = tolerance,
                             .interpreter = interpreter,

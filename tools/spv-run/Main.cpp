@@ -168,6 +168,7 @@ Expected<TestCase> makeTestCase(const StoredLaunch &stored, StringRef file,
     for (const std::string &value : option)
       if (Error error = applyOption(*testCase, option.ArgStr, value))
         return error;
+  subject.applyHostLaunch(*testCase);
   if (auto signature = triton ? subject.signatureFor(launch) : std::nullopt)
     if (Error error =
             appendTritonInputs(*triton, *signature, launch, maxLaunchBytes()))

@@ -11,16 +11,29 @@
 
 namespace spvflow::tools {
 
+/// "kernels" for the object "k.mlir[@kernels]" of the file "k.mlir".
+static llvm::StringRef symbolOf(const input::Input &object,
+                                const input::Input &file) {
+  llvm::StringRef rest = llvm::StringRef(object.name).substr(file.name.size());
+  rest.consume_front("[@");
+  return rest.substr(0, rest.find_first_of(" ,]"));
+}
+
 ExitStatus Subject::loadMlir(const input::Input &input, llvm::StringRef choice,
                              bool needsBinary) {
   context = input::createContext();
   input::DiagnosticPrinter printer(context.get(), input);
   input::Contents contents = input::loadOne(input, context.get(), choice);
-  if (!contents.binaries.empty())
-    return loadBinary(contents.binaries.front());
+  if (!contents.binaries.empty()) {
+    const input::Input &object = contents.binaries.front();
+    hostLaunches = runtime::findHostLaunches(input, symbolOf(object, input));
+    return loadBinary(object);
+  }
   if (contents.modules.empty())
     return kBadCall;
   module = std::move(contents.modules.front());
+  hostLaunches =
+      runtime::findHostLaunches(input, module->getName().value_or(""));
   return needsBinary && failed(serialize(*module, words)) ? kFinding : kSuccess;
 }
 
@@ -63,6 +76,14 @@ Subject::signatureFor(const runtime::Launch &launch) {
   return llvm::expectedToOptional(parsed
                                       ? runtime::signatureOf(*parsed, launch)
                                       : runtime::signatureOf(*module, launch));
+}
+
+void Subject::applyHostLaunch(runtime::TestCase &testCase) {
+  if (hostLaunches.empty())
+    return;
+  if (auto signature = signatureFor(testCase.launch))
+    runtime::applyHostLaunch(testCase,
+                             runtime::hostLaunchOf(*signature, hostLaunches));
 }
 
 std::vector<std::string> Subject::findWarnings(const runtime::Launch &launch) {

@@ -21,6 +21,8 @@ public:
 
   /// None if the launch has no entry point here, which running it reports.
   std::optional<runtime::Signature> signatureFor(const runtime::Launch &launch);
+  /// Takes the sizes that `testCase` leaves open from the file's host code.
+  void applyHostLaunch(runtime::TestCase &testCase);
   /// What looks wrong with a launch that can run all the same.
   std::vector<std::string> findWarnings(const runtime::Launch &launch);
   runtime::Outcome run(const runtime::Launch &launch);
@@ -39,6 +41,7 @@ private:
   std::unique_ptr<mlir::MLIRContext> context;
   mlir::OwningOpRef<mlir::spirv::ModuleOp> module;
   binary::Words words;
+  std::vector<runtime::HostLaunch> hostLaunches;
   /// Null where the module is interpreted.
   std::unique_ptr<runtime::Device> device;
   runtime::InterpreterOptions interpreterOptions;

@@ -108,6 +108,9 @@ void report(Call &call, Outcome outcome) {
     call.add({{placeOf(warning.position, file), warning.message},
               Severity::Warning,
               warning.rule});
+  if (!outcome.printed.empty())
+    call.add(
+        {{{file}, std::move(outcome.printed)}, Severity::Remark, "printed"});
   if (outcome.status != Status::Computed) {
     Finding error{{placeOf(outcome.position, file), outcome.message},
                   Severity::Error,

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ctypes
 import dataclasses
+import sys
 import warnings
 from typing import TYPE_CHECKING, Any, Iterable, Literal, Mapping, Sequence
 
@@ -235,7 +236,8 @@ def run(
 
     An array is a buffer, and a number is a scalar. `device` is "interpreter",
     "level-zero", "opencl" or "vulkan". `spec` has specialization constants by
-    their ids. Raises Error unless the device computed a result.
+    their ids. What the kernel prints goes to `sys.stderr`. Raises Error unless the
+    device computed a result.
     """
     from . import _arrays
 
@@ -259,4 +261,7 @@ def run(
         time_limit=time_limit,
         timeout=timeout,
     )
+    for finding in reply.result.findings:
+        if finding.rule == "printed":
+            sys.stderr.write(finding.message)
     return list(map(_arrays.like, arrays, _require_success(reply).arrays))

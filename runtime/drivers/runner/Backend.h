@@ -89,7 +89,8 @@ private:
 
 std::unique_ptr<Backend> makeLevelZeroBackend();
 std::unique_ptr<Backend> makeOpenCLBackend();
-std::unique_ptr<Backend> makeVulkanBackend();
+/// With `prints`, the text of DebugPrintf goes to standard output.
+std::unique_ptr<Backend> makeVulkanBackend(bool prints);
 
 } // namespace spvflow::runner
 

@@ -18,8 +18,8 @@ static std::unique_ptr<Backend> makeBackend(std::string_view api) {
     return makeLevelZeroBackend();
   if (api == "opencl")
     return makeOpenCLBackend();
-  if (api == "vulkan")
-    return makeVulkanBackend();
+  if (api == "vulkan" || api == "vulkan-printf")
+    return makeVulkanBackend(/*prints=*/api != "vulkan");
   return nullptr;
 }
 

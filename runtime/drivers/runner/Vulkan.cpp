@@ -4,6 +4,8 @@
 #include "runtime/drivers/runner/VulkanFeatures.h"
 
 #include <algorithm>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace spvflow::runner {
 namespace {
@@ -40,9 +42,30 @@ uint32_t countOf(const Range &range) {
   return std::size(range);
 }
 
+/// Makes Khronos's validation layer execute DebugPrintf, and check nothing. Its
+/// older releases take these settings from a file only.
+bool enablePrintfLayer(VkInstanceCreateInfo &info) {
+  static constexpr const char *kLayer = "VK_LAYER_KHRONOS_validation";
+  constexpr std::string_view kSettings =
+      "khronos_validation.enables = "
+      "VK_VALIDATION_FEATURE_ENABLE_DEBUG_PRINTF_EXT\n"
+      "khronos_validation.disables = VK_VALIDATION_FEATURE_DISABLE_ALL_EXT\n"
+      "khronos_validation.printf_to_stdout = true\n"
+      "khronos_validation.printf_buffer_size = 1048576\n";
+  info.enabledLayerCount = 1;
+  info.ppEnabledLayerNames = &kLayer;
+  int file = memfd_create("layer-settings", MFD_CLOEXEC);
+  std::string path = "/proc/self/fd/" + std::to_string(file);
+  return file >= 0 &&
+         write(file, kSettings.data(), kSettings.size()) ==
+             std::ssize(kSettings) &&
+         setenv("VK_LAYER_SETTINGS_PATH", path.c_str(), /*replace=*/1) == 0;
+}
+
 class Vulkan final : public Backend {
 public:
-  Vulkan() : Backend("libvulkan.so.1", kResults) {}
+  explicit Vulkan(bool prints)
+      : Backend("libvulkan.so.1", kResults), prints(prints) {}
 
 private:
   bool findDevices() {
@@ -51,6 +74,8 @@ private:
                                   .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                               .pApplicationInfo = &application};
+    if (prints && !enablePrintfLayer(info))
+      return fail(Status::Failed, "the layer's settings cannot be written");
     uint32_t count = 0;
     if (!SPVFLOW_CALL(vkCreateInstance, &info, nullptr, &instance))
       return false;
@@ -377,6 +402,7 @@ private:
     return true;
   }
 
+  bool prints;
   VkInstance instance = VK_NULL_HANDLE;
   std::vector<VkPhysicalDevice> devices;
   std::optional<VulkanFeatures> features;
@@ -393,8 +419,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Backend> makeVulkanBackend() {
-  return std::make_unique<Vulkan>();
+std::unique_ptr<Backend> makeVulkanBackend(bool prints) {
+  return std::make_unique<Vulkan>(prints);
 }
 
 } // namespace spvflow::runner
