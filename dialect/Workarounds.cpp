@@ -269,4 +269,12 @@ void replacePoison(Operation *root) {
   });
 }
 
+void eraseFromInside(Operation *root) {
+  root->dropAllReferences();
+  root->walk([](Operation *op) {
+    if (op->getNumRegions())
+      op->erase();
+  });
+}
+
 } // namespace spvflow::dialect

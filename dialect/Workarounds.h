@@ -53,6 +53,10 @@ bool canLowerPointee(mlir::Type pointee);
 /// spirv.module rejects, by `spirv.Undef`.
 void replacePoison(mlir::Operation *root);
 
+/// Erases `root`, which has a region, in linear time. MLIR's destructors visit
+/// all that is inside again at each level of a nest.
+void eraseFromInside(mlir::Operation *root);
+
 } // namespace spvflow::dialect
 
 #endif // SPVFLOW_DIALECT_WORKAROUNDS_H

@@ -3,6 +3,7 @@
 #include "tools/spv-translate/Translate.h"
 
 #include "dialect/DebugInfo.h"
+#include "dialect/Workarounds.h"
 #include "input/Print.h"
 #include "tools/support/Tool.h"
 #include "validate/prover/Prove.h"
@@ -117,6 +118,7 @@ LogicalResult Translator::printAsMlir(const validate::Inspection &inspection,
     canonicalizeIfAsked(*module);
   scope = timing.nest("Print");
   out << input::printModule(*module, withLocations);
+  dialect::eraseFromInside(module.release());
   return success();
 }
 
@@ -206,6 +208,7 @@ LogicalResult Translator::fromMlir(raw_ostream &out) {
   }
   if (endsInBinary)
     out << binary::bytesOf(words);
+  dialect::eraseFromInside(source.release());
   return saveCopy(words);
 }
 
