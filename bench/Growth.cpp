@@ -5,7 +5,8 @@
 // to the measurements whose "STAGE/SHAPE" it matches.
 //
 // `--write FOLDER` instead writes the inputs on which growth.py runs the
-// commands, as SHAPE/COUNT.mlir and SHAPE/COUNT.spv.
+// commands, as SHAPE/COUNT.mlir and SHAPE/COUNT.spv. The one in least/ shows
+// their fixed costs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -117,11 +118,13 @@ void measureAll(const Family &family, ArrayRef<Stage> stages,
   for (unsigned count : family.counts()) {
     std::unique_ptr<MLIRContext> context = input::createContext();
     OwningOpRef<spirv::ModuleOp> module = family.parse(count, context.get());
-    Subject subject{*module};
     // Tables that are made at first use would hide the growth.
-    if (count == family.counts()[0])
+    if (count == family.counts()[0]) {
+      Subject warmUp{*module};
       for (const Stage &stage : chosen)
-        stage.run(subject);
+        stage.run(warmUp);
+    }
+    Subject subject{*module};
     CALLGRIND_START_INSTRUMENTATION;
     for (const Stage &stage : chosen)
       measure(stage, subject, nameOf(stage) + " " + std::to_string(count));
@@ -138,28 +141,31 @@ void writeFile(const Twine &path, StringRef bytes) {
     llvm::reportFatalUsageError(std::move(error));
 }
 
-/// Writes one repetition, which shows the fixed costs, and the three sizes.
 template <typename Family>
-void writeAll(const Family &family, StringRef parent) {
-  std::string folder = (parent + "/" + family.name).str();
+void writeModules(const Family &family, const Twine &folder,
+                  ArrayRef<unsigned> counts) {
   (void)llvm::sys::fs::create_directories(folder);
-  auto [small, medium, large] = family.counts();
-  for (unsigned count : {1U, small, medium, large}) {
-    std::string stem = folder + "/" + std::to_string(count);
+  for (unsigned count : counts) {
+    std::string stem = (folder + "/" + Twine(count)).str();
     std::unique_ptr<MLIRContext> context = input::createContext();
     writeFile(stem + ".mlir", family.text(count));
     writeFile(stem + ".spv", binary::bytesOf(serializeOrDie(
                                  *family.parse(count, context.get()))));
   }
 }
+
+void writeAll(StringRef parent) {
+  writeModules(shapeNamed("selections"), parent + "/least", {1U});
+  for (const Shape &shape : allShapes())
+    writeModules(shape, parent + "/" + shape.name, shape.counts());
+  for (const Tangle &tangle : allTangles())
+    writeModules(tangle, parent + "/" + tangle.name, tangle.counts());
+}
 } // namespace
 
 int main(int argc, char **argv) {
   if (argc == 3 && StringRef(argv[1]) == "--write") {
-    for (const Shape &shape : allShapes())
-      writeAll(shape, argv[2]);
-    for (const Tangle &tangle : allTangles())
-      writeAll(tangle, argv[2]);
+    writeAll(argv[2]);
     return 0;
   }
   llvm::Regex filter(argc > 1 ? argv[1] : ".");

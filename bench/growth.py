@@ -8,11 +8,12 @@ a factor is above the limit.
 A stage takes three sizes under callgrind, and its memory is the heap's peak.
 A command takes the two larger sizes for its peak of resident memory and for
 its output. Under callgrind it takes the two smaller ones, unless the largest
-is short too. What it costs on one repetition of the shape is taken off, since
+is short too. What it costs on a module of one selection is taken off, since
 that would hide the growth. The instructions of spirv-val are not counted: it
 is quadratic, and the commands limit its time.
 """
 
+import functools
 import os
 import re
 import subprocess
@@ -43,7 +44,7 @@ Factors = dict[str, float]
 
 def factor(sizes: list[int], least: int) -> float:
     """The greatest ratio of one figure to the one before it."""
-    return max(after / max(before, least) for before, after in zip(sizes, sizes[1:]))
+    return max(max(now, least) / max(before, least) for before, now in zip(sizes, sizes[1:]))
 
 
 def callgrind(command: list[str], options: list[str]) -> list[tuple[str, int]]:
@@ -74,6 +75,8 @@ def measure_stages() -> Iterator[tuple[str, Factors]]:
 def count_instructions(command: list[str]) -> int:
     """Of the process that has the most. A child starts with its parent's count."""
     options = ["--toggle-collect=spvtools::SpirvTools::Validate*", "--collect-atstart=yes"]
+    # The worker of spv-roundtrip is killed, and so writes nothing at its end.
+    options.append("--dump-after=spvflow::validate::roundTrip(spvflow::input::Input*")
     return max(instructions for _, instructions in callgrind(command, options))
 
 
@@ -83,15 +86,25 @@ def measure_bytes(command: list[str]) -> tuple[int, int]:
     return 1024 * int(result.stderr.split()[-1]), len(result.stdout)
 
 
-def measure_command(pattern: str, modules: list[Path]) -> Factors:
-    """`modules` has one repetition of a shape, and then its three sizes."""
-    commands = [
-        [word.format(mlir=path, spv=path.with_suffix(".spv")) for word in pattern.split()]
-        for path in modules
-    ]
-    is_short = modules[3].with_suffix(".spv").stat().st_size < MOST_COUNTED_BYTES
-    idle, *work = (count_instructions(commands[i]) for i in (0, 1 + is_short, 2 + is_short))
-    (empty, _), *sizes = (measure_bytes(commands[index]) for index in (0, 2, 3))
+def command_for(pattern: str, module: Path) -> list[str]:
+    return [word.format(mlir=module, spv=module.with_suffix(".spv")) for word in pattern.split()]
+
+
+@functools.cache
+def measure_fixed_costs(pattern: str, module: Path) -> tuple[int, int]:
+    command = command_for(pattern, module)
+    return count_instructions(command), measure_bytes(command)[0]
+
+
+def measure_command(pattern: str, least: Path, modules: list[Path]) -> Factors | str:
+    """`least` has next to nothing, and `modules` are a shape's three sizes."""
+    idle, empty = measure_fixed_costs(pattern, least)
+    commands = [command_for(pattern, module) for module in modules]
+    is_short = modules[2].with_suffix(".spv").stat().st_size < MOST_COUNTED_BYTES
+    work = [count_instructions(each) for each in (commands[1:] if is_short else commands[:2])]
+    if work[1] - idle < LEAST_INSTRUCTIONS:
+        return "no count: callgrind did not see the command's work"
+    sizes = [measure_bytes(command) for command in commands[1:]]
     return {
         "instructions": factor([each - idle for each in work], LEAST_INSTRUCTIONS),
         "memory": factor([resident - empty for resident, _ in sizes], LEAST_RESIDENT),
@@ -102,7 +115,8 @@ def measure_command(pattern: str, modules: list[Path]) -> Factors:
 def measure_commands(folder: Path) -> Iterator[tuple[str, Factors | str]]:
     """Gives the factors of each row, or the message of a command that failed."""
     subprocess.run([PROGRAM, "--write", folder], check=True)
-    for shape in sorted(folder.iterdir()):
+    least = folder / "least" / "1.mlir"
+    for shape in sorted(set(folder.iterdir()) - {least.parent}):
         modules = sorted(shape.glob("*.mlir"), key=lambda path: int(path.stem))
         has_entry = "spirv.EntryPoint" in modules[0].read_text()
         for command, pattern in COMMANDS.items():
@@ -111,7 +125,7 @@ def measure_commands(folder: Path) -> Iterator[tuple[str, Factors | str]]:
             if not re.search(FILTER, name) or (needs_entry and not has_entry):
                 continue
             try:
-                yield name, measure_command(pattern, modules)
+                yield name, measure_command(pattern, least, modules)
             except subprocess.CalledProcessError as error:
                 message = (error.stdout + error.stderr).decode(errors="replace")
                 yield name, f"status {error.returncode}: {message.strip()[:200]}"
