@@ -113,6 +113,7 @@ const char *ConstructTree::open(const FlatBlock &header, BlockIndex block) {
   }
   if (kind != Kind::Switch)
     return nullptr;
+  all.reserve(all.size() + header.branch.edges.size());
   for (const FlatEdge &edge : header.branch.edges)
     if (places[edge.target].owner != own &&
         !claim(edge.target, Role::Case, own, add(Kind::Case, edge.target, own)))

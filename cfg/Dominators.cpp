@@ -45,7 +45,7 @@ public:
     }
   }
 
-  std::vector<Vertex> solve(const Graph &reversed) {
+  llvm::ArrayRef<Vertex> solve(const Graph &reversed) {
     for (uint32_t own = vertices.size(); own-- > 1;) {
       Vertex &vertex = vertices[own];
       for (BlockIndex source : reversed.successors(vertex.block))
@@ -64,7 +64,7 @@ public:
     for (Vertex &vertex : vertices)
       if (vertex.dominator != vertex.semi)
         vertex.dominator = vertices[vertex.dominator].dominator;
-    return std::move(vertices);
+    return vertices;
   }
 
 private:
@@ -84,8 +84,8 @@ private:
     return vertices[start].best;
   }
 
-  std::vector<uint32_t> number;
-  std::vector<Vertex> vertices;
+  llvm::SmallVector<uint32_t, 32> number;
+  llvm::SmallVector<Vertex, 32> vertices;
   llvm::SmallVector<uint32_t, 32> path;
 };
 } // namespace
@@ -93,7 +93,8 @@ private:
 DominatorTree::DominatorTree(const Graph &graph, const Graph &reversed,
                              BlockIndex root)
     : nodes(graph.size()) {
-  std::vector<Vertex> vertices = Solver(graph, root).solve(reversed);
+  Solver solver(graph, root);
+  llvm::ArrayRef<Vertex> vertices = solver.solve(reversed);
 
   // A dominator has the smaller number, so sizes add up in one backward pass
   // and intervals are handed out in one forward pass.
@@ -106,7 +107,7 @@ DominatorTree::DominatorTree(const Graph &graph, const Graph &reversed,
     }
   }
   order.resize(vertices.size());
-  std::vector<uint32_t> nextFree(vertices.size(), 0);
+  llvm::SmallVector<uint32_t, 32> nextFree(vertices.size(), 0);
   for (uint32_t own = 0; own < vertices.size(); ++own) {
     Node &node = nodes[vertices[own].block];
     node.position = nextFree[vertices[own].dominator];

@@ -62,7 +62,7 @@ private:
   Source &source;
   OpBuilder builder;
   /// Each is made when first named, and joins its region when its turn comes.
-  SmallVector<Block *, 8> blocks;
+  SmallVector<Block *, 32> blocks;
   Block *current;
   /// By merge block, a control that the region op cannot hold.
   DenseMap<BlockIndex, ArrayAttr> rawControls;

@@ -147,10 +147,12 @@ void Globals::appendContinuations(const Instruction &inst,
 
 dialect::Decorations Globals::decorationsOf(Id id) {
   dialect::Decorations decorations;
+  ArrayRef<Annotation> annotations = source.annotationsOf(id);
   llvm::SmallDenseSet<std::pair<uint64_t, WordsRef>> seen;
   SmallVector<binary::Operand, 8> operands;
-  for (const Annotation &annotation : source.annotationsOf(id)) {
-    if (!seen.insert({annotation.member, annotation.words}).second)
+  for (const Annotation &annotation : annotations) {
+    if (annotations.size() > 1 &&
+        !seen.insert({annotation.member, annotation.words}).second)
       continue;
     dialect::Decoration decoration{annotation.kind(), {}, annotation.member};
     WordsRef words = annotation.inst->words();

@@ -103,8 +103,12 @@ Operation *OpFactory::materialize(const Instruction &inst) {
   }
   if (auto name = dyn_cast<FlatSymbolRefAttr>(value.attribute)) {
     Operation *target = globals.symbolOp(inst.result);
-    if (isa_and_present<spirv::GlobalVariableOp>(target))
-      return spirv::AddressOfOp::create(builder, source.location(), type, name);
+    if (isa_and_present<spirv::GlobalVariableOp>(target)) {
+      Operation *op =
+          create(nameOf(TypeID::get<spirv::AddressOfOp>()), type, {});
+      cast<spirv::AddressOfOp>(op).getProperties().variable = name;
+      return op;
+    }
     if (isa_and_present<spirv::SpecConstantOp, spirv::SpecConstantCompositeOp>(
             target))
       return spirv::ReferenceOfOp::create(builder, source.location(), type,

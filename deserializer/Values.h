@@ -80,7 +80,7 @@ private:
   Materializer materialize;
   std::vector<Slot> slots;
   /// Those of earlier functions stay, closed, so that slots need no reset.
-  std::vector<Scope> scopes;
+  llvm::SmallVector<Scope, 16> scopes;
   ScopeIndex root = 0, scope = 0;
   mlir::Block *entry = nullptr;
   /// The last of the module-level values that open the entry block.

@@ -18,7 +18,7 @@ public:
 
   /// Empties the map, and reserves space for `count` keys. Call it first.
   void reset(size_t count) {
-    slots.assign(llvm::NextPowerOf2(count + count / 2 + 1), Slot{});
+    slots.assign(llvm::NextPowerOf2(2 * count), Slot{});
     mask = slots.size() - 1;
     spare = count;
   }

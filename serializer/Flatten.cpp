@@ -13,6 +13,7 @@
 #include "dialect/NarrowSwitch.h"
 #include "serializer/Attributes.h"
 
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -102,7 +103,11 @@ private:
   /// visited.
   dialect::PointerMap &starts = result.starts;
   SmallVector<bool, 64> isVisited;
-  SmallVector<std::pair<Block *, BlockIndex>, 16> work;
+  struct Pending {
+    Block *source;
+    BlockIndex block;
+  };
+  SmallVector<Pending, 64> work;
   SmallVector<MarkedMerge, 0> markedMerges;
   DenseMap<Attribute, BlockIndex> markedLabels;
 };
@@ -147,11 +152,23 @@ void Flattener::addEdge(Block *target, OperandRange arguments,
                         uint64_t literal) {
   BlockIndex block = blockFor(target);
   cfg::FlatEdge &edge = flat[current].branch.edges.emplace_back();
-  work.emplace_back(target, block);
+  if (!isVisited[block])
+    work.push_back({target, block});
   edge.target = block;
   edge.literal = literal;
   for (Value argument : arguments)
     edge.arguments.push_back(instructions.idOf(argument));
+}
+
+/// The bits of a case literal. The attribute's own iterator is slow, as it
+/// makes an APInt of each.
+uint64_t literalAt(ArrayRef<char> data, size_t offset, unsigned width) {
+  using namespace llvm::support::endian;
+  const char *bytes = &data[offset];
+  return width == 64   ? read64le(bytes)
+         : width == 32 ? read32le(bytes)
+         : width == 16 ? read16le(bytes)
+                       : static_cast<uint8_t>(*bytes);
 }
 
 void Flattener::addCases(spirv::SwitchOp op) {
@@ -169,12 +186,16 @@ void Flattener::addCases(spirv::SwitchOp op) {
   // The op's own accessor adds up the sizes of all earlier cases on each call.
   OperandRange arguments =
       op->getOperands().drop_front(1 + op.getDefaultOperands().size());
+  ArrayRef<char> data = literals.getRawData();
+  size_t stride = literals.isSplat() ? 0 : width / 8;
   SmallVector<uint64_t> seen;
   seen.reserve(op->getNumSuccessors());
-  for (auto [value, target, count] :
-       llvm::zip(literals, op.getTargets(), op.getCaseOperandSegments())) {
-    seen.push_back(literalWords(value.getZExtValue(), width, isSigned));
-    addEdge(target, arguments.take_front(count), seen.back());
+  for (auto [target, count] :
+       llvm::zip(op.getTargets(), op.getCaseOperandSegments())) {
+    uint64_t literal = literalWords(
+        literalAt(data, seen.size() * stride, width), width, isSigned);
+    seen.push_back(literal);
+    addEdge(target, arguments.take_front(count), literal);
     arguments = arguments.drop_front(count);
   }
   if (!llvm::is_sorted(seen))
@@ -302,12 +323,12 @@ bool Flattener::visitRegion(Region &region, BlockIndex *header) {
       *header = reachesEnd ? current : kNoBlock;
     reachesMerge |= block == merge;
 
-    while (work.size() > base && isVisited[work.back().second])
+    while (work.size() > base && isVisited[work.back().block])
       work.pop_back();
     if (work.size() == base)
       break;
-    block = work.back().first;
-    enter(work.pop_back_val().second);
+    block = work.back().source;
+    enter(work.pop_back_val().block);
     isVisited[current] = true;
     if (!block->args_empty())
       addParameters(current, block);
