@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <queue>
+
 using namespace llvm;
 
 namespace spvflow::cfg {
@@ -39,14 +41,14 @@ bool SoloRuns::advance(Invocation &invocation, Points points) {
   return true;
 }
 
-/// The node's summary if that holds for these points, or else its moves.
+/// The node's widest summary that holds for these points, or else its moves.
 ArrayRef<Invocation> SoloRuns::successorsOf(NodeIndex node,
                                             Points points) const {
-  const Summary &summary = summaries[node];
-  bool holds = summary.points[0] != kNoBlock &&
-               sides[0]->waitsAt(points[0], summary.points[0]) &&
-               sides[1]->waitsAt(points[1], summary.points[1]);
-  return holds ? summary.waits : paths.nodes[node].moves;
+  for (const Summary &summary : reverse(summaries[node]))
+    if (sides[0]->waitsAt(points[0], summary.points[0]) &&
+        sides[1]->waitsAt(points[1], summary.points[1]))
+      return summary.waits;
+  return paths.nodes[node].moves;
 }
 
 const Invocations &SoloRuns::runFrom(NodeIndex start, Points points) {
@@ -100,31 +102,48 @@ SoloRuns::Points SoloRuns::pointsAfter(NodeIndex node, Points blocks) const {
   return blocks;
 }
 
+/// On each side, the furthest point at which an invocation may wait.
+SoloRuns::Points SoloRuns::outermostPoints(const Summary &summary) const {
+  Points points = summary.points;
+  for (const Invocation &invocation : summary.waits)
+    for (unsigned side : {0, 1})
+      if (PairedPaths::Path path = invocation.paths[side];
+          path && sides[side]->waitsAt(paths.first(path), points[side]))
+        points[side] = paths.first(path);
+  return points;
+}
+
 void SoloRuns::summarize(const Graph &graph) {
+  const std::vector<NodeIndex> postOrder = graph.postOrder();
+  // Inner points come first, and among equal ones the later branches.
+  std::priority_queue<std::tuple<uint32_t, uint32_t, uint32_t, Points>> tasks;
+  auto schedule = [&](uint32_t rank, Points points) {
+    if (points != Points{sides[0]->never(), sides[1]->never()})
+      tasks.emplace(sides[0]->position(points[0]),
+                    sides[1]->position(points[1]), rank, points);
+  };
   // By node, the blocks that it is in.
   std::vector<Points> blocks(graph.size());
-  std::vector<std::pair<NodeIndex, Points>> branches;
-  const std::vector<NodeIndex> postOrder = graph.postOrder();
-  for (NodeIndex node : reverse(postOrder)) {
+  for (auto [rank, node] : enumerate(reverse(postOrder))) {
     const Points here = blocks[node];
     if (isRelevant[node] && paths.nodes[node].moves.size() > 1)
-      branches.emplace_back(node, pointsAfter(node, here));
+      schedule(rank, pointsAfter(node, here));
     for (const PairedPaths::Move &move : paths.nodes[node].moves)
       for (unsigned side : {0, 1})
         blocks[move.node][side] =
             move.paths[side] ? paths.last(move.paths[side]) : here[side];
   }
-  // Inner points come first, and among equal ones the later branches.
-  stable_sort(branches, [&](const auto &a, const auto &b) {
-    auto keyOf = [&](Points points) {
-      return std::pair(sides[0]->position(points[0]),
-                       sides[1]->position(points[1]));
-    };
-    return keyOf(a.second) < keyOf(b.second);
-  });
-  for (auto [node, points] : reverse(branches))
-    if (points != Points{sides[0]->never(), sides[1]->never()})
-      summaries[node] = {points, run(paths.nodes[node].moves, points)};
+  while (!tasks.empty()) {
+    uint32_t rank = std::get<2>(tasks.top());
+    Points points = std::get<Points>(tasks.top());
+    tasks.pop();
+    NodeIndex node = postOrder.rbegin()[rank];
+    Summary summary{points, run(successorsOf(node, points), points)};
+    if (Points outer = outermostPoints(summary);
+        summaries[node].empty() && outer != points)
+      schedule(rank, outer);
+    summaries[node].push_back(std::move(summary));
+  }
 }
 
 } // namespace spvflow::cfg

@@ -4,9 +4,10 @@
 // until both wait. So all that matters of each is where it can next wait.
 //
 // An invocation that waits for an inner point does so no later than one that
-// waits for an outer point. Each branch is therefore summarized once, for its
-// own reconvergence points, and a run that waits for outer ones steps over it.
-// That keeps a nest of constructs from being searched once for each level.
+// waits for an outer point. Each branch is therefore summarized for its own
+// reconvergence points, and for the outer ones that a break from it leads to. A
+// run that waits for those points, or for any further out, steps over it. That
+// keeps a nest of constructs from being searched once for each level.
 //
 //===----------------------------------------------------------------------===//
 
@@ -46,7 +47,7 @@ public:
 private:
   using NodeIndex = PairedPaths::NodeIndex;
   struct Summary {
-    Points points{kNoBlock, kNoBlock};
+    Points points;
     Invocations waits;
   };
 
@@ -54,6 +55,7 @@ private:
   llvm::ArrayRef<Invocation> successorsOf(NodeIndex node, Points points) const;
   const Invocations &runFrom(NodeIndex start, Points points);
   Points pointsAfter(NodeIndex node, Points blocks) const;
+  Points outermostPoints(const Summary &summary) const;
   void summarize(const Graph &graph);
 
   const PairedPaths &paths;
@@ -61,7 +63,8 @@ private:
   const std::vector<bool> &isRelevant;
   int64_t &budget;
 
-  std::vector<Summary> summaries;
+  /// By node, the inner one first.
+  std::vector<llvm::SmallVector<Summary, 0>> summaries;
   llvm::DenseMap<std::tuple<NodeIndex, BlockIndex, BlockIndex>, Invocations>
       cache;
   /// By node, the size that the cache had when a search last came there.
