@@ -28,8 +28,8 @@ bool isOutsideSignature(spv::Decoration kind) {
       kind);
 }
 
-const Type &withoutArrays(const Type &type) {
-  return type.kind == Type::Array ? withoutArrays(*type.element) : type;
+const Type &withoutArrays(const Type *type) {
+  return type->kind == Type::Array ? withoutArrays(type->element) : *type;
 }
 
 } // namespace
@@ -96,7 +96,7 @@ uint64_t Declarations::computeSignature(const Instruction &inst) const {
 std::string Declarations::describeLocation(Id id, const Type &type) const {
   using enum spv::Decoration;
   for (auto [target, member] : {std::pair(id, Decoration::kWhole),
-                                std::pair(withoutArrays(type).id, 0U)}) {
+                                std::pair(withoutArrays(&type).id, 0U)}) {
     if (auto builtIn = decorations.find(target, BuiltIn, member))
       return (target == id ? " " : " block with ") +
              enumerantName("BuiltIn", *builtIn);
@@ -158,7 +158,7 @@ bool Declarations::isQualified(const Variable &variable,
                                spv::Decoration kind) const {
   return decorations.has(variable.id(), kind) ||
          llvm::is_contained(
-             llvm::map_range(decorations.of(withoutArrays(*variable.type).id),
+             llvm::map_range(decorations.of(withoutArrays(variable.type).id),
                              std::mem_fn(&Decoration::kind)),
              kind);
 }
@@ -166,7 +166,7 @@ bool Declarations::isQualified(const Variable &variable,
 std::vector<ByteRange> Declarations::rangesOf(const Variable &variable,
                                               spv::Decoration kind,
                                               bool isDecorated) const {
-  const Type &block = withoutArrays(*variable.type);
+  const Type &block = withoutArrays(variable.type);
   bool isWhole = decorations.has(variable.id(), kind);
   std::vector<ByteRange> ranges;
   if (block.members.empty() && isWhole == isDecorated)

@@ -156,11 +156,11 @@ std::optional<Floats::Polynomial> Floats::combine(Operator op, Term a, Term b) {
     for (const auto &[leftFactors, x] : left)
       for (const auto &[rightFactors, y] : right) {
         Monomial product = leftFactors;
-        for (auto [factor, exponent] : rightFactors)
-          if (std::abs(product[factor] += op == Operator::FDiv
-                                              ? -exponent
-                                              : exponent) > kMaxExponent)
+        for (auto [factor, exponent] : rightFactors) {
+          product[factor] += op == Operator::FDiv ? -exponent : exponent;
+          if (std::abs(product[factor]) > kMaxExponent)
             return std::nullopt;
+        }
         std::erase_if(product, [](auto power) { return power.second == 0; });
         result[product] += compute(op, x, y);
       }

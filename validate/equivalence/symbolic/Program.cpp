@@ -107,8 +107,8 @@ Error Inliner::addFrame(const Call &call) {
   llvm::ArrayRef<Instruction> body = bodyOf(call.function);
   if (body.empty())
     return refuse(routine.entry.inst, "the entry point has no body");
-  if ((instructions += body.size()) > kMaxInstructions ||
-      blocks.size() > kMaxBlocks)
+  instructions += body.size();
+  if (instructions > kMaxInstructions || blocks.size() > kMaxBlocks)
     return refuse(call.inst, "the entry point is too large once its calls are "
                              "inlined");
   const auto &offsets = findRegisters(call.function);

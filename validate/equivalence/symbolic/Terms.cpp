@@ -45,7 +45,8 @@ void Terms::giveUp(const llvm::Twine &why) {
 }
 
 bool Terms::step(uint64_t cost) {
-  if ((steps += cost) >= nextCheck) {
+  steps += cost;
+  if (steps >= nextCheck) {
     nextCheck = steps + 4096;
     if (deadline.hasPassed())
       giveUp("the time ran out");

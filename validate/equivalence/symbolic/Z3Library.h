@@ -33,7 +33,9 @@ namespace spvflow::equivalence {
 
 /// The functions of Z3's C API that are used, under their own names.
 struct Z3Library {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): this declares the name.
 #define SPVFLOW_DECLARE(name) decltype(&::Z3_##name) name;
+  // NOLINTNEXTLINE(readability-identifier-naming)
   SPVFLOW_Z3_FUNCTIONS(SPVFLOW_DECLARE)
 #undef SPVFLOW_DECLARE
 
