@@ -43,10 +43,8 @@ bool isConvergent(Operation *op) {
     std::optional<dialect::RawOperand> set = dialect::rawOperandAt(op, 0);
     return set && cfg::isConvergentSet(set->text);
   }
-  // These are raw calls, whose callees are not looked up.
+  // This is a raw call, whose callee is not looked up.
   case spv::Op::OpFunctionCall:
-  case spv::Op::OpFunctionPointerCallINTEL:
-  case spv::Op::OpAsmCallINTEL:
     return true;
   default:
     return cfg::isConvergent(opcode) ||

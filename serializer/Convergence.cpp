@@ -10,13 +10,24 @@ using spvflow::cfg::ConvergenceChange;
 
 namespace spvflow::serializer {
 
-/// The name of the set of a spirv.raw.ExtInst; empty if it names none.
-static StringRef importOf(Operation *op) {
+/// The set of a spirv.raw.ExtInst, or the callee of a spirv.raw.FunctionCall;
+/// empty if it names none.
+static StringRef firstNameIn(Operation *op) {
   auto operands = op->getAttrOfType<ArrayAttr>(dialect::raw::kOperands);
-  auto set = operands && !operands.empty()
-                 ? dialect::readRawOperand(operands[0])
-                 : std::nullopt;
-  return set ? set->text : StringRef();
+  auto first = operands && !operands.empty()
+                   ? dialect::readRawOperand(operands[0])
+                   : std::nullopt;
+  return first ? first->text : StringRef();
+}
+
+/// Null unless the op is a direct call.
+static StringAttr calleeOf(Operation *op) {
+  if (auto call = dyn_cast<spirv::FunctionCallOp>(op))
+    return call.getCalleeAttr().getAttr();
+  if (StringRef name = op->getName().getStringRef();
+      name.consume_front(dialect::raw::kPrefix) && name == "FunctionCall")
+    return StringAttr::get(op->getContext(), firstNameIn(op));
+  return {};
 }
 
 static bool isConvergent(Operation *op) {
@@ -27,7 +38,7 @@ static bool isConvergent(Operation *op) {
       name.consume_front(dialect::raw::kPrefix) ? binary::findInstruction(name)
                                                 : nullptr;
   if (info && static_cast<Op>(info->opcode) == Op::OpExtInst)
-    return cfg::isConvergentSet(importOf(op));
+    return cfg::isConvergentSet(firstNameIn(op));
   return info && cfg::isConvergent(static_cast<Op>(info->opcode));
 }
 
@@ -44,8 +55,8 @@ void ConvergentOpFinder::indexFunctions() {
     if (function.isExternal())
       note(name, function);
     function.walk([&](Operation *op) {
-      if (auto call = dyn_cast<spirv::FunctionCallOp>(op))
-        callers[call.getCalleeAttr().getAttr()].push_back(name);
+      if (StringAttr callee = calleeOf(op))
+        callers[callee].push_back(name);
       else if (isConvergent(op))
         note(name, op);
     });
@@ -58,12 +69,12 @@ void ConvergentOpFinder::indexFunctions() {
 }
 
 Operation *ConvergentOpFinder::findObserver(Operation *op) {
-  auto call = dyn_cast<spirv::FunctionCallOp>(op);
-  if (!call)
+  StringAttr callee = calleeOf(op);
+  if (!callee)
     return isConvergent(op) ? op : nullptr;
   if (!observers)
     indexFunctions();
-  return observers->lookup(call.getCalleeAttr().getAttr());
+  return observers->lookup(callee);
 }
 
 std::vector<ConvergentOp>

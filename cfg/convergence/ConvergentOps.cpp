@@ -28,6 +28,9 @@ bool isConvergent(Op opcode) {
     return opcode >= first && opcode <= last;
   };
   switch (opcode) {
+  // What these two call is unknown.
+  case Op::OpFunctionPointerCallINTEL:
+  case Op::OpAsmCallINTEL:
   case Op::OpControlBarrier:
   case Op::OpMemoryNamedBarrier:
   case Op::OpImageQueryLod:
