@@ -75,12 +75,12 @@ uint64_t extentOf(const Type &type) {
 }
 
 /// An array of blocks is an array of buffers, with an input for each.
-const Type &blockOf(const Type &resource) {
+const Type &blockOf(const Type *resource) {
   constexpr uint32_t kMaxBuffers = 1024;
-  return resource.kind == Type::Array && resource.count &&
-                 resource.count <= kMaxBuffers
-             ? *resource.element
-             : resource;
+  return resource->kind == Type::Array && resource->count &&
+                 resource->count <= kMaxBuffers
+             ? *resource->element
+             : *resource;
 }
 
 /// Repeats the parameter at `binding` until there are `count` of them.
@@ -201,7 +201,7 @@ void Executable::readHeldPointers() {
 std::optional<std::pair<uint32_t, uint32_t>>
 Executable::bufferBindingOf(Operation *variable) {
   const Type &pointer = pointerTypeOf(variable);
-  if (signature.isKernel || blockOf(*pointer.pointee).kind != Type::Struct ||
+  if (signature.isKernel || blockOf(pointer.pointee).kind != Type::Struct ||
       (pointer.storage != StorageClass::Uniform &&
        pointer.storage != StorageClass::StorageBuffer))
     return std::nullopt;
@@ -217,7 +217,7 @@ void Executable::readResource(Operation *variable) {
   const Type &block = *pointer.pointee;
   if (auto binding = bufferBindingOf(variable)) {
     runtime::Parameter &parameter = signature.parameters.emplace_back(
-        describe(ParameterKind::Buffer, blockOf(block)));
+        describe(ParameterKind::Buffer, blockOf(&block)));
     std::tie(parameter.set, parameter.binding) = *binding;
   } else if (pointer.storage == StorageClass::PushConstant &&
              (!signature.pushConstantBytes ||

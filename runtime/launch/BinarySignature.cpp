@@ -206,9 +206,9 @@ private:
         spv::ExecutionModel{entry[1]} == spv::ExecutionModel::Kernel;
     const Instruction *next = module.definition(function);
     auto nextParameter = [&]() -> Id {
-      while (next && ++next != module.instructions().end())
+      for (; next && next != module.instructions().end(); ++next)
         if (next->opcode() == Op::OpFunctionParameter)
-          return next->result;
+          return (next++)->result;
       next = nullptr;
       return 0;
     };
