@@ -30,6 +30,14 @@ double lowerQuartile(std::vector<double> times) {
   return times[times.size() / 4];
 }
 
+/// What reading the clock adds to a time. It shows in the shortest runs.
+double clockSeconds() {
+  std::vector<double> times(1000);
+  for (double &time : times)
+    time = leastSeconds(1, [] {});
+  return lowerQuartile(times);
+}
+
 /// Modules that both translators take, with the binaries that both read.
 struct Subject {
   std::unique_ptr<MLIRContext> context = input::createContext();
@@ -83,7 +91,8 @@ struct Subject {
         spent += own.back();
       }
     }
-    return {lowerQuartile(times[0]), lowerQuartile(times[1])};
+    double clock = clockSeconds();
+    return {lowerQuartile(times[0]) - clock, lowerQuartile(times[1]) - clock};
   }
 };
 

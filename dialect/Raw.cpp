@@ -204,13 +204,28 @@ FailureOr<RawInstruction> readRawInstruction(Operation *op) {
 
 bool isNeverRaw(spv::Op opcode) {
   using spv::Op;
-  return llvm::is_contained(
-      {Op::OpCapability, Op::OpExtension, Op::OpExtInstImport,
-       Op::OpMemoryModel, Op::OpString, Op::OpLine, Op::OpNoLine,
-       Op::OpFunction, Op::OpFunctionParameter, Op::OpFunctionEnd, Op::OpLabel,
-       Op::OpPhi, Op::OpSelectionMerge, Op::OpLoopMerge, Op::OpBranch,
-       Op::OpBranchConditional, Op::OpSwitch},
-      opcode);
+  switch (opcode) {
+  case Op::OpCapability:
+  case Op::OpExtension:
+  case Op::OpExtInstImport:
+  case Op::OpMemoryModel:
+  case Op::OpString:
+  case Op::OpLine:
+  case Op::OpNoLine:
+  case Op::OpFunction:
+  case Op::OpFunctionParameter:
+  case Op::OpFunctionEnd:
+  case Op::OpLabel:
+  case Op::OpPhi:
+  case Op::OpSelectionMerge:
+  case Op::OpLoopMerge:
+  case Op::OpBranch:
+  case Op::OpBranchConditional:
+  case Op::OpSwitch:
+    return true;
+  default:
+    return false;
+  }
 }
 
 bool endsBlock(Operation *op) {
