@@ -22,26 +22,26 @@ public:
 private:
   static constexpr size_t kMaxIndentation = 80;
 
+  /// The printer writes indentation by itself, up to 80 spaces at a time.
   void write_impl(const char *data, size_t size) override {
     StringRef piece(data, size);
-    if (isInIndentation) {
-      size_t spaces = size - piece.ltrim(' ').size();
-      size_t kept = std::min(spaces, kMaxIndentation - indentation);
-      indentation += kept;
-      isInIndentation = spaces == size;
-      piece = piece.drop_front(spaces - kept);
+    if (isInIndentation && StringRef(spaces).starts_with(piece)) {
+      if (spacesLeft) {
+        text += piece.take_front(spacesLeft);
+        spacesLeft -= std::min(size, spacesLeft);
+      }
+      return;
     }
     text += piece;
-    if (piece.ends_with('\n')) {
-      isInIndentation = true;
-      indentation = 0;
-    }
+    isInIndentation = piece.ends_with('\n');
+    spacesLeft = kMaxIndentation;
   }
   uint64_t current_pos() const override { return text.size(); }
 
   std::string &text;
+  const std::string spaces = std::string(kMaxIndentation, ' ');
   bool isInIndentation = true;
-  size_t indentation = 0;
+  size_t spacesLeft = kMaxIndentation;
 };
 } // namespace
 
