@@ -51,13 +51,12 @@ runner::Request makeRequest(const binary::Module &module,
                  llvm::any_of(module.instructions(), isProgramScopeVariable)};
   for (auto [parameter, input] :
        llvm::zip(signature.parameters, launch.inputs)) {
-    // Both APIs take a null pointer as a value of eight zero bytes.
+    // A null pointer is a value without bytes.
     bool isNull = isNullPointer(input);
     program.parameters.push_back(
         {isNull ? ParameterKind::Value : parameter.kind, parameter.set,
          parameter.binding});
-    request.arguments.push_back(isNull ? std::vector<uint8_t>(sizeof(uint64_t))
-                                       : input.bytes);
+    request.arguments.push_back(input.bytes);
   }
   for (const auto &[id, value] : launch.specConstants) {
     // Vulkan's Booleans take four bytes.

@@ -208,6 +208,9 @@ private:
                    cl_mem &buffer) {
     if (parameter.kind == runtime::ParameterKind::Local)
       return SPVFLOW_CALL(clSetKernelArg, kernel, index, bytes.size(), nullptr);
+    if (bytes.empty()) // A null pointer.
+      return SPVFLOW_CALL(clSetKernelArg, kernel, index, sizeof(cl_mem),
+                          nullptr);
     if (!parameter.isBuffer())
       return SPVFLOW_CALL(clSetKernelArg, kernel, index, bytes.size(),
                           bytes.data());
