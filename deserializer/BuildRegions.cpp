@@ -275,7 +275,7 @@ void RegionBuilder::numberLabels(ArrayRef<BlockIndex> order) {
 }
 
 void RegionBuilder::markMerge(const cfg::FlatMerge &merge) {
-  source.needRaw("merges that describe no nest of constructs");
+  source.needRaw("merge instructions that do not nest");
   OperationState state(source.location(), raw::kMergeOp);
   state.addAttribute(raw::kLabel, labels.lookup(merge.block));
   if (merge.isLoop())

@@ -136,7 +136,8 @@ FunctionReader::shape(ArrayRef<Instruction> instructions) {
     if (auto *problem = std::get_if<cfg::FlatProblem>(&fitted)) {
       source.current += flat[problem->block].origin;
       if (source.isShader())
-        source.error() << "regions cannot hold this control flow: "
+        source.error() << "this control flow cannot be expressed with "
+                          "selection and loop ops: "
                        << problem->message;
       reader.read(instructions, /*keepMerges=*/true, flat);
     } else {
@@ -208,8 +209,8 @@ void FunctionReader::readGraph(ArrayRef<Instruction> instructions,
       !all_of(llvm::concat<const Type>(signature.getInputs(),
                                        signature.getResults()),
               llvm::IsaPred<spirv::TensorArmType>)) {
-    source.error()
-        << "the dialect has only graphs from tensors to one or more tensors";
+    source.error() << "the dialect supports only graphs that take tensors and "
+                      "return at least one tensor";
     return;
   }
   auto graph = spirv::GraphARMOp::create(
@@ -225,12 +226,13 @@ void FunctionReader::readGraph(ArrayRef<Instruction> instructions,
     size_t last = isInput ? 3 : 2;
     uint32_t index = globals.number(inst[last]).value_or(~0U);
     if (binary::isTerminator(inst.opcode()))
-      source.error() << "a graph has no control flow";
+      source.error() << "a graph cannot have control flow";
     else if (!isInput && inst.opcode() != Op(Opcode::OpGraphSetOutputARM))
       factory.build(inst.words(), body);
     else if (inst.size() != last + 1 ||
              index >= (isInput ? body->getNumArguments() : outputs.size()))
-      source.error() << "this names no whole input or output of its graph";
+      source.error()
+          << "this does not refer to a whole input or output of its graph";
     else if (isInput)
       factory.values.define(inst.result, body->getArgument(index));
     else

@@ -142,7 +142,7 @@ InFlightDiagnostic Source::error() {
 
 void Source::needRaw(const Twine &what) {
   if (options.stockOnly)
-    error() << "the stock SPIR-V dialect cannot say " << what;
+    error() << "the stock SPIR-V dialect cannot express " << what;
 }
 
 void Source::readLine(WordsRef words) {

@@ -310,7 +310,8 @@ Type Globals::stockType(const Instruction &inst) {
   case Op::OpTypeStruct: {
     auto members = cast_or_null<spirv::StructType>(structType(inst));
     if (members && source.isShader() && dialect::impliesBlock(members)) {
-      source.needRaw("a struct with a runtime array that is no Block");
+      source.needRaw(
+          "a struct that has a runtime array but lacks the Block decoration");
       module->setAttr(raw::kNoBlock, builder.getUnitAttr());
     }
     return members;

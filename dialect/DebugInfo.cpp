@@ -77,7 +77,7 @@ bool readInstruction(DictionaryAttr fields, DebugEntry &entry) {
 const char *readEntry(Attribute spelling, std::vector<DebugEntry> &entries) {
   auto fused = dyn_cast<FusedLocWith<DictionaryAttr>>(spelling);
   if (!fused)
-    return "is no location with a dictionary";
+    return "is not a fused location with a dictionary";
   DictionaryAttr fields = fused.getMetadata();
   DebugEntry entry{readNumber(fields.get(kAtKey)), Op::OpExtInst, fused};
   if (entry.position <= (entries.empty() ? 0 : entries.back().position))
@@ -86,7 +86,7 @@ const char *readEntry(Attribute spelling, std::vector<DebugEntry> &entries) {
     return "names no debug instruction";
   if (Attribute list = fields.get(raw::kOperands)) {
     if (!isa<ArrayAttr>(list))
-      return "has 'operands' that are no list";
+      return "has 'operands' that are not a list";
     entry.operands = cast<ArrayAttr>(list).getValue();
   }
   std::optional<binary::DebugLayout> layout;
@@ -107,7 +107,7 @@ const char *readEntry(Attribute spelling, std::vector<DebugEntry> &entries) {
     if (layout && (layout->isId(index)
                        ? operand && !operand->isId()
                        : !operand || operand->kind != RawOperand::Kind::Word))
-      return "has a literal where an id is due, or the reverse";
+      return "has a literal where an id is expected, or the reverse";
   }
   entries.push_back(entry);
   return nullptr;

@@ -65,7 +65,7 @@ static std::unique_ptr<Block> runParser(const Input &input, StringRef source,
           [&] { parsed = parseSourceFile(sources, top.get(), config); })) {
     llvm::BuryPointer(std::move(top));
     emitError(locateFile(input, context))
-        << "MLIR's parser broke down on this input, which may be nested too "
+        << "MLIR's parser crashed on this input, which may be nested too "
            "deeply";
   }
   return succeeded(parsed) ? std::move(top) : nullptr;
@@ -93,10 +93,9 @@ static std::unique_ptr<Block> parseBytecode(const Input &input,
                                             MLIRContext *context) {
   OlderBytecodeScope olderLayouts(input.contents, context);
   if (!survivesReading(input, context)) {
-    emitError(
-        locateFile(input, context),
-        "MLIR's reader broke down on this bytecode, which is truncated or "
-        "damaged");
+    emitError(locateFile(input, context),
+              "MLIR's reader crashed on this bytecode, which is truncated or "
+              "damaged");
     return nullptr;
   }
   std::unique_ptr<Block> top;
@@ -178,7 +177,9 @@ static std::unique_ptr<Block> parseLog(const Input &input,
                 "the log with --mlir-print-ir-module-scope");
       return nullptr;
     }
-    emitRemark(location, "reading this dump, the log's last of its module");
+    emitRemark(
+        location,
+        "reading this dump, which is the last one of its module in the log");
     // Empty lines in front keep the dump at its own line numbers.
     std::unique_ptr<Block> part = parseText(
         input,

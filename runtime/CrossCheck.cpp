@@ -62,7 +62,8 @@ private:
           used = results.back().outcome.subgroupSize;
           wanted && used && used != reference.outcome.subgroupSize)
         return {LaunchVerdict::NotRun,
-                formatv("the launch is for subgroups of {0}, but {1} has {2}",
+                formatv("the launch asks for a subgroup size of {0}, but that "
+                        "of {1} is {2}",
                         wanted, results.back().outcome.device, used)};
     }
     return results.empty() ? LaunchVerdict{LaunchVerdict::NotRun, "no binary"}
@@ -112,7 +113,7 @@ private:
         return formatv("{0} differs from {1}: {2}", result.who(),
                        baseline->who(), *difference);
     if (auto unmet = findUnmet(testCase, result.outcome.values))
-      return formatv("{0} misses the expected result: {1}", result.who(),
+      return formatv("{0} does not give the expected result: {1}", result.who(),
                      *unmet);
     return {};
   }

@@ -124,11 +124,11 @@ void Declarations::checkLayout(ArrayRef<uint32_t> instruction, size_t idCount) {
     return operand.operandClass == binary::OperandClass::Id;
   });
   if (!problem && due > idCount)
-    problem = "a literal stands where an id is due";
+    problem = "expected an id, but found a literal";
   // Words after an enumerant that the grammar lacks may be ids too.
   if (!problem && due < idCount &&
       operands.back().operandClass != binary::OperandClass::Literal)
-    problem = "an id stands where a literal is due";
+    problem = "expected a literal, but found an id";
   if (problem)
     writer.error() << "this does not make a well-formed "
                    << binary::opcodeName(binary::opcodeOf(instruction[0]))

@@ -82,7 +82,7 @@ Id NameWriter::findBearer(Attribute spelling) {
     return declarations.findConstant(bearer->value, bearer->type);
   default:
     writer.error() << "'" << raw::kNames << "' names " << spelling
-                   << ", which is no symbol, struct, type or constant";
+                   << ", which is not a symbol, struct, type or constant";
     return 0;
   }
 }

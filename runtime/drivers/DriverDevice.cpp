@@ -77,9 +77,9 @@ std::string describeSubgroupFreedom(const binary::Module &module,
     return {};
   if (!observesSubgroups(module))
     return {};
-  return subgroupSize
-             ? "a driver may form other subgroups from a group of this shape"
-             : "the driver does not tell the size of its subgroups";
+  return subgroupSize ? "a driver may divide a workgroup of this shape into "
+                        "subgroups differently"
+                      : "the driver does not report its subgroup size";
 }
 
 /// What a driver's own `log` of a failure says that it lacks.

@@ -167,9 +167,9 @@ Error Executable::readParameters() {
                                type.storage == StorageClass::UniformConstant;
     if (!supported || !signature.isKernel)
       return unsupportedAt(
-          entry, llvm::formatv("no input can stand for parameter {0}, of type "
-                               "{1}",
-                               index, source));
+          entry,
+          llvm::formatv("a launch cannot pass parameter {0}, of type {1}",
+                        index, source));
     signature.parameters.push_back(
         type.kind != Type::Pointer
             ? describe(ParameterKind::Value, type)

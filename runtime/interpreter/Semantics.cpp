@@ -118,8 +118,8 @@ void runForSubgroup(const Step &step) {
   if (step.resultType().cells &&
       dispatch.groupSize[0] % dispatch.subgroupSize &&
       dispatch.groupSize[0] != dispatch.groupInvocations)
-    step.noteCaveat(
-        "a driver may form other subgroups from a group of this shape");
+    step.noteCaveat("a driver may divide a workgroup of this shape into "
+                    "subgroups differently");
   llvm::SmallVector<Lane, 32> lanes;
   llvm::SmallVector<const Lane *, 32> positions(step.subgroup.laneCount);
   lanes.reserve(step.lanes.count);

@@ -246,8 +246,9 @@ private:
       signature.parameters.push_back(
           {ParameterKind::Buffer, commonElement(type[3])});
     else
-      return unsupported(llvm::formatv("no input can stand for parameter {0}",
-                                       signature.parameters.size()));
+      return unsupported(llvm::formatv(
+          "a launch cannot pass a value of the type of parameter {0}",
+          signature.parameters.size()));
     return Error::success();
   }
 
@@ -255,7 +256,7 @@ private:
     switch (inst.opcode()) {
     case Op::OpMemoryModel:
       if (spv::AddressingModel{inst[1]} == spv::AddressingModel::Physical32)
-        return unsupported("drivers are given 64-bit kernels only");
+        return unsupported("only 64-bit kernels can be run on a driver");
       break;
     case Op::OpExecutionMode:
       if (inst[1] == function &&

@@ -253,8 +253,9 @@ deriveLaunches(mlir::spirv::ModuleOp module, bool quick,
         launches.push_back({*options});
   }
   if (launches.empty())
-    return makeError("no launch is stored, and a seeded one fails: {0}",
-                     problem);
+    return makeError(
+        "the file has no launch comment, and a generated launch fails: {0}",
+        problem);
   return launches;
 }
 

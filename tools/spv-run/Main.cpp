@@ -36,49 +36,53 @@ using Switch = Flag<cl::opt<bool>>;
 cl::opt<std::string> path(cl::Positional, cl::desc("FILE"),
                           cl::cat(category()));
 Text deviceName("device", "name",
-                "interpreter (the default), level-zero, opencl or vulkan; "
-                "--list-devices has the full names",
+                "Run on interpreter (default), level-zero, opencl or vulkan; "
+                "--list-devices shows the full names",
                 cl::init(kInterpreter.str()));
 Switch listAll("list-devices", "", "List this machine's devices");
-Text moduleChoice("module", "name|N", "Which spirv.module of the file to run");
-Text launchesPath("launches", "file", "Take the launch comments of this file");
+Text moduleChoice("module", "name|N",
+                  "Run this module of an input with several");
+Text launchesPath("launches", "file",
+                  "Run the launches in the comments of this other file");
 Text tritonPath("triton", "path",
-                "Instead of FILE: a folder that Triton has dumped, or a "
+                "Instead of FILE, run a folder that Triton has dumped, or a "
                 "kernel's .json in its cache");
 Texts outputs("output", "N:@file",
-              "Save input N as the kernel leaves it, as .npy or .pt");
+              "After the run, save input N as a .npy or .pt file");
 Switch quiet("quiet", "", "Do not print the buffers");
 enum class Format : uint8_t { Text, Json };
 Flag<cl::opt<Format>> format(
-    "format", "format", "What goes to standard output",
+    "format", "format", "The format of standard output",
     cl::values(clEnumValN(Format::Text, "text", "The buffers (default)"),
                clEnumValN(Format::Json, "json", "Buffers and findings")));
 Switch skipValidation("skip-validation", "",
                       "Run a binary even if spirv-val rejects it");
 Switch showDriverOutput("show-driver-output", "",
-                        "Pass on what drivers and validation layers print");
+                        "Show what drivers and validation layers print");
 Text buildFlags("build-flags", "flags",
                 "Options for the compiler of a Level Zero or OpenCL driver");
-Flag<cl::opt<unsigned>>
-    timeout("timeout", "seconds", "Time for a driver to build and launch",
-            cl::init(DeviceOptions().timeLimit.count() / 1000));
-Flag<cl::opt<unsigned>> maxLaunchSize("max-launch-size", "MiB",
-                                      "The limit on a launch's inputs together",
-                                      cl::init(kMaxLaunchBytes >> 20));
+Flag<cl::opt<unsigned>> timeout(
+    "timeout", "seconds",
+    "The time limit for a driver to build and run a launch (default: 30)",
+    cl::init(DeviceOptions().timeLimit.count() / 1000));
+Flag<cl::opt<unsigned>> maxLaunchSize(
+    "max-launch-size", "MiB",
+    "The limit on the total size of a launch's inputs (default: 256)",
+    cl::init(kMaxLaunchBytes >> 20));
 
 // The interpreter's options.
 Flag<cl::opt<uint64_t>>
     maxSteps("max-steps", "N",
-             "The interpreter's budget for a launch; by default each workgroup "
-             "gets about a second");
+             "The interpreter's step budget for the whole launch (default: 100 "
+             "million for each workgroup)");
 Flag<cl::opt<unsigned>>
-    threads("j", "N", "The interpreter's threads (default one for each core)",
+    threads("j", "N", "The interpreter's threads (default: one for each core)",
             cl::Prefix);
 Switch detectRaces("detect-races", "",
                    "Make the interpreter report data races");
 Text trace("trace", "X,Y,Z",
            "Print each op that the invocation with this global id executes "
-           "(default 0,0,0)",
+           "(default: 0,0,0)",
            cl::ValueOptional);
 
 /// The options that a launch comment takes too.
@@ -90,10 +94,10 @@ Texts launchOptions[] = {
     {"entry", "name", "The entry point"},
     {"groups", "X,Y,Z", "The number of workgroups"},
     {"group-size", "X,Y,Z", "The size of a workgroup"},
-    {"subgroup-size", "N", "The interpreter's subgroup size (default 32)"},
+    {"subgroup-size", "N", "The interpreter's subgroup size (default: 32)"},
     {"spec", "ID:value", "Set a specialization constant, as in 3:i32=7"},
     {"expect", "N:value",
-     "What input N, counted from 0, must start with afterwards"},
+     "After the run, input N (counted from 0) must start with these elements"},
     {"atol", "number", "Absolute tolerance for floats"},
     {"rtol", "number", "Relative tolerance for floats"},
 };
@@ -351,7 +355,11 @@ int main(int argc, char **argv) {
   }
   return runTool(
       arguments.size(), arguments.data(),
-      {.overview = "Runs a kernel or a compute shader, and prints its buffers.",
+      {.overview =
+           "Runs a kernel or a compute shader, and prints its buffers.\n"
+           "Exit status: 0 computed; 1 a mismatch, a fault or a driver's "
+           "failure; 2 a wrong command line or unreadable input; 3 the device "
+           "cannot run it.",
        .examples =
            "  spv-run k.mlir --input 3xi32=1,10,20 --input 4xi32\n"
            "  spv-run k.spv --device level-zero --groups 8 --group-size 64 \\\n"

@@ -22,9 +22,10 @@ using VerifyLevel = mlir::SourceMgrDiagnosticVerifierHandler::Level;
 
 cl::opt<std::string> inputPath(cl::Positional, cl::desc("[IN]"), cl::init("-"),
                                cl::cat(category()));
-cl::opt<std::string> outputPath("o", cl::value_desc("OUT"), cl::init("-"),
-                                cl::desc("Write here, not to standard output"),
-                                cl::cat(category()));
+cl::opt<std::string>
+    outputPath("o", cl::value_desc("OUT"), cl::init("-"),
+               cl::desc("Write to this file instead of standard output"),
+               cl::cat(category()));
 cl::list<Translation> translations(
     cl::desc("Translations to perform, each on the result of the last"),
     cl::cat(category()),
@@ -39,23 +40,25 @@ cl::list<Translation> translations(
                           "The same, keeping locations")));
 cl::opt<std::string>
     moduleChoice("module", cl::value_desc("NAME|NUMBER"), cl::cat(category()),
-                 cl::desc("Take this module of an input with several"));
+                 cl::desc("Translate this module of an input with several"));
 cl::opt<bool> validateFlag("validate", cl::cat(category()),
                            cl::desc("Validate the binary and prove the "
                                     "translation; fail if either is wrong"));
-cl::opt<std::string>
-    targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category()),
-              cl::desc("Validate for this environment, such as vulkan1.2"));
+cl::opt<std::string> targetEnv("target-env", cl::value_desc("ENV"),
+                               cl::cat(category()),
+                               cl::desc("Validate for this environment, such "
+                                        "as vulkan1.2; implies --validate"));
 cl::opt<Structurize> structurize(
     "structurize", cl::init(Structurize::Auto), cl::cat(category()),
     cl::desc("What to do with a shader that lacks structure"),
-    cl::values(clEnumValN(Structurize::Auto, "auto", "Add it (default)"),
-               clEnumValN(Structurize::Exact, "exact",
-                          "Add it, but refuse the shader if that may change "
-                          "which invocations run together"),
-               clEnumValN(Structurize::Error, "error", "Refuse the shader"),
-               clEnumValN(Structurize::Never, "never",
-                          "Write the graph as it stands")));
+    cl::values(
+        clEnumValN(Structurize::Auto, "auto", "Add it (default)"),
+        clEnumValN(Structurize::Exact, "exact",
+                   "Add it, but fail if that may change which invocations run "
+                   "together"),
+        clEnumValN(Structurize::Error, "error", "Fail"),
+        clEnumValN(Structurize::Never, "never",
+                   "Write the graph as it is, which gives an invalid binary")));
 cl::opt<mlir::GreedySimplifyRegionLevel> canonicalizeLevel(
     "canonicalize", cl::ValueOptional, cl::cat(category()),
     cl::desc("Run spvflow-canonicalize on the MLIR"),
@@ -74,8 +77,9 @@ cl::opt<bool> symbolNames("emit-symbol-names", cl::init(true),
                           cl::desc("Write names as OpName (default: true)"));
 cl::opt<bool> stripDebug("strip-debug", cl::cat(category()),
                          cl::desc("Drop all names and debug information"));
-cl::opt<bool> stockOnly("stock-only", cl::cat(category()),
-                        cl::desc("Refuse a binary that needs a raw spelling"));
+cl::opt<bool> stockOnly(
+    "stock-only", cl::cat(category()),
+    cl::desc("Fail if the deserialized module would need a raw spelling"));
 cl::opt<bool> structuredRegions(
     "spirv-structurize-control-flow", cl::init(true), cl::cat(category()),
     cl::desc("Deserialize to selection and loop ops (default: true)"));
@@ -102,10 +106,10 @@ cl::opt<VerifyLevel> verifyLevel(
 cl::opt<bool> errorsOnly("error-diagnostics-only", cl::cat(category()),
                          cl::desc("Print no warnings or remarks"));
 cl::opt<bool> noImplicitModule("no-implicit-module", cl::cat(category()),
-                               cl::desc("Accepted, and never needed"));
+                               cl::desc("Accepted and ignored"));
 cl::opt<bool> allowUnregistered("allow-unregistered-dialect",
                                 cl::cat(category()),
-                                cl::desc("Accepted, and never needed"));
+                                cl::desc("Accepted and ignored"));
 
 TranslateOptions gatherOptions(Translation translation) {
   TranslateOptions options{.translation = translation,
@@ -239,10 +243,11 @@ int main(int argc, char **argv) {
   mlir::registerDefaultTimingManagerCLOptions();
   return runTool(
       argc, argv,
-      {.overview = "Translates between MLIR's SPIR-V dialect and SPIR-V "
-                   "binaries.\nIt takes mlir-translate's flags, "
-                   "--mlir-print-debuginfo and the other --mlir-* among "
-                   "them.\nExit status: 0 on success, 1 on any failure.",
+      {.overview =
+           "Translates between MLIR's SPIR-V dialect and SPIR-V binaries.\n"
+           "It takes mlir-translate's flags, including --mlir-print-debuginfo "
+           "and the other --mlir-* flags.\n"
+           "Exit status: 0 on success, 1 on any failure.",
        .examples =
            "  spv-translate --serialize-spirv kernel.mlir -o kernel.spv "
            "--validate\n"

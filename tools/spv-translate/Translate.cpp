@@ -134,7 +134,7 @@ void Translator::noteDebugInfoLeftOut(const binary::Module &module) {
     emitRemark(file) << "debug instructions are left out: "
                      << contents.describe()
                      << (options.stockOnly
-                             ? "; --stock-only has no place for them"
+                             ? "; --stock-only cannot represent them"
                              : "; --mlir-print-debuginfo keeps them");
 }
 
@@ -148,7 +148,7 @@ LogicalResult Translator::fromBinary(raw_ostream &out) {
   }
   if (input.isMlir() && contents.binaries.empty())
     return emitError(file, "expected a SPIR-V binary or assembly, but this is "
-                           "neither; MLIR takes --serialize-spirv");
+                           "neither; for MLIR, use --serialize-spirv");
   FailureOr<binary::Module> module = report(
       input::readBinary(input.isMlir() ? contents.binaries.front() : input));
   if (failed(module))

@@ -217,10 +217,10 @@ std::string Runner::describe(const Mismatch &mismatch, const Launch &launch) {
       infoOf(mismatch.type).bytes == size && mismatch.offset % size == 0
           ? formatv("element {0}", mismatch.offset / size).str()
           : formatv("the value at byte {0}", mismatch.offset).str();
-  return formatv("{0} of input {1} ends as {2}, but ended as {3} before", where,
-                 mismatch.input,
-                 formatElement(mismatch.type, mismatch.bits[kAfter]),
-                 formatElement(mismatch.type, mismatch.bits[kBefore]));
+  return formatv(
+      "{0} of input {1} ends as {2}, but as {3} in the original module", where,
+      mismatch.input, formatElement(mismatch.type, mismatch.bits[kAfter]),
+      formatElement(mismatch.type, mismatch.bits[kBefore]));
 }
 
 Run Runner::run(const Launch &launch, uint64_t maxSteps) const {
@@ -257,7 +257,7 @@ Run Runner::run(const Launch &launch, uint64_t maxSteps) const {
     return {Run::Undefined,
             "the result depends on the order of the invocations"};
   if (after.status == Status::Exhausted)
-    return {Run::Doubtful, "only the first module finishes"};
+    return {Run::Doubtful, "only the original module finishes"};
   if (after.status != Status::Computed)
     return {.kind = Run::Differed,
             .reason = after.message,
@@ -329,7 +329,7 @@ Finding Runner::explain(const Launch &launch, uint64_t maxSteps) const {
   if (!first[kAfter])
     finding.message += "; this module never stores there";
   finding.notes.push_back(
-      {places[kBefore], first[kBefore] ? "this is the store before"
+      {places[kBefore], first[kBefore] ? "this is the original module's store"
                                        : "this module never stores there"});
   return finding;
 }

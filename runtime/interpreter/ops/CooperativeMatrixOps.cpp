@@ -126,7 +126,8 @@ void runMulAdd(const Group &group) {
 void runLength(const Lane &lane) {
   if (lane.inst.types.empty() || !lane.inst.types[0]->rows)
     return void(lane.malformed());
-  lane.noteCaveat("a driver may share out a cooperative matrix in another way");
+  lane.noteCaveat("a driver may distribute the elements of a cooperative "
+                  "matrix among the invocations differently");
   lane.set(0, {lane.inst.types[0]->cells});
 }
 

@@ -5,7 +5,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> attributes 
 
 // -----
 
-// CHECK: bad-spellings.mlir{{.*}} error: {{.*}}which is no symbol, struct, type or constant
+// CHECK: bad-spellings.mlir{{.*}} error: {{.*}}which is not a symbol, struct, type or constant
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> attributes {spvflow.names = [[1, "x"]]} {}
 
 // -----
@@ -40,6 +40,6 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> attributes 
 
 // -----
 
-// CHECK: bad-spellings.mlir{{.*}} error: {{.*}}has a literal where an id is due
+// CHECK: bad-spellings.mlir{{.*}} error: {{.*}}has a literal where an id is expected
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> attributes {spvflow.debug_info} {
 } loc(fused<{spvflow.debug_info = [loc(fused<{at = 1, name = "DebugSource", operands = [7], set = "OpenCL.DebugInfo.100"}>[unknown])]}>[unknown])

@@ -23,7 +23,7 @@
 // A round trip takes the same options, from a comment or its command line.
 // RUN: %expect-exit 1 spv-roundtrip %s | grep 'data race'
 // RUN: sed 's/ --detect-races//; s/ --subgroup-size 2//' %s > %t.mlir
-// RUN: %expect-exit 1 spv-roundtrip %t.mlir | grep 'misses the expected'
+// RUN: %expect-exit 1 spv-roundtrip %t.mlir | grep 'does not give the expected'
 // RUN: spv-roundtrip %t.mlir --subgroup-size 2
 // RUN: %expect-exit 1 spv-roundtrip %t.mlir --subgroup-size 2 --detect-races | grep 'data race'
 

@@ -5,7 +5,7 @@
 // RUN: spv-translate --serialize-spirv %s -o %t.spv
 // RUN: %expect-exit 1 spv-roundtrip --canonicalize %t.spv | FileCheck %s
 // CHECK: FAIL {{.*}} (canonicalize)
-// CHECK: error: MLIR's canonicalizer changed what the module computes: element 0 of input 1 ends as 0, but ended as 1 before
+// CHECK: error: MLIR's canonicalizer changed what the module computes: element 0 of input 1 ends as 0, but as 1 in the original module
 // launch: --input 1xi32=7 --input 1xi32
 !p = !spirv.ptr<i32, CrossWorkgroup>
 spirv.module Physical64 OpenCL requires #spirv.vce<v1.2, [Addresses, Kernel, Int64], []> {

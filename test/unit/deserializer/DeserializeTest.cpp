@@ -218,7 +218,7 @@ TEST(Deserialize, RefusesWithThePlaceAndTheCause) {
   EXPECT_THAT(
       refusal(library("%v = OpCopyObject %uint %a  OpReturn"),
               {.stockOnly = true}),
-      HasSubstr("the stock SPIR-V dialect cannot say this OpCopyObject"));
+      HasSubstr("the stock SPIR-V dialect cannot express this OpCopyObject"));
   EXPECT_THAT(refusal(library(
                   "%v = OpUndef %loop  %w = OpCopyObject %loop %v  OpReturn",
                   "%loop = OpTypeStruct %loop")),
@@ -229,7 +229,7 @@ TEST(Deserialize, RefusesWithThePlaceAndTheCause) {
       refusal(library(
           R"(OpBranchConditional %c %h %m  %h = OpLabel  OpSelectionMerge %m None
     OpBranchConditional %c %m %m  %m = OpLabel  OpReturn)")),
-      HasSubstr("regions cannot hold this control flow"));
+      HasSubstr("cannot be expressed with selection and loop ops"));
 }
 
 TEST(Deserialize, SpellsRawWhatTheModulesAddressingForbids) {

@@ -212,7 +212,7 @@ TEST(Refusals, SayWhereAndWhy) {
       {"\"spirv.raw.Bogus\"() : () -> ()", "names no instruction"},
       {"\"spirv.raw.Label\"() : () -> ()", "cannot be written in a function"},
       {"%d = \"spirv.raw.DPdx\"() {operands = [3]} : () -> f32",
-       "a literal stands where an id is due"},
+       "expected an id, but found a literal"},
       {"%d = \"spirv.raw.DPdx\"(%a) {operands = [unit, unit]} : (i32) -> f32",
        "has 2 'unit'"},
       {"%d = \"spirv.raw.value\"() {value = @gone} : () -> f32",
