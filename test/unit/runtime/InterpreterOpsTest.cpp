@@ -296,7 +296,7 @@ std::string listMissing(
 }
 
 void expectListed(const std::string &row) {
-  constexpr const char *kPath = "runtime/interpreter/missing-instructions.md";
+  constexpr const char *kPath = "docs/interpreter.md";
   EXPECT_TRUE(StringRef(readFile(sourcePath(kPath))).contains(row))
       << "put this row into " << kPath << ":\n"
       << row;
