@@ -1,6 +1,6 @@
 //===- Limits.h - The largest launch that is run ----------------*- C++ -*-===//
 //
-// docs/running.md lists these for users.
+// docs/limits.md lists these for users.
 //
 //===----------------------------------------------------------------------===//
 

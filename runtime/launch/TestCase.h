@@ -1,7 +1,7 @@
 //===- TestCase.h - A launch as text, with its answers ----------*- C++ -*-===//
 //
 // A launch is spelled as spv-run's options, on the command line and in a file's
-// comments alike. docs/running.md defines the stored format.
+// comments alike. docs/launches.md defines the stored format.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,6 +1,7 @@
 //===- ReportData.cpp - The JSON and JUnit formats ------------------------===//
 //
-// docs/commands.md lists the fields. They are a contract: add, never change.
+// docs/spv-roundtrip.md lists the fields. They are a contract: add, never
+// change.
 //
 //===----------------------------------------------------------------------===//
 

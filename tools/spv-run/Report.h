@@ -30,7 +30,7 @@ public:
 /// Buffers go to standard output, and all else to standard error.
 std::unique_ptr<LaunchReport> makeTextReport(bool showsBuffers);
 /// One document on standard output, which is complete once the report is
-/// destroyed. docs/running.md describes it.
+/// destroyed. docs/spv-run.md describes it.
 std::unique_ptr<LaunchReport> makeJsonReport(llvm::StringRef file,
                                              bool showsBuffers);
 

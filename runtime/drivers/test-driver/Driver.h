@@ -2,7 +2,7 @@
 //
 // Lets the Level Zero runner be tested through the real loader and its layers
 // on a machine with no Intel GPU. It has just the functions that the runner
-// calls. docs/devices.md lists the variables that make it misbehave or
+// calls. docs/contributing.md lists the variables that make it misbehave or
 // pose as another device.
 //
 // At exit it prints how many handles were not released, if any.
