@@ -62,8 +62,10 @@ std::vector<unsigned> placesFor(Fault fault, const Module &module,
 Id otherValue(const Module &module, const Instruction &user, Id value,
               std::mt19937 &random) {
   std::vector<Id> earlier;
+  // A function has a result type but is no value, which spirv-val overlooks.
   for (const Instruction &inst : module.instructions())
     if (inst.type == module.definition(value)->type && inst.result != value &&
+        inst.opcode() != Op::OpFunction &&
         (&inst < &user || user.opcode() == Op::OpPhi))
       earlier.push_back(inst.result);
   size_t reach =
