@@ -167,6 +167,7 @@ DominatorTree Reconvergence::build(const Graph &branches,
                                    ArrayRef<BlockRole> roles) {
   const ConstructGraph constructs(branches, roles);
   if (!constructs.isNested) {
+    isNested = false;
     std::vector<BlockRole> plain;
     for (const BlockRole &role : roles)
       plain.push_back({.isDeadEnd = role.isDeadEnd});

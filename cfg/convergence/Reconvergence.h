@@ -41,6 +41,7 @@ public:
   Reconvergence(const Graph &branches, llvm::ArrayRef<BlockRole> roles);
   explicit Reconvergence(const FlatFunction &function);
 
+  bool ignoresMerges() const { return !isNested; }
   /// The root of the tree, which is no block: invocations never meet there.
   BlockIndex never() const { return parents.size(); }
   /// Where invocations that diverge at the end of `block` reconverge.
@@ -58,6 +59,7 @@ private:
   DominatorTree build(const Graph &branches, llvm::ArrayRef<BlockRole> roles);
 
   std::vector<BlockIndex> parents, branchPoints;
+  bool isNested = true;
   DominatorTree tree;
 };
 

@@ -138,9 +138,11 @@ struct Block {
   /// that goes lane by lane charges for that when it runs.
   uint64_t steps = 0;
 
-  /// Where the lanes that leave this block reconverge because a region op says
-  /// so: at the op's merge block, or at a loop's continue block.
+  /// Where the lanes that leave this block reconverge because a region op or a
+  /// raw merge says so: at its merge block, or at a loop's continue block.
   uint32_t declaredJoin = kNone;
+  /// The merge block of a loop that this block heads by a `spirv.raw.merge`.
+  uint32_t loopMerge = kNone;
   /// Where they reconverge otherwise, if they take different edges.
   uint32_t postDominator = kNone;
   /// If lanes may wait here for others, the block's index in Frame::joins.

@@ -269,8 +269,10 @@ void Subgroup::follow(Frame &frame, const Edge &edge) {
 void Subgroup::branch(Frame &frame) {
   const Block &block = *frame.block;
   // A lane by itself has nobody to wait for.
-  if (frame.lanes.count > 1)
+  if (frame.lanes.count > 1) {
+    openJoin(frame, block.loopMerge);
     openJoin(frame, block.declaredJoin);
+  }
   if (frame.next->kind == Instruction::Branch)
     return follow(frame, block.edges[0]);
 

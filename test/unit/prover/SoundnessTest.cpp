@@ -158,13 +158,6 @@ bool behavesDifferently(fuzz::Recipe recipe, llvm::ArrayRef<uint32_t> words,
   return false;
 }
 
-/// The interpreter runs a function with raw merges as plain blocks, so it
-/// cannot say how such a binary converges.
-bool hasRawMerges(llvm::ArrayRef<uint32_t> words) {
-  return llvm::StringRef(print(*Session().deserialize(words)))
-      .contains("spirv.raw.merge");
-}
-
 bool isValid(llvm::ArrayRef<uint32_t> words) {
   return llvm::none_of(cfg::check(llvm::cantFail(binary::Module::parse(words))),
                        std::mem_fn(&cfg::Violation::isError)) &&
@@ -185,8 +178,6 @@ void judgeMutant(Subject &subject, Fault fault, llvm::ArrayRef<uint32_t> mutant,
   bool differs = fault == Fault::DropDecoration ||
                  behavesDifferently(subject.recipe, mutant,
                                     verdict == Proof::Proved ? 16 : 1);
-  if (differs && isFaultOfConvergence(fault) && hasRawMerges(mutant))
-    return;
   tally.seenToDiffer += differs;
   EXPECT_FALSE(differs && verdict == Proof::Proved)
       << disassemble(subject.words) << "became\n"
