@@ -93,7 +93,9 @@ def command_for(pattern: str, module: Path) -> list[str]:
 @functools.cache
 def measure_fixed_costs(pattern: str, module: Path) -> tuple[int, int]:
     command = command_for(pattern, module)
-    return count_instructions(command), measure_bytes(command)[0]
+    # A command may load spirv-val's code for so small a module, and for no other.
+    plain = command_for(COMMANDS["spv-translate-to-binary"], module)
+    return count_instructions(command), min(measure_bytes(each)[0] for each in (command, plain))
 
 
 def measure_command(pattern: str, least: Path, modules: list[Path]) -> Factors | str:
