@@ -85,6 +85,13 @@ ConstantValue Globals::compositeConstant(const Instruction &inst,
       shaped && shaped.hasStaticShape())
     if (Attribute dense = denseOf(shaped, parts))
       return {dense, true, static_cast<uint32_t>(weight)};
+  // At each use, MLIR verifies every element of a list, but not of a tensor.
+  constexpr size_t kMaxListedNumbers = 64;
+  if (isStock && parts.size() > kMaxListedNumbers &&
+      array.getElementType().isIntOrFloat())
+    if (Attribute dense = denseOf(
+            RankedTensorType::get(parts.size(), array.getElementType()), parts))
+      return {dense, true, static_cast<uint32_t>(weight)};
   return {builder.getArrayAttr(parts), isStock, static_cast<uint32_t>(weight)};
 }
 

@@ -66,6 +66,10 @@ std::string printModule(Operation *module, std::optional<bool> withLocations) {
   flags.printNameLocAsPrefix();
   if (needsGenericForm(module))
     flags.printGenericOpForm();
+  // Unless the user sets a limit, a long table is not to become a hex string.
+  constexpr int64_t kDefaultHexLimit = 100;
+  if (flags.getLargeElementsAttrHexLimit() == kDefaultHexLimit)
+    flags.printLargeElementsAttrWithHex(-1);
   std::string text;
   ShallowStream out(text);
   printWithAliases(module, out, flags.assumeVerified());

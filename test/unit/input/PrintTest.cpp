@@ -168,6 +168,32 @@ TEST(Print, NamesALargeConstantOnlyIfItRepeats) {
   EXPECT_EQ(StringRef(printed(8, 3)).count("#constant"), 0U);
 }
 
+TEST(Print, WritesALongTableOfABinaryAsADenseValue) {
+  std::string entries;
+  for (unsigned entry = 0; entry < 100; ++entry)
+    entries += " %a %b";
+  std::vector<uint32_t> words = assemble(R"(
+    OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450
+    OpName %table "table"
+    %i = OpTypeInt 32 0  %n = OpConstant %i 200  %f = OpTypeFloat 32
+    %a = OpConstant %f 1.5  %b = OpConstant %f -0.0  %t = OpTypeArray %f %n
+    %table = OpConstantComposite %t)" + entries +
+                                         R"(
+    %s = OpTypeStruct %t %f  %both = OpConstantComposite %s %table %a
+    %p = OpTypePointer Private %s  %g = OpVariable %p Private %both
+    %fn = OpTypeFunction %t  %k = OpFunction %t None %fn  %e = OpLabel
+    OpReturnValue %table  OpFunctionEnd)");
+  Session first;
+  auto module = first.deserialize(words);
+  ASSERT_TRUE(module) << first.messages;
+  std::string text = printModule(*module);
+  EXPECT_THAT(text,
+              HasSubstr("#constant = dense<[1.500000e+00, -0.000000e+00"));
+  EXPECT_THAT(validDisassembly(text),
+              testing::ContainsRegex("%table = OpConstantComposite [^ ]+"
+                                     "( %float_1_5 %float_n0){100}\n"));
+}
+
 TEST(Print, IndentsADeepNestNoFurtherThanEightyColumns) {
   std::string body;
   for (unsigned level = 0; level < 60; ++level)
