@@ -35,17 +35,12 @@ include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS}
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include"
   "${PROJECT_BINARY_DIR}")
 
-# Precompiled headers, named by the PCH argument of the functions below. Each has
-# a twin without function bodies, with which clang-tidy takes a third less time.
+# Precompiled headers, named by the PCH argument of the functions below.
 function(_spvflow_add_pch name)
   set(source "${PROJECT_BINARY_DIR}/pch-${name}.cpp")
   file(CONFIGURE OUTPUT "${source}" CONTENT "")
-  foreach(target spvflow-pch-${name} spvflow-lint-pch-${name})
-    add_library(${target} OBJECT EXCLUDE_FROM_ALL "${source}")
-    target_precompile_headers(${target} PRIVATE ${ARGN})
-  endforeach()
-  target_compile_options(spvflow-lint-pch-${name} PRIVATE
-    "SHELL:-Xclang -skip-function-bodies")
+  add_library(spvflow-pch-${name} OBJECT EXCLUDE_FROM_ALL "${source}")
+  target_precompile_headers(spvflow-pch-${name} PRIVATE ${ARGN})
 endfunction()
 set(_llvm_headers <algorithm> <map> <optional> <random> <string> <vector>
   <llvm/ADT/DenseMap.h> <llvm/ADT/DenseSet.h> <llvm/ADT/STLExtras.h>

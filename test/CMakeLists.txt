@@ -34,10 +34,11 @@ endfunction()
 
 # Test code takes far longer to optimize than to run.
 add_compile_options(-O0)
-foreach(pch spvflow-pch-test spvflow-lint-pch-test)
-  target_compile_options(${pch} PRIVATE -O0)
-  target_link_libraries(${pch} PRIVATE GTest::gmock)
-endforeach()
+target_compile_options(spvflow-pch-test PRIVATE -O0)
+target_link_libraries(spvflow-pch-test PRIVATE GTest::gmock)
+
+# scripts/lint builds this plugin for clang-tidy.
+add_library(spvflow-tidy-plugin MODULE EXCLUDE_FROM_ALL lint/SkipSystemHeaders.cpp)
 
 add_subdirectory(unit/support)
 add_subdirectory(unit/binary)
