@@ -16,20 +16,28 @@ std::unique_ptr<Subject> loadSubject(llvm::StringRef contents) {
       .value_or(nullptr);
 }
 
-Routine firstEntryOf(Subject &subject) {
+static Routine entryOf(Subject &subject, size_t index) {
   const Declarations &declarations = subject.declarations();
   return {subject,
-          declarations.readEntryPoint(*declarations.entryPoints.front())};
+          declarations.readEntryPoint(*declarations.entryPoints[index])};
 }
+
+Routine firstEntryOf(Subject &subject) { return entryOf(subject, 0); }
 
 bool isProved(Subject &before, Subject &after,
               std::chrono::milliseconds limit) {
-  Routine old = firstEntryOf(before), now = firstEntryOf(after);
-  if (findInterfaceDifference({&old, &now}))
-    return false;
-  SymbolicProver prover({&old, &now});
-  return !prover.prove(/*usesSolver=*/false, Deadline(limit)).failure ||
-         !prover.prove(/*usesSolver=*/true, Deadline(limit)).failure;
+  size_t count = before.declarations().entryPoints.size();
+  return count == after.declarations().entryPoints.size() &&
+         llvm::all_of(llvm::seq(count), [&](size_t index) {
+           Routine old = entryOf(before, index), now = entryOf(after, index);
+           if (old.entry.model != now.entry.model ||
+               findInterfaceDifference({&old, &now}))
+             return false;
+           SymbolicProver prover({&old, &now});
+           return !prover.prove(/*usesSolver=*/false, Deadline(limit))
+                       .failure ||
+                  !prover.prove(/*usesSolver=*/true, Deadline(limit)).failure;
+         });
 }
 
 } // namespace spvflow::test
