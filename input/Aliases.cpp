@@ -3,6 +3,7 @@
 #include "input/Aliases.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVTypes.h"
 #include "mlir/IR/OpImplementation.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -30,7 +31,7 @@ public:
   }
   StringRef nameFor(Attribute attribute) const {
     Usage usage = attributes.lookup(attribute);
-    if (usage.size <= kMaxInlineParts || !usage.isRepeated ||
+    if (usage.size <= kMaxInlineParts || !usage.isRepeated || usage.isIndices ||
         !isa<DenseElementsAttr, ArrayAttr, StringAttr>(attribute))
       return {};
     return isa<StringAttr>(attribute) ? "string" : "constant";
@@ -40,6 +41,9 @@ private:
   struct Usage {
     size_t size = 0;
     bool isRepeated = false;
+    /// Indices are printed right after a value, where `%0#constant` would be
+    /// read as a result number.
+    bool isIndices = false;
   };
 
   void add(Operation *op);
@@ -64,6 +68,8 @@ void AliasChooser::add(Operation *op) {
     op->getName().populateInherentAttrs(op, named);
   for (NamedAttribute each : named)
     add(each.getValue());
+  if (isa<spirv::CompositeExtractOp, spirv::CompositeInsertOp>(op))
+    attributes[named.get("indices")].isIndices = true;
 }
 
 /// The dialect's types do not show their elements to MLIR's generic walk.

@@ -168,6 +168,20 @@ TEST(Print, NamesALargeConstantOnlyIfItRepeats) {
   EXPECT_EQ(StringRef(printed(8, 3)).count("#constant"), 0U);
 }
 
+TEST(Print, NeverNamesAListOfIndices) {
+  constexpr unsigned kDepth = 70;
+  std::string type = "i32";
+  for (unsigned level = 0; level < kDepth; ++level)
+    type.insert(0, "!spirv.array<1 x ").push_back('>');
+  std::string body = llvm::formatv(R"(%u = spirv.Undef : {0}
+      %x = spirv.CompositeExtract %u[{1}] : {0}
+      %y = spirv.CompositeInsert %x, %u[{1}] : i32 into {0}
+      spirv.Return)",
+                                   type, listOf(kDepth, "0 : i32"));
+  EXPECT_EQ(StringRef(reprint(shaderModule(functionOf(body)))).count("[0 :"),
+            2U);
+}
+
 TEST(Print, WritesALongTableOfABinaryAsADenseValue) {
   std::string entries;
   for (unsigned entry = 0; entry < 100; ++entry)
