@@ -4,6 +4,7 @@
 
 #include "cfg/FlatValues.h"
 
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/JSON.h"
 
 using namespace mlir;
@@ -83,6 +84,28 @@ Id DebugWriter::none(StringAttr set) {
   return nones.lookup(set);
 }
 
+/// Whether a constant of this type needs a capability that the module lacks. A
+/// `requires` clause that was derived from the ops omits what only debug
+/// information needs.
+static bool lacksCapability(const Declarations &declarations, Type type) {
+  using enum spv::Capability;
+  type = getElementTypeOrSelf(type);
+  if (!type.isIntOrFloat() || declarations.declaredTypes().contains(type))
+    return false;
+  bool isInteger = isa<IntegerType>(type);
+  switch (type.getIntOrFloatBitWidth()) {
+  case 8:
+    return isInteger && !declarations.hasCapability(Int8);
+  case 16:
+    return !type.isBF16() &&
+           !declarations.hasCapability(isInteger ? Int16 : Float16);
+  case 64:
+    return !declarations.hasCapability(isInteger ? Int64 : Float64);
+  default:
+    return false;
+  }
+}
+
 /// Zero if what the operand stands for is gone.
 Id DebugWriter::encodeId(Attribute operand, ArrayRef<Id> &values) {
   if (dialect::DebugPosition position = dialect::readReference(operand)) {
@@ -96,12 +119,27 @@ Id DebugWriter::encodeId(Attribute operand, ArrayRef<Id> &values) {
   RawOperand given = *dialect::readRawOperand(operand);
   if (given.kind == RawOperand::Kind::DebugString)
     return string(given.text);
+  if (given.kind == RawOperand::Kind::Constant &&
+      lacksCapability(declarations, given.type)) {
+    // Sizes, offsets and counts may as well be 32 bits wide.
+    auto number = dyn_cast<IntegerAttr>(given.value);
+    return number && number.getValue().isIntN(31)
+               ? declarations.integer(number.getValue().getZExtValue())
+               : 0;
+  }
   SmallVector<uint32_t, 1> word;
   declarations.appendOperand(word, given);
   return word[0];
 }
 
 void DebugWriter::writeSource(const DebugEntry &entry) {
+  if (entry.opcode == Op::OpModuleProcessed &&
+      declarations.version() < binary::versionWord(1)) {
+    emitWarning(module.getLoc())
+        << "an OpModuleProcessed is left out, because it needs SPIR-V 1.1 and "
+           "the module requires only 1.0";
+    return;
+  }
   Words words{0};
   size_t idCount = 0;
   for (Attribute spelling : entry.operands) {

@@ -103,6 +103,12 @@ bool mayPrecedePhi(const DebugEntry &entry) {
          (entry.is(DebugOp::Scope) || entry.is(DebugOp::NoScope));
 }
 
+/// A copy of a function has the original's locations, but not its definition.
+bool defines(const DebugEntry &definition, spirv::FuncOp function) {
+  return llvm::is_contained(definition.operands,
+                            FlatSymbolRefAttr::get(function.getSymNameAttr()));
+}
+
 /// A rewrite gives all its ops the location of the one that it replaces. Its
 /// constants are then just their operands.
 void Placer::findValues() {
@@ -156,7 +162,8 @@ void Placer::findSites() {
 }
 
 /// Hands the entries of one block of the list to the sites that came from that
-/// block, which are in order of their positions.
+/// block, which are in order of their positions. A DebugFunctionDefinition
+/// stays in the entry block, wherever those have moved.
 void Placer::assign(const DebugEntry *label, ArrayRef<Site *> sitesOfBlock) {
   Site *const *next = sitesOfBlock.begin();
   for (const DebugEntry *entry = label + 1;
@@ -171,8 +178,15 @@ void Placer::assign(const DebugEntry *label, ArrayRef<Site *> sitesOfBlock) {
     while (site != std::to_address(sites.end()) && site->opcode == Op::OpPhi &&
            !mayPrecedePhi(*entry))
       ++site;
-    if (site != std::to_address(sites.end()))
-      site->entries.push_back(entry);
+    if (site == std::to_address(sites.end()))
+      continue;
+    if (entry->is(DebugOp::FunctionDefinition)) {
+      if (!defines(*entry, function.op))
+        continue;
+      if (site->block != sites.front().block)
+        site = &sites.front();
+    }
+    site->entries.push_back(entry);
   }
 }
 
