@@ -128,7 +128,14 @@ void Locator::locateInstruction(WordsRef words, Block *block) {
 }
 
 void Locator::locateTerminator(Operation *op) {
-  op->setLoc(withName(locate(0), label));
+  Location location = locate(0);
+  op->setLoc(withName(location, label));
+  // The canonicalizer may replace a selection by ops with its location. They
+  // then stand for the header's branch, which may be all that the header has.
+  if (collector && op->getBlock()->isEntryBlock())
+    if (auto selection =
+            dyn_cast_or_null<spirv::SelectionOp>(op->getParentOp()))
+      selection->setLoc(location);
   if (source.findName(label))
     globals.noteNamedLocation();
 }

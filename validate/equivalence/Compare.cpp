@@ -2,6 +2,7 @@
 
 #include "validate/equivalence/Compare.h"
 
+#include "binary/DebugSets.h"
 #include "runtime/launch/Bindings.h"
 #include "runtime/launch/TestCase.h"
 #include "validate/equivalence/Interface.h"
@@ -135,6 +136,15 @@ Comparison EntryComparer::unknown(Finding finding) {
   finding.severity = Severity::Warning;
   finding.rule = "equivalence-unknown";
   Place file{routines[kAfter]->subject.name().str()};
+  if (finding.place.word && finding.place.file == file.file &&
+      file.file != routines[kBefore]->subject.name()) {
+    const binary::Module &module = routines[kAfter]->declarations().module;
+    if (auto source =
+            binary::findSourceLine(module, module.indexAt(*finding.place.word)))
+      finding.notes.push_back(
+          {{source->file.str(), source->line, source->column},
+           "it was compiled from this line"});
+  }
   if (!search)
     finding.notes.push_back({file, "no launch was run: " + notRun});
   else if (std::optional<std::string> remark = search->remark())

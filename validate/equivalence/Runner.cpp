@@ -2,6 +2,7 @@
 
 #include "validate/equivalence/Runner.h"
 
+#include "binary/Names.h"
 #include "runtime/launch/Bindings.h"
 #include "runtime/launch/Compare.h"
 #include "validate/equivalence/FloatRules.h"
@@ -48,6 +49,47 @@ bool areNear(ElementType type, double a, double b) {
   double tolerance = infoOf(type).bytes == 2 ? 0x1p-4 : 0x1p-10;
   return !std::isfinite(a) ||
          std::fabs(a - b) <= tolerance * std::max(std::fabs(a), 1.0);
+}
+
+/// The parameter or variable that takes the signature's input `index`, if any.
+const Instruction *findDeclaration(const Routine &routine,
+                                   const Signature &signature, size_t index) {
+  const binary::Module &module = routine.declarations().module;
+  if (index >= signature.parameters.size())
+    return nullptr;
+  if (signature.isKernel) {
+    size_t function =
+        module.indexOf(*module.definition(routine.entry.function));
+    for (const Instruction &inst : module.instructions().drop_front(function)) {
+      if (inst.opcode() == spv::Op::OpLabel)
+        break;
+      if (inst.opcode() == spv::Op::OpFunctionParameter && index-- == 0)
+        return &inst;
+    }
+    return nullptr;
+  }
+  const Decorations &decorations = routine.declarations().decorations;
+  const Parameter &parameter = signature.parameters[index];
+  for (Id id : routine.entry.uses)
+    if (decorations.find(id, spv::Decoration::Binding) == parameter.binding &&
+        decorations.find(id, spv::Decoration::DescriptorSet) == parameter.set)
+      return module.definition(id);
+  return nullptr;
+}
+
+/// Empty unless an OpName gives one. A block without an instance name goes by
+/// the name of its type.
+std::string nameOf(const binary::Module &module, const Instruction &inst) {
+  llvm::SmallVector<Id, 2> bearers{inst.result};
+  if (const Instruction *pointer = module.definition(inst.type);
+      pointer && inst.opcode() == spv::Op::OpVariable)
+    bearers.push_back((*pointer)[3]);
+  for (Id id : bearers)
+    for (const Instruction &each : module.instructions())
+      if (each.opcode() == spv::Op::OpName && each[1] == id &&
+          !each.stringAt(2).empty())
+        return binary::Names(module)(id);
+  return {};
 }
 
 /// How often the code calls each OpenCL function that has no one right result.
@@ -307,6 +349,7 @@ Finding Runner::explain(const Launch &launch, uint64_t maxSteps) const {
   };
   Both<const Store *> first = {};
   ptrdiff_t earliest = PTRDIFF_MAX;
+  size_t input = SIZE_MAX;
   for (const Mismatch &mismatch :
        findMismatches(outcomes[kBefore], outcomes[kAfter])) {
     if (mismatch.isRounding)
@@ -317,6 +360,7 @@ Finding Runner::explain(const Launch &launch, uint64_t maxSteps) const {
         position < earliest) {
       earliest = position;
       first = pair;
+      input = mismatch.input;
       finding.message = describe(mismatch, launch);
     }
   }
@@ -331,6 +375,17 @@ Finding Runner::explain(const Launch &launch, uint64_t maxSteps) const {
   finding.notes.push_back(
       {places[kBefore], first[kBefore] ? "this is the original module's store"
                                        : "this module never stores there"});
+
+  const Routine &original = *routines[kBefore];
+  const std::vector<size_t> origins =
+      llvm::cantFail(bindLaunch(signatures[kBefore], launch)).origins;
+  if (const Instruction *inst =
+          findDeclaration(original, signatures[kBefore],
+                          llvm::find(origins, input) - origins.begin()))
+    if (std::string name = nameOf(original.declarations().module, *inst);
+        !name.empty())
+      finding.notes.push_back({original.subject.placeOf(inst),
+                               formatv("input {0} is {1}", input, name)});
   return finding;
 }
 
