@@ -3,6 +3,7 @@
 #include "runtime/CrossCheck.h"
 #include "input/Input.h"
 #include "runtime/drivers/Drivers.h"
+#include "runtime/interpreter/Step.h"
 #include "runtime/launch/DerivedLaunch.h"
 #include "runtime/precision/AllowedResults.h"
 #include "spvflow/deserializer/Deserialize.h"
@@ -49,7 +50,9 @@ private:
     reference = interpretSource();
     Status status = reference.outcome.status;
     if (status == Status::Fault || status == Status::BadLaunch)
-      return {LaunchVerdict::Failure, reference.problem()};
+      return {.kind = LaunchVerdict::Failure,
+              .message = reference.problem(),
+              .isRace = reference.outcome.rule == interpreter::rule::kDataRace};
     if (status == Status::Exhausted)
       return {LaunchVerdict::NotRun, reference.problem()};
 

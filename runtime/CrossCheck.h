@@ -46,6 +46,8 @@ struct LaunchVerdict {
   StoredLaunch launch;
   /// What the first binary has printed on the device, or else the source.
   std::string printed;
+  /// Whether the Failure is a data race in the source.
+  bool isRace = false;
 };
 
 /// As findUnmet, for a driver's outcome of `binary`. Unless the test case sets

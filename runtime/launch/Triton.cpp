@@ -96,6 +96,10 @@ Expected<TritonKernel> readTritonKernel(StringRef path, uint64_t maxBytes) {
   std::string jsonPath = llvm::sys::fs::is_directory(path)
                              ? pathIn(path, "args_data.json")
                              : path.str();
+  if (path.ends_with(".spv") ||
+      (jsonPath != path && !llvm::sys::fs::exists(jsonPath)))
+    return makeError("expected a folder with args_data.json, or the .json file "
+                     "that has the kernel's name in Triton's cache");
   auto file = readFile(jsonPath);
   if (!file)
     return file.takeError();
@@ -151,17 +155,24 @@ Error appendTritonInputs(const TritonKernel &kernel, const Signature &signature,
                          Launch &launch, uint64_t maxBytes) {
   if (launch.inputs.size() >= signature.parameters.size())
     return Error::success();
+  llvm::ArrayRef<Parameter> parameters = signature.parameters;
+  bool takesWorkgroupMemory = parameters.back().kind == ParameterKind::Local;
+  parameters = parameters.drop_back(takesWorkgroupMemory);
+  // Scratch memory is bytes, which tells it from most of the kernel's own
+  // inputs.
+  size_t own = parameters.size();
+  while (own > 0 && parameters.size() - own < kernel.scratchBytes.size() &&
+         parameters[own - 1].kind == ParameterKind::Buffer &&
+         parameters[own - 1].element.value_or(ElementType::I8) ==
+             ElementType::I8)
+    --own;
+  if (launch.inputs.size() < own)
+    return makeError(
+        "'{0}' takes {1} input(s) before those for its scratch and "
+        "workgroup memory, but the launch has {2}",
+        signature.entry, own, launch.inputs.size());
   llvm::ArrayRef<Parameter> scratch =
-      llvm::ArrayRef(signature.parameters).drop_front(launch.inputs.size());
-  bool takesWorkgroupMemory = scratch.back().kind == ParameterKind::Local;
-  scratch = scratch.drop_back(takesWorkgroupMemory);
-  // Scratch memory is bytes, which tells it from most inputs that are missing.
-  if (scratch.size() > kernel.scratchBytes.size() ||
-      llvm::any_of(scratch, [](const Parameter &parameter) {
-        return parameter.kind != ParameterKind::Buffer ||
-               parameter.element.value_or(ElementType::I8) != ElementType::I8;
-      }))
-    return Error::success();
+      parameters.drop_front(launch.inputs.size());
 
   llvm::SmallVector<uint64_t> sizes;
   for (uint64_t bytes :

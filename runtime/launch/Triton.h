@@ -24,8 +24,8 @@ llvm::Expected<TritonKernel> readTritonKernel(llvm::StringRef path,
                                               uint64_t maxBytes);
 
 /// Adds the inputs that follow the kernel's own: up to two pointers to scratch
-/// memory, which are null if it needs none, and one to workgroup memory. Adds
-/// nothing if the parameters without an input are not of those kinds.
+/// memory, which are null if it needs none, and one to workgroup memory. Fails
+/// if the parameters without an input are not of those kinds.
 llvm::Error appendTritonInputs(const TritonKernel &kernel,
                                const Signature &signature, Launch &launch,
                                uint64_t maxBytes);

@@ -20,6 +20,7 @@ static StageFinding findingOf(const LaunchVerdict &verdict,
                         isUnknown ? Severity::Warning : Severity::Error,
                         isUnknown                                 ? "not-run"
                         : verdict.kind == LaunchVerdict::Mismatch ? "mismatch"
+                        : verdict.isRace                          ? "data-race"
                                                                   : "launch"},
                        Stage::Run,
                        isUnknown};

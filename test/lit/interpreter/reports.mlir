@@ -25,7 +25,7 @@
 // RUN: sed 's/ --detect-races//; s/ --subgroup-size 2//' %s > %t.mlir
 // RUN: %expect-exit 1 spv-roundtrip %t.mlir | grep 'does not give the expected'
 // RUN: spv-roundtrip %t.mlir --subgroup-size 2
-// RUN: %expect-exit 1 spv-roundtrip %t.mlir --subgroup-size 2 --detect-races | grep 'data race'
+// RUN: %expect-exit 1 spv-roundtrip %t.mlir --subgroup-size 2 --detect-races | grep 'data race.*\[data-race\]'
 
 !id = !spirv.ptr<i32, Input>
 !p = !spirv.ptr<f32, CrossWorkgroup>
