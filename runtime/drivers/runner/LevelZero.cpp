@@ -208,7 +208,8 @@ private:
              SPVFLOW_CALL(zeKernelSetArgumentValue, kernel, index,
                           sizeof memory.device,
                           static_cast<const void *>(&memory.device));
-    // Intel's driver 22.43 rejects a null pointer that is passed as a zero value.
+    // Intel's driver 22.43 rejects a null pointer that is passed as a zero
+    // value.
     if (bytes.empty())
       return SPVFLOW_CALL(zeKernelSetArgumentValue, kernel, index,
                           sizeof(uint64_t), nullptr);
