@@ -41,8 +41,8 @@ public:
 
   /// By block, where it stands, and where its edges start.
   std::vector<Position> around, inside;
-  /// Whether constructs are entered only by headers, and left only for merges
-  /// and continue targets.
+  /// Whether headers dominate their merges and continue targets, and constructs
+  /// are entered only by headers and left only for those blocks.
   bool isNested = true;
 
 private:
@@ -99,7 +99,11 @@ ConstructGraph::ConstructGraph(const Graph &branches, ArrayRef<BlockRole> roles)
       size(roles.size()), exit(2 * size), successors(exit), isNamed(size) {
   around[0].join = size;
   const std::vector<BlockIndex> postOrder = branches.postOrder();
+  const DominatorTree dominators(branches);
   for (BlockIndex block : reverse(postOrder)) {
+    for (BlockIndex named : {roles[block].merge, roles[block].continueTarget})
+      isNested &= named == kNoBlock || !dominators.isReachable(named) ||
+                  dominators.dominates(block, named);
     enter(block);
     for (BlockIndex target : branches.successors(block)) {
       if (around[target].join == kNoBlock)
