@@ -11,7 +11,10 @@ namespace spvflow::binary {
 
 using Entry = EditedModule::Entry;
 
+/// That includes the import, since spirv-val does not know the oldest set.
 static bool isDebugInfo(const Module &module, const Instruction &inst) {
+  if (inst.opcode() == Op::OpExtInstImport)
+    return module.extSet(inst.result) == ExtSet::DebugInfo;
   return isExtInst(inst.opcode()) &&
          module.extSet(inst[3]) == ExtSet::DebugInfo;
 }
@@ -34,6 +37,26 @@ static bool hoistVariables(const Module &module, EditedModule &copy) {
     first = std::find_if(last, end, is(Op::OpLabel));
   }
   return hasMoved;
+}
+
+/// Lists a global variable in the interface of each entry point. Returns
+/// whether any lacked it.
+static bool listInInterfaces(const Module &module, Id variable,
+                             EditedModule &copy) {
+  bool wasMissing = false;
+  for (Entry &entry : copy.entries) {
+    const Instruction &inst = module.instructions()[entry.origin];
+    if (inst.opcode() != Op::OpEntryPoint || entry.words.size() >= UINT16_MAX)
+      continue;
+    size_t interface = 3 + inst.stringAt(3).size() / 4 + 1;
+    if (entry.words.size() < interface ||
+        is_contained(ArrayRef(entry.words).drop_front(interface), variable))
+      continue;
+    entry.words.push_back(variable);
+    entry.words[0] = firstWord(Op::OpEntryPoint, entry.words.size());
+    wasMissing = true;
+  }
+  return wasMissing;
 }
 
 /// The capability that the size of a numeric type needs, if it needs one.
@@ -79,7 +102,9 @@ static bool takeOut(const Module &module, const Instruction &inst,
     return addCapability(*capability, copy);
   Op opcode = inst.opcode();
   if (opcode == Op::OpVariable)
-    return hoistVariables(module, copy);
+    return spv::StorageClass{inst[3]} == spv::StorageClass::Function
+               ? hoistVariables(module, copy)
+               : listInInterfaces(module, inst.result, copy);
   if (isTerminator(opcode) ||
       is_contained({Op::OpFunction, Op::OpFunctionParameter, Op::OpFunctionEnd,
                     Op::OpPhi, Op::OpSelectionMerge, Op::OpLoopMerge,

@@ -23,6 +23,13 @@ static hash_code hashInstruction(const binary::Module &module,
       inst.opcode() == Op::OpPhi || inst.opcode() == Op::OpEntryPoint ||
       module.decode(inst.words(), operands))
     return hash;
+  // An array keeps its length, but not the type of that constant.
+  if (inst.opcode() == Op::OpTypeArray && operands.size() == 3) {
+    const Instruction *length = module.definition(inst[3]);
+    if (length && length->opcode() == Op::OpConstant && length->size() > 3)
+      hash = hash_combine(hash, (*length)[3]);
+    operands.pop_back();
+  }
   for (const binary::Operand &operand : operands) {
     uint32_t word = inst[operand.offset];
     if (operand.operandClass == OperandClass::Id ||
