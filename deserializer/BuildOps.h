@@ -7,7 +7,6 @@
 // Two caches make that quick. `verdicts` runs the verifier once for each
 // combination of types and attributes. In front of it, `cachedOps` lets an
 // instruction that has only values as operands skip the decoding too.
-// docs/performance.md has the gain of each.
 //
 //===----------------------------------------------------------------------===//
 

@@ -11,7 +11,7 @@ namespace spvflow::dialect {
 /// Maps the addresses of values or blocks to 32-bit numbers. Unlike
 /// llvm::DenseMap it keeps neighbouring addresses in neighbouring slots, so a
 /// walk over ops in the order in which they were made is also a walk over the
-/// table. docs/performance.md has the gain.
+/// table.
 class PointerMap {
 public:
   static constexpr uint32_t kAbsent = ~0U;
