@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "fuzz/generators/Tangles.h"
+#include "cfg/Dominators.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -90,7 +91,8 @@ SmallVector<NodeIndex> ScopeGraph::postDominatorsOf(NodeIndex node) const {
 } // namespace
 
 TangleTracker::TangleTracker(const Recipe &recipe)
-    : joins(recipe.nodes.size()), isAmbiguousSwitch(recipe.nodes.size()) {
+    : joins(recipe.nodes.size()), isAmbiguousSwitch(recipe.nodes.size()),
+      hasAmbiguousJoin(recipe.nodes.size()) {
   const ScopeGraph scopes(recipe);
   const cfg::Graph sources = graphOf(recipe).reversed();
   for (NodeIndex index = 0; index < recipe.nodes.size(); ++index) {
@@ -106,6 +108,15 @@ TangleTracker::TangleTracker(const Recipe &recipe)
           return sources.successors(edge.target).size() > 1 &&
                  !is_contained(joins[index], edge.target);
         });
+    hasAmbiguousJoin[index] =
+        node.selector && node.opens == Construct::None &&
+        any_of(node.edges, [&](const Edge &edge) {
+          return is_contained(joins[index], edge.target) &&
+                 any_of(node.edges, [&](const Edge &other) {
+                   return !cfg::DominatorTree(sources, edge.target)
+                               .isReachable(other.target);
+                 });
+        });
   }
 }
 
@@ -119,6 +130,8 @@ void TangleTracker::enter(NodeIndex node) {
   if (node == 0)
     history.clear();
   history.push_back(node);
+  if (hasAmbiguousJoin[node])
+    frames.push_back({kNoNode, history.size(), true});
   for (NodeIndex join : joins[node])
     frames.push_back({join, history.size(), false});
   if (isAmbiguousSwitch[node])

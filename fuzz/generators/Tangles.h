@@ -37,6 +37,9 @@ private:
   /// By node, the joins of the frames that it opens, outermost first.
   std::vector<llvm::SmallVector<NodeIndex>> joins;
   std::vector<bool> isAmbiguousSwitch;
+  /// A switch in plain blocks that has a case from which its join is never
+  /// reached. The structurizer may make a case of that join, and not a merge.
+  std::vector<bool> hasAmbiguousJoin;
 
   std::vector<NodeIndex> history;
   std::vector<Frame> frames;

@@ -162,4 +162,17 @@ TEST(Shrink, KeepsOnlyWhatTheFailureNeeds) {
   EXPECT_GT(tried, 20U);
 }
 
+TEST(Answer, LeavesABallotToTheDriverIfACaseNeverReachesIt) {
+  // Two cases of a switch lead to the ballot, and the default to node 1.
+  Recipe recipe{.flavour = Flavour::Shader, .invocations = 8};
+  recipe.nodes.resize(3);
+  recipe.nodes[0].selector = Type::I32;
+  recipe.nodes[0].edges = {{1, 0}, {2, 4}, {2, 5}};
+  recipe.nodes[2].hasBallot = true;
+  recipe.nodes[1].edges = {{2}};
+  EXPECT_FALSE(answerOf(recipe)->dependsOnDriver);
+  recipe.nodes[1].edges = {{1}};
+  EXPECT_TRUE(answerOf(recipe)->dependsOnDriver);
+}
+
 } // namespace
