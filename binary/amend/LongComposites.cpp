@@ -150,8 +150,19 @@ void CompositeAmender::amend(const Instruction &inst) {
 
 void amendLongComposites(Amendment &amendment) {
   CompositeAmender amender(amendment);
-  for (const Instruction &inst : amendment.module.instructions())
+  ArrayRef<Instruction> instructions = amendment.module.instructions();
+  bool hasExtension = any_of(instructions, [](const Instruction &inst) {
+    return inst.opcode() == Op::OpExtension &&
+           inst.stringAt(1) == "SPV_INTEL_long_composites";
+  });
+  for (const Instruction &inst : instructions) {
     amender.amend(inst);
+    // The copy does not need the capability, for which an older spirv-val
+    // expects the extension's former name.
+    if (hasExtension && inst.opcode() == Op::OpCapability &&
+        spv::Capability{inst[1]} == kLongComposites)
+      amendment.wordsOf(inst).clear();
+  }
 }
 
 } // namespace spvflow::binary
