@@ -17,8 +17,6 @@ namespace spvflow::cfg {
 
 class Outline {
 public:
-  using BlockIndex = BlockIndex;
-
   /// A target of the edges that leave a subtree.
   struct Exit {
     /// The depth of the highest block whose subtree those edges do not leave.
