@@ -145,8 +145,10 @@ bool behavesDifferently(fuzz::Recipe recipe, llvm::ArrayRef<uint32_t> words,
     runtime::Outcome outcome =
         runtime::interpret(*module, {.inputs = {tape}}, {.maxSteps = 1000000});
     // The right program neither faults nor loops forever, and uses no built-in
-    // that the interpreter lacks.
-    if (outcome.status == runtime::Status::Fault ||
+    // that the interpreter lacks. Nor is its workgroup empty, which an older
+    // spirv-val allows.
+    if (outcome.status == runtime::Status::BadLaunch ||
+        outcome.status == runtime::Status::Fault ||
         outcome.status == runtime::Status::Unsupported ||
         outcome.status == runtime::Status::Exhausted)
       return true;

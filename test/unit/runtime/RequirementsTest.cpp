@@ -6,6 +6,8 @@
 #include "test/unit/support/Assembly.h"
 #include "test/unit/support/Files.h"
 
+#include "llvm/Support/Regex.h"
+
 #include <gmock/gmock.h>
 
 using namespace spvflow;
@@ -115,7 +117,10 @@ TEST(KnownFaults, EachReproducerMatchesItsDriverAndVersionOnly) {
            {"intel-cpu-struct-phis", "Intel(R) OpenCL 2026.21",
             Symptom::Failure}}) {
     std::string path = std::string("docs/driver-faults/") + file + ".spvasm";
-    binary::Module module = parse(test::readFile(test::sourcePath(path)));
+    // An older assembler knows this mode only by its number.
+    binary::Module module =
+        parse(llvm::Regex(" MaximallyReconvergesKHR$", llvm::Regex::Newline)
+                  .sub(" !6023", test::readFile(test::sourcePath(path))));
     EXPECT_THAT(describeKnownFaults(driver, module, symptom), HasSubstr(path));
     EXPECT_EQ(describeKnownFaults("llvmpipe Mesa 26.2.3", module, symptom), "");
     EXPECT_EQ(describeKnownFaults(driver, shader(""), symptom), "");
