@@ -215,7 +215,7 @@ struct Arguments {
 
 /// A function that is uninterpreted, except on finite constants for which
 /// `fold` gives a finite result.
-template <unsigned arity, unsigned kind, double (*fold)(Arguments)>
+template <unsigned arity, unsigned kind, auto fold>
 bool runFunction(Step &step) {
   Floats &floats = step.attempt.floats;
   return hasDefaultRounding(step) && step.mapComponents(arity, [&](X x) {
@@ -234,7 +234,7 @@ bool runFunction(Step &step) {
 
 template <unsigned kind, double (*function)(double)>
 bool unary(Step &step) {
-  return runFunction<1, kind, +[](Arguments x) { return function(x.a); }>(step);
+  return runFunction<1, kind, [](Arguments x) { return function(x.a); }>(step);
 }
 
 double onlyIf(bool isDefined, double value) { return isDefined ? value : NAN; }
@@ -292,34 +292,34 @@ llvm::ArrayRef<Semantics> floatSemantics() {
     {"GL.Trunc CL.trunc", unary<Exact, std::trunc>},
     {"GL.RoundEven CL.rint", unary<Exact, std::nearbyint>},
     {"GL.Round", unary<Approximate, std::nearbyint>},
-    {"GL.Fract", runFunction<1, Exact, +[](A x) { return x.a - std::floor(x.a); }>},
-    {"GL.FSign", runFunction<1, Exact, +[](A x) { return x.a == 0 ? x.a : std::copysign(1.0, x.a); }>},
-    {"GL.Step", runFunction<2, Exact, +[](A x) { return x.b < x.a ? 0.0 : 1.0; }>},
-    {"GL.NMin CL.fmin", runFunction<2, Exact, +[](A x) { return x.b < x.a ? x.b : x.a; }>},
-    {"GL.NMax CL.fmax", runFunction<2, Exact, +[](A x) { return x.a < x.b ? x.b : x.a; }>},
-    {"GL.FMin", runFunction<2, Partial, +[](A x) { return x.b < x.a ? x.b : x.a; }>},
-    {"GL.FMax", runFunction<2, Partial, +[](A x) { return x.a < x.b ? x.b : x.a; }>},
-    {"GL.FClamp GL.NClamp CL.fclamp", runFunction<3, Partial, +[](A x) { return onlyIf(x.b <= x.c, std::min(std::max(x.a, x.b), x.c)); }>},
-    {"FRem", runFunction<2, Partial, +[](A x) { return std::fmod(x.a, x.b); }>},
-    {"FMod", runFunction<2, kRough, +[](A x) { return x.a - x.b * std::floor(x.a / x.b); }>},
+    {"GL.Fract", runFunction<1, Exact, [](A x) { return x.a - std::floor(x.a); }>},
+    {"GL.FSign", runFunction<1, Exact, [](A x) { return x.a == 0 ? x.a : std::copysign(1.0, x.a); }>},
+    {"GL.Step", runFunction<2, Exact, [](A x) { return x.b < x.a ? 0.0 : 1.0; }>},
+    {"GL.NMin CL.fmin", runFunction<2, Exact, [](A x) { return x.b < x.a ? x.b : x.a; }>},
+    {"GL.NMax CL.fmax", runFunction<2, Exact, [](A x) { return x.a < x.b ? x.b : x.a; }>},
+    {"GL.FMin", runFunction<2, Partial, [](A x) { return x.b < x.a ? x.b : x.a; }>},
+    {"GL.FMax", runFunction<2, Partial, [](A x) { return x.a < x.b ? x.b : x.a; }>},
+    {"GL.FClamp GL.NClamp CL.fclamp", runFunction<3, Partial, [](A x) { return onlyIf(x.b <= x.c, std::min(std::max(x.a, x.b), x.c)); }>},
+    {"FRem", runFunction<2, Partial, [](A x) { return std::fmod(x.a, x.b); }>},
+    {"FMod", runFunction<2, kRough, [](A x) { return x.a - x.b * std::floor(x.a / x.b); }>},
     {"GL.SmoothStep", runFunction<3, kRough, smoothStep>},
 
     {"GL.Sqrt", unary<kRough, std::sqrt>},
-    {"GL.InverseSqrt", runFunction<1, kRough, +[](A x) { return 1 / std::sqrt(x.a); }>},
-    {"GL.Pow", runFunction<2, kRough, +[](A x) { return onlyIf(x.a > 0 || (x.a == 0 && x.b > 0), std::pow(x.a, x.b)); }>},
+    {"GL.InverseSqrt", runFunction<1, kRough, [](A x) { return 1 / std::sqrt(x.a); }>},
+    {"GL.Pow", runFunction<2, kRough, [](A x) { return onlyIf(x.a > 0 || (x.a == 0 && x.b > 0), std::pow(x.a, x.b)); }>},
     {"GL.Exp", unary<Approximate, std::exp>},
     {"GL.Exp2", unary<Approximate, std::exp2>},
     {"GL.Log", unary<kRough, std::log>},
     {"GL.Log2", unary<kRough, std::log2>},
-    {"GL.Radians", runFunction<1, Approximate, +[](A x) { return x.a * (pi / 180); }>},
-    {"GL.Degrees", runFunction<1, Approximate, +[](A x) { return x.a * (180 / pi); }>},
+    {"GL.Radians", runFunction<1, Approximate, [](A x) { return x.a * (pi / 180); }>},
+    {"GL.Degrees", runFunction<1, Approximate, [](A x) { return x.a * (180 / pi); }>},
     {"GL.Sin", unary<Approximate, std::sin>},
     {"GL.Cos", unary<Approximate, std::cos>},
     {"GL.Tan", unary<Approximate, std::tan>},
     {"GL.Asin", unary<kRough, std::asin>},
     {"GL.Acos", unary<kRough, std::acos>},
     {"GL.Atan", unary<Approximate, std::atan>},
-    {"GL.Atan2", runFunction<2, kRough, +[](A x) { return onlyIf(x.a != 0 || x.b != 0, std::atan2(x.a, x.b)); }>},
+    {"GL.Atan2", runFunction<2, kRough, [](A x) { return onlyIf(x.a != 0 || x.b != 0, std::atan2(x.a, x.b)); }>},
     {"GL.Sinh", unary<Approximate, std::sinh>},
     {"GL.Cosh", unary<Approximate, std::cosh>},
     {"GL.Tanh", unary<Approximate, std::tanh>},

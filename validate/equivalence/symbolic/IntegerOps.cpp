@@ -9,7 +9,7 @@ namespace {
 
 using X = llvm::ArrayRef<Term>;
 
-template <unsigned arity, Cell (*compute)(Terms &, X)>
+template <unsigned arity, auto compute>
 bool each(Step &step) {
   return step.mapComponents(arity, [&](X x) { return compute(step.terms, x); });
 }
@@ -79,7 +79,7 @@ void refusePartlyDefined(const Step &step) {
 }
 
 /// An operand of all zeros, or all ones, decides the result by itself.
-template <uint64_t absorbing, Term (*compute)(Terms &, Term, Term)>
+template <uint64_t absorbing, auto compute>
 bool runAbsorbing(Step &step) {
   Terms &terms = step.terms;
   noteWrapFlags(step);
@@ -282,7 +282,7 @@ bool runBitField(Step &step) {
 }
 
 /// These are folded on constants, and otherwise uninterpreted.
-template <uint64_t (*fold)(const llvm::APInt &)>
+template <auto fold>
 bool runBitFunction(Step &step) {
   Terms &terms = step.terms;
   unsigned width = step.type.scalar().width;
@@ -303,7 +303,7 @@ llvm::ArrayRef<Semantics> integerSemantics() {
   // clang-format off
   static constexpr Semantics table[] = {
     {"IAdd ISub SNegate", runAddition},
-    {"IMul", runAbsorbing<0, +[](T t, Term a, Term b) { return t.multiply(a, b); }>},
+    {"IMul", runAbsorbing<0, [](T t, Term a, Term b) { return t.multiply(a, b); }>},
     {"UDiv", runDivision<UDiv>},
     {"UMod", runDivision<URem>},
     {"SDiv", runDivision<SDiv>},
@@ -311,35 +311,35 @@ llvm::ArrayRef<Semantics> integerSemantics() {
     {"IAddCarry ISubBorrow UMulExtended SMulExtended", runTwoResults},
     {"SConvert UConvert", runConversion},
 
-    {"BitwiseAnd", runAbsorbing<0, +[](T t, Term a, Term b) { return t.binary(And, a, b); }>},
-    {"BitwiseOr", runAbsorbing<~0ULL, +[](T t, Term a, Term b) { return t.binary(Or, a, b); }>},
-    {"BitwiseXor", each<2, +[](T t, X x) { return Cell{t.binary(Xor, x[0], x[1])}; }>},
-    {"Not", each<1, +[](T t, X x) { return Cell{t.subtract(like(t, x[0], -1), x[0])}; }>},
+    {"BitwiseAnd", runAbsorbing<0, [](T t, Term a, Term b) { return t.binary(And, a, b); }>},
+    {"BitwiseOr", runAbsorbing<~0ULL, [](T t, Term a, Term b) { return t.binary(Or, a, b); }>},
+    {"BitwiseXor", each<2, [](T t, X x) { return Cell{t.binary(Xor, x[0], x[1])}; }>},
+    {"Not", each<1, [](T t, X x) { return Cell{t.subtract(like(t, x[0], -1), x[0])}; }>},
     {"ShiftLeftLogical", runShift<Shl>},
     {"ShiftRightLogical", runShift<LShr>},
     {"ShiftRightArithmetic", runShift<AShr>},
     {"BitFieldInsert BitFieldSExtract BitFieldUExtract", runBitField},
-    {"BitCount CL.popcount", runBitFunction<+[](Bits a) -> uint64_t { return a.popcount(); }>},
-    {"BitReverse", runBitFunction<+[](Bits a) { return a.reverseBits().getZExtValue(); }>},
-    {"CL.clz", runBitFunction<+[](Bits a) -> uint64_t { return a.countl_zero(); }>},
-    {"CL.ctz", runBitFunction<+[](Bits a) -> uint64_t { return a.countr_zero(); }>},
-    {"GL.FindILsb", runBitFunction<+[](Bits a) -> uint64_t { return a.isZero() ? UINT64_MAX : a.countr_zero(); }>},
-    {"GL.FindUMsb", runBitFunction<+[](Bits a) { return uint64_t{a.getActiveBits()} - 1; }>},
-    {"GL.FindSMsb", runBitFunction<+[](Bits a) { return uint64_t{a.getSignificantBits()} - 2; }>},
+    {"BitCount CL.popcount", runBitFunction<[](Bits a) -> uint64_t { return a.popcount(); }>},
+    {"BitReverse", runBitFunction<[](Bits a) { return a.reverseBits().getZExtValue(); }>},
+    {"CL.clz", runBitFunction<[](Bits a) -> uint64_t { return a.countl_zero(); }>},
+    {"CL.ctz", runBitFunction<[](Bits a) -> uint64_t { return a.countr_zero(); }>},
+    {"GL.FindILsb", runBitFunction<[](Bits a) -> uint64_t { return a.isZero() ? UINT64_MAX : a.countr_zero(); }>},
+    {"GL.FindUMsb", runBitFunction<[](Bits a) { return uint64_t{a.getActiveBits()} - 1; }>},
+    {"GL.FindSMsb", runBitFunction<[](Bits a) { return uint64_t{a.getSignificantBits()} - 2; }>},
 
-    {"LogicalAnd", runAbsorbing<0, +[](T t, Term a, Term b) { return t.both(a, b); }>},
-    {"LogicalOr", runAbsorbing<1, +[](T t, Term a, Term b) { return t.either(a, b); }>},
-    {"LogicalNot", each<1, +[](T t, X x) { return Cell{t.negation(x[0])}; }>},
+    {"LogicalAnd", runAbsorbing<0, [](T t, Term a, Term b) { return t.both(a, b); }>},
+    {"LogicalOr", runAbsorbing<1, [](T t, Term a, Term b) { return t.either(a, b); }>},
+    {"LogicalNot", each<1, [](T t, X x) { return Cell{t.negation(x[0])}; }>},
     {"Any All", runReduction},
-    {"IEqual LogicalEqual", each<2, +[](T t, X x) { return Cell{t.equal(x[0], x[1])}; }>},
-    {"INotEqual LogicalNotEqual", each<2, +[](T t, X x) { return Cell{t.negation(t.equal(x[0], x[1]))}; }>},
+    {"IEqual LogicalEqual", each<2, [](T t, X x) { return Cell{t.equal(x[0], x[1])}; }>},
+    {"INotEqual LogicalNotEqual", each<2, [](T t, X x) { return Cell{t.negation(t.equal(x[0], x[1]))}; }>},
     {"ULessThan ULessThanEqual UGreaterThan UGreaterThanEqual "
      "SLessThan SLessThanEqual SGreaterThan SGreaterThanEqual", runComparison},
 
     {"GL.SMin GL.UMin GL.SMax GL.UMax GL.SClamp GL.UClamp "
      "CL.s_min CL.u_min CL.s_max CL.u_max CL.s_clamp CL.u_clamp", runMinMax},
-    {"GL.SAbs CL.s_abs", each<1, +[](T t, X x) { return Cell{t.select(isNegative(t, x[0]), t.scale(x[0], -1), x[0])}; }>},
-    {"GL.SSign", each<1, +[](T t, X x) { return Cell{maximum(t, minimum(t, x[0], like(t, x[0], 1), true), like(t, x[0], -1), true)}; }>},
+    {"GL.SAbs CL.s_abs", each<1, [](T t, X x) { return Cell{t.select(isNegative(t, x[0]), t.scale(x[0], -1), x[0])}; }>},
+    {"GL.SSign", each<1, [](T t, X x) { return Cell{maximum(t, minimum(t, x[0], like(t, x[0], 1), true), like(t, x[0], -1), true)}; }>},
   };
   // clang-format on
   return table;
