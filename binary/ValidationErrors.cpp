@@ -48,7 +48,7 @@ static bool listInInterfaces(const Module &module, Id variable,
     const Instruction &inst = module.instructions()[entry.origin];
     if (inst.opcode() != Op::OpEntryPoint || entry.words.size() >= UINT16_MAX)
       continue;
-    size_t interface = 3 + inst.stringAt(3).size() / 4 + 1;
+    size_t interface = 3 + stringWords(inst.stringAt(3).size());
     if (entry.words.size() < interface ||
         is_contained(ArrayRef(entry.words).drop_front(interface), variable))
       continue;

@@ -111,11 +111,12 @@ TangleTracker::TangleTracker(const Recipe &recipe)
     hasAmbiguousJoin[index] =
         node.selector && node.opens == Construct::None &&
         any_of(node.edges, [&](const Edge &edge) {
-          return is_contained(joins[index], edge.target) &&
-                 any_of(node.edges, [&](const Edge &other) {
-                   return !cfg::DominatorTree(sources, edge.target)
-                               .isReachable(other.target);
-                 });
+          if (!is_contained(joins[index], edge.target))
+            return false;
+          const cfg::DominatorTree backwards(sources, edge.target);
+          return any_of(node.edges, [&](const Edge &other) {
+            return !backwards.isReachable(other.target);
+          });
         });
   }
 }

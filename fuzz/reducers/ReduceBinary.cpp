@@ -229,7 +229,7 @@ binary::Words assemble(Draft &draft) {
     if (opcode != Op::OpEntryPoint) {
       append_range(words, line);
     } else if (!isGone(inst[2])) {
-      size_t interface = 4 + inst.stringAt(3).size() / sizeof(uint32_t);
+      size_t interface = 3 + binary::stringWords(inst.stringAt(3).size());
       Line operands(inst.words().take_front(interface).drop_front());
       append_range(operands, make_filter_range(inst.from(interface),
                                                std::not_fn(isGone)));
